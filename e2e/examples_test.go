@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/podmend/podmend/internal/testenv"
+	"github.com/podmend/podmend/internal/lib/testenv"
 )
 
 // foundingExamples gives, for each example, the rules that fire and what only its repaired form holds.

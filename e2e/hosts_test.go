@@ -10,7 +10,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/podmend/podmend/internal/testenv"
+	"github.com/podmend/podmend/internal/lib/testenv"
 )
 
 func TestRender(t *testing.T) { runScripts(t, "testdata/render", "kustomize", "git", "sh") }

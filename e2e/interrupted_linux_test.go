@@ -12,8 +12,8 @@ import (
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 
-	rt "github.com/podmend/podmend/internal/registry/registrytest"
-	"github.com/podmend/podmend/internal/testenv"
+	rt "github.com/podmend/podmend/internal/input/registry/registrytest"
+	"github.com/podmend/podmend/internal/lib/testenv"
 )
 
 // writer is a command that replaces files, with the shell script that lays out a project for it.

@@ -13,7 +13,7 @@ import (
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/google/go-containerregistry/pkg/v1/stream"
 
-	rt "github.com/podmend/podmend/internal/registry/registrytest"
+	rt "github.com/podmend/podmend/internal/input/registry/registrytest"
 )
 
 // randomLayer streams files of noise, so that the test itself stays small.

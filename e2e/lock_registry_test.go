@@ -13,7 +13,7 @@ import (
 	"github.com/google/go-containerregistry/pkg/authn"
 	"github.com/google/go-containerregistry/pkg/v1/remote"
 
-	"github.com/podmend/podmend/internal/testenv"
+	"github.com/podmend/podmend/internal/lib/testenv"
 )
 
 // The registry's one account, and its line of htpasswd.

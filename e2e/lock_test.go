@@ -12,8 +12,8 @@ import (
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 
-	rt "github.com/podmend/podmend/internal/registry/registrytest"
-	"github.com/podmend/podmend/internal/testenv"
+	rt "github.com/podmend/podmend/internal/input/registry/registrytest"
+	"github.com/podmend/podmend/internal/lib/testenv"
 )
 
 // project is a folder of manifests, and a Docker configuration of its own.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/podmend/podmend/internal/testenv"
+	"github.com/podmend/podmend/internal/lib/testenv"
 )
 
 var (

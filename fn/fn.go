@@ -17,9 +17,9 @@ import (
 
 	"github.com/podmend/podmend/internal/config"
 	"github.com/podmend/podmend/internal/engine"
-	"github.com/podmend/podmend/internal/image"
+	"github.com/podmend/podmend/internal/facts/image"
 	"github.com/podmend/podmend/internal/manifest"
-	"github.com/podmend/podmend/internal/report"
+	"github.com/podmend/podmend/internal/output/report"
 )
 
 var (

@@ -28,7 +28,7 @@ func TestImportsNothingThatReachesOut(t *testing.T) {
 	if !strings.Contains(dependencies, "podmend/internal/engine\n") {
 		t.Fatalf("these are not fn's dependencies:\n%s", dependencies)
 	}
-	for _, banned := range []string{"podmend/internal/registry", "podmend/internal/build", "go-containerregistry/pkg/v1/remote", "api/krusty"} {
+	for _, banned := range []string{"podmend/internal/input/registry", "podmend/internal/input/build", "go-containerregistry/pkg/v1/remote", "api/krusty"} {
 		if strings.Contains(dependencies, banned+"\n") {
 			t.Errorf("fn imports %s", banned)
 		}

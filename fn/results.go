@@ -4,7 +4,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/fn/framework"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/podmend/podmend/internal/report"
+	"github.com/podmend/podmend/internal/output/report"
 )
 
 func frameworkResults(results []report.Result) framework.Results {

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/podmend/podmend/internal/testenv"
+	"github.com/podmend/podmend/internal/lib/testenv"
 )
 
 const (

@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/podmend/podmend/internal/explain"
-	"github.com/podmend/podmend/internal/report"
+	"github.com/podmend/podmend/internal/lib/suggest"
+	"github.com/podmend/podmend/internal/output/explain"
+	"github.com/podmend/podmend/internal/output/report"
 	"github.com/podmend/podmend/internal/rules"
-	"github.com/podmend/podmend/internal/suggest"
 )
 
 func newExplainCommand() *cobra.Command {

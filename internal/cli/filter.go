@@ -10,7 +10,7 @@ import (
 
 	"github.com/podmend/podmend/internal/config"
 	"github.com/podmend/podmend/internal/manifest"
-	"github.com/podmend/podmend/internal/report"
+	"github.com/podmend/podmend/internal/output/report"
 )
 
 var errEmpty = errors.New("the input holds no Kubernetes resource, and empty output can prune an app; pass --allow-empty if that is meant")

@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/podmend/podmend/internal/atomicfile"
-	"github.com/podmend/podmend/internal/report"
-	"github.com/podmend/podmend/internal/source"
+	"github.com/podmend/podmend/internal/input/source"
+	"github.com/podmend/podmend/internal/lib/atomicfile"
+	"github.com/podmend/podmend/internal/output/report"
 )
 
 func newFixCommand(o *options) *cobra.Command {

@@ -7,9 +7,9 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/podmend/podmend/internal/build"
-	"github.com/podmend/podmend/internal/finding"
-	"github.com/podmend/podmend/internal/report"
+	"github.com/podmend/podmend/internal/input/build"
+	"github.com/podmend/podmend/internal/output/report"
+	"github.com/podmend/podmend/internal/rules/finding"
 )
 
 // proposals counts the repairs that check proposes, by the way in which they can be made.

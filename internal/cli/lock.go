@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/podmend/podmend/internal/atomicfile"
-	"github.com/podmend/podmend/internal/image"
+	"github.com/podmend/podmend/internal/facts/image"
+	"github.com/podmend/podmend/internal/input/registry"
+	"github.com/podmend/podmend/internal/input/source"
+	"github.com/podmend/podmend/internal/lib/atomicfile"
 	"github.com/podmend/podmend/internal/manifest"
-	"github.com/podmend/podmend/internal/registry"
-	"github.com/podmend/podmend/internal/source"
 )
 
 // lockOptions are the flags of `podmend lock`.

@@ -9,9 +9,9 @@ import (
 
 	"github.com/podmend/podmend/internal/config"
 	"github.com/podmend/podmend/internal/engine"
-	"github.com/podmend/podmend/internal/image"
-	"github.com/podmend/podmend/internal/registry"
-	"github.com/podmend/podmend/internal/workload"
+	"github.com/podmend/podmend/internal/facts/image"
+	"github.com/podmend/podmend/internal/input/registry"
+	"github.com/podmend/podmend/internal/model/workload"
 )
 
 // usualArch is what is locked for nodes of which nothing is known.

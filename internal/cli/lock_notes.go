@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/podmend/podmend/internal/image"
-	"github.com/podmend/podmend/internal/registry"
+	"github.com/podmend/podmend/internal/facts/image"
+	"github.com/podmend/podmend/internal/input/registry"
 )
 
 // maxCause cuts short the web page that a proxy may answer with.

@@ -15,10 +15,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/podmend/podmend/internal/config"
-	"github.com/podmend/podmend/internal/image"
-	"github.com/podmend/podmend/internal/registry"
-	rt "github.com/podmend/podmend/internal/registry/registrytest"
-	"github.com/podmend/podmend/internal/source"
+	"github.com/podmend/podmend/internal/facts/image"
+	"github.com/podmend/podmend/internal/input/registry"
+	rt "github.com/podmend/podmend/internal/input/registry/registrytest"
+	"github.com/podmend/podmend/internal/input/source"
 )
 
 // lockLayout holds the images of testdata/lock/pods.yaml.

@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podmend/podmend/internal/build"
 	"github.com/podmend/podmend/internal/config"
 	"github.com/podmend/podmend/internal/engine"
-	"github.com/podmend/podmend/internal/finding"
+	"github.com/podmend/podmend/internal/input/build"
+	"github.com/podmend/podmend/internal/input/source"
 	"github.com/podmend/podmend/internal/manifest"
-	"github.com/podmend/podmend/internal/patch"
-	"github.com/podmend/podmend/internal/source"
+	"github.com/podmend/podmend/internal/output/patch"
+	"github.com/podmend/podmend/internal/rules/finding"
 )
 
 const chartObstacle = "podmend does not edit charts. Change the values or the template, or let Helm repair each release: " +

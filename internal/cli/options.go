@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/podmend/podmend/internal/build"
 	"github.com/podmend/podmend/internal/config"
-	"github.com/podmend/podmend/internal/image"
-	"github.com/podmend/podmend/internal/report"
-	"github.com/podmend/podmend/internal/source"
+	"github.com/podmend/podmend/internal/facts/image"
+	"github.com/podmend/podmend/internal/input/build"
+	"github.com/podmend/podmend/internal/input/source"
+	"github.com/podmend/podmend/internal/output/report"
 )
 
 // options are the flags that the commands share.

@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/podmend/podmend/internal/build"
+	"github.com/podmend/podmend/internal/input/build"
+	"github.com/podmend/podmend/internal/input/source"
 	"github.com/podmend/podmend/internal/manifest"
-	"github.com/podmend/podmend/internal/report"
-	"github.com/podmend/podmend/internal/source"
+	"github.com/podmend/podmend/internal/output/report"
 )
 
 // rendering is what `podmend render` was asked to build.

@@ -10,10 +10,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podmend/podmend/internal/build"
 	"github.com/podmend/podmend/internal/config"
-	"github.com/podmend/podmend/internal/source"
-	"github.com/podmend/podmend/internal/suggest"
+	"github.com/podmend/podmend/internal/input/build"
+	"github.com/podmend/podmend/internal/input/source"
+	"github.com/podmend/podmend/internal/lib/suggest"
 )
 
 // argoApp is what Argo CD tells a plugin about an Application. It is zero elsewhere.

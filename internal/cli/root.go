@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/podmend/podmend/internal/report"
+	"github.com/podmend/podmend/internal/output/report"
 )
 
 // The exit codes.

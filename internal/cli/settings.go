@@ -8,9 +8,9 @@ import (
 
 	"github.com/podmend/podmend/internal/config"
 	"github.com/podmend/podmend/internal/engine"
-	"github.com/podmend/podmend/internal/image"
+	"github.com/podmend/podmend/internal/facts/image"
+	"github.com/podmend/podmend/internal/input/source"
 	"github.com/podmend/podmend/internal/manifest"
-	"github.com/podmend/podmend/internal/source"
 )
 
 // settings are all that a run needs besides its resources.

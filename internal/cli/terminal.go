@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/podmend/podmend/internal/report"
+	"github.com/podmend/podmend/internal/output/report"
 )
 
 // maxTextWidth keeps prose readable in a wide window.

@@ -6,11 +6,11 @@ import (
 	"path"
 	"slices"
 
-	"github.com/podmend/podmend/internal/cluster"
-	"github.com/podmend/podmend/internal/finding"
-	"github.com/podmend/podmend/internal/image"
+	"github.com/podmend/podmend/internal/facts/cluster"
+	"github.com/podmend/podmend/internal/facts/image"
 	"github.com/podmend/podmend/internal/manifest"
-	"github.com/podmend/podmend/internal/workload"
+	"github.com/podmend/podmend/internal/model/workload"
+	"github.com/podmend/podmend/internal/rules/finding"
 )
 
 // Config is the settings of one run.

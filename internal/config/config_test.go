@@ -7,11 +7,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/podmend/podmend/internal/cluster"
 	"github.com/podmend/podmend/internal/config"
-	"github.com/podmend/podmend/internal/finding"
+	"github.com/podmend/podmend/internal/facts/cluster"
 	"github.com/podmend/podmend/internal/manifest"
-	"github.com/podmend/podmend/internal/workload"
+	"github.com/podmend/podmend/internal/model/workload"
+	"github.com/podmend/podmend/internal/rules/finding"
 )
 
 const header = "apiVersion: podmend.dev/v1alpha1\nkind: PodMend\nmetadata: {name: a, annotations: {config.kubernetes.io/function: 'exec: {}'}}\n"

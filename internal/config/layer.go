@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podmend/podmend/internal/image"
+	"github.com/podmend/podmend/internal/facts/image"
 	"github.com/podmend/podmend/internal/manifest"
 )
 

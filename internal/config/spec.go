@@ -4,11 +4,11 @@ import (
 	"path"
 	"strings"
 
-	"github.com/podmend/podmend/internal/cluster"
-	"github.com/podmend/podmend/internal/finding"
-	"github.com/podmend/podmend/internal/image"
+	"github.com/podmend/podmend/internal/facts/cluster"
+	"github.com/podmend/podmend/internal/facts/image"
+	"github.com/podmend/podmend/internal/lib/memo"
 	"github.com/podmend/podmend/internal/manifest"
-	"github.com/podmend/podmend/internal/memo"
+	"github.com/podmend/podmend/internal/rules/finding"
 )
 
 func (r *reader) spec(spec manifest.Value) {

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podmend/podmend/internal/cluster"
-	"github.com/podmend/podmend/internal/suggest"
-	"github.com/podmend/podmend/internal/workload"
+	"github.com/podmend/podmend/internal/facts/cluster"
+	"github.com/podmend/podmend/internal/lib/suggest"
+	"github.com/podmend/podmend/internal/model/workload"
 )
 
 // textKeys parses the keys whose value can be one string. They are the keys of

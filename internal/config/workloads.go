@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/podmend/podmend/internal/manifest"
-	"github.com/podmend/podmend/internal/workload"
+	"github.com/podmend/podmend/internal/model/workload"
 )
 
 func (r *reader) workloads(list manifest.Value) {

@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/podmend/podmend/internal/finding"
+	"github.com/podmend/podmend/internal/lib/parallel"
 	"github.com/podmend/podmend/internal/manifest"
-	"github.com/podmend/podmend/internal/parallel"
-	"github.com/podmend/podmend/internal/rule"
+	"github.com/podmend/podmend/internal/model/startup"
+	"github.com/podmend/podmend/internal/model/workload"
 	"github.com/podmend/podmend/internal/rules"
-	"github.com/podmend/podmend/internal/startup"
-	"github.com/podmend/podmend/internal/workload"
+	"github.com/podmend/podmend/internal/rules/finding"
+	"github.com/podmend/podmend/internal/rules/rule"
 )
 
 // analysis is one version of the resources with everything found in it.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podmend/podmend/internal/finding"
 	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/rules/finding"
 )
 
 const (

@@ -6,11 +6,11 @@ import (
 	"slices"
 
 	"github.com/podmend/podmend/internal/config"
-	"github.com/podmend/podmend/internal/finding"
-	"github.com/podmend/podmend/internal/image"
+	"github.com/podmend/podmend/internal/facts/image"
 	"github.com/podmend/podmend/internal/manifest"
-	"github.com/podmend/podmend/internal/rule"
-	"github.com/podmend/podmend/internal/workload"
+	"github.com/podmend/podmend/internal/model/workload"
+	"github.com/podmend/podmend/internal/rules/finding"
+	"github.com/podmend/podmend/internal/rules/rule"
 )
 
 // Outcome is the result of a run.

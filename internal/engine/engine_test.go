@@ -9,8 +9,8 @@ import (
 
 	"github.com/podmend/podmend/internal/config"
 	"github.com/podmend/podmend/internal/engine"
-	"github.com/podmend/podmend/internal/finding"
 	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/rules/finding"
 )
 
 // fataler is what testing and rapid have in common.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podmend/podmend/internal/finding"
 	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/rules/finding"
 )
 
 // maxRounds bounds repairs that would undo one another. Usual input needs one to three.

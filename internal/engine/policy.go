@@ -4,9 +4,9 @@ import (
 	"strings"
 
 	"github.com/podmend/podmend/internal/config"
-	"github.com/podmend/podmend/internal/finding"
 	"github.com/podmend/podmend/internal/manifest"
-	"github.com/podmend/podmend/internal/workload"
+	"github.com/podmend/podmend/internal/model/workload"
+	"github.com/podmend/podmend/internal/rules/finding"
 )
 
 const (

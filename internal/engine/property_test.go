@@ -10,7 +10,7 @@ import (
 	"pgregory.net/rapid"
 	"sigs.k8s.io/yaml"
 
-	"github.com/podmend/podmend/internal/finding"
+	"github.com/podmend/podmend/internal/rules/finding"
 )
 
 // TestMain fixes the seed, which -rapid.seed overrides.

@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	"github.com/podmend/podmend/internal/config"
-	"github.com/podmend/podmend/internal/finding"
+	"github.com/podmend/podmend/internal/lib/suggest"
 	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/model/workload"
 	"github.com/podmend/podmend/internal/rules"
-	"github.com/podmend/podmend/internal/suggest"
-	"github.com/podmend/podmend/internal/workload"
+	"github.com/podmend/podmend/internal/rules/finding"
 )
 
 func unknownIgnoredRules(r *manifest.Resource, index *workload.Index) []finding.Finding {

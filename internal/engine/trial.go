@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podmend/podmend/internal/finding"
+	"github.com/podmend/podmend/internal/lib/parallel"
 	"github.com/podmend/podmend/internal/manifest"
-	"github.com/podmend/podmend/internal/parallel"
+	"github.com/podmend/podmend/internal/rules/finding"
 )
 
 // batch is the repairs that one round makes to one resource.

@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/podmend/podmend/internal/memo"
-	"github.com/podmend/podmend/internal/suggest"
+	"github.com/podmend/podmend/internal/lib/memo"
+	"github.com/podmend/podmend/internal/lib/suggest"
 )
 
 // Unmarshaler is a type that reads itself from a value, which is never null.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podmend/podmend/internal/parallel"
+	"github.com/podmend/podmend/internal/lib/parallel"
 )
 
 // document is one top-level value of a stream.

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/podmend/podmend/internal/memo"
+	"github.com/podmend/podmend/internal/lib/memo"
 )
 
 const notUTF8 = "the text is not valid UTF-8"

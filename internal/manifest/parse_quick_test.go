@@ -46,8 +46,8 @@ func TestQuickReaderTakesEverydayYAML(t *testing.T) {
 
 // Most runs are short, and kyaml would spend a third of one on these files.
 func TestQuickReaderTakesTheBuiltInData(t *testing.T) {
-	upper, _ := filepath.Glob("../*/*.yaml")
-	lower, _ := filepath.Glob("../*/*/*.yaml")
+	upper, _ := filepath.Glob("../*/*/*.yaml")
+	lower, _ := filepath.Glob("../*/*/*/*.yaml")
 	names := slices.DeleteFunc(slices.Concat(upper, lower), func(name string) bool { return strings.Contains(name, "testdata") })
 	if len(names) == 0 {
 		t.Fatal("the data files have moved")

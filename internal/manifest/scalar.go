@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/podmend/podmend/internal/memo"
+	"github.com/podmend/podmend/internal/lib/memo"
 )
 
 // scalarType is what Kubernetes, which reads YAML 1.1, takes a scalar for.

@@ -3,7 +3,7 @@ package manifest
 import (
 	"strings"
 
-	"github.com/podmend/podmend/internal/memo"
+	"github.com/podmend/podmend/internal/lib/memo"
 )
 
 // words edits a scalar so that only the replaced words differ. It tries each

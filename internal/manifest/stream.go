@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podmend/podmend/internal/parallel"
+	"github.com/podmend/podmend/internal/lib/parallel"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/podmend/podmend/internal/parallel"
+	"github.com/podmend/podmend/internal/lib/parallel"
 )
 
 // Write writes the input with each resource replaced by the version of it at

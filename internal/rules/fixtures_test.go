@@ -18,10 +18,10 @@ import (
 
 	"github.com/podmend/podmend/internal/config"
 	"github.com/podmend/podmend/internal/engine"
-	"github.com/podmend/podmend/internal/finding"
 	"github.com/podmend/podmend/internal/manifest"
-	"github.com/podmend/podmend/internal/rule"
 	"github.com/podmend/podmend/internal/rules"
+	"github.com/podmend/podmend/internal/rules/finding"
+	"github.com/podmend/podmend/internal/rules/rule"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden sections of testdata")

@@ -13,7 +13,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/podmend/podmend/internal/config"
-	"github.com/podmend/podmend/internal/finding"
+	"github.com/podmend/podmend/internal/rules/finding"
 )
 
 var kubeletComment = regexp.MustCompile(`(?m)^# (kubelet|found|says|repaired): (.+)$`)

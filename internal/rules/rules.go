@@ -6,13 +6,13 @@ package rules
 import (
 	"slices"
 
-	"github.com/podmend/podmend/internal/rule"
 	"github.com/podmend/podmend/internal/rules/command"
 	"github.com/podmend/podmend/internal/rules/fsgroup"
 	"github.com/podmend/podmend/internal/rules/hostpath"
 	"github.com/podmend/podmend/internal/rules/mount"
 	"github.com/podmend/podmend/internal/rules/protocol"
 	"github.com/podmend/podmend/internal/rules/pull"
+	"github.com/podmend/podmend/internal/rules/rule"
 )
 
 var all = slices.Concat(command.Rules, protocol.Rules, fsgroup.Rules, pull.Rules, hostpath.Rules, mount.Rules)

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podmend/podmend/internal/shell"
+	"github.com/podmend/podmend/internal/model/shell"
 )
 
 func isOption(w shell.Word) bool {

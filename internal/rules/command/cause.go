@@ -4,9 +4,9 @@ import (
 	"path"
 	"strings"
 
-	"github.com/podmend/podmend/internal/shell"
-	"github.com/podmend/podmend/internal/startup"
-	"github.com/podmend/podmend/internal/vfs"
+	"github.com/podmend/podmend/internal/model/shell"
+	"github.com/podmend/podmend/internal/model/startup"
+	"github.com/podmend/podmend/internal/model/vfs"
 )
 
 // cause is why a step fails. Each failure has one, so that it gets one finding.

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podmend/podmend/internal/finding"
-	"github.com/podmend/podmend/internal/shell"
-	"github.com/podmend/podmend/internal/startup"
-	"github.com/podmend/podmend/internal/vfs"
+	"github.com/podmend/podmend/internal/model/shell"
+	"github.com/podmend/podmend/internal/model/startup"
+	"github.com/podmend/podmend/internal/model/vfs"
+	"github.com/podmend/podmend/internal/rules/finding"
 )
 
 // danglingLink is a link that one container left in a volume, and that leads nowhere for another.

@@ -6,15 +6,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podmend/podmend/internal/finding"
-	"github.com/podmend/podmend/internal/linux"
+	"github.com/podmend/podmend/internal/lib/linux"
+	"github.com/podmend/podmend/internal/lib/suggest"
 	"github.com/podmend/podmend/internal/manifest"
-	"github.com/podmend/podmend/internal/rule"
-	"github.com/podmend/podmend/internal/shell"
-	"github.com/podmend/podmend/internal/startup"
-	"github.com/podmend/podmend/internal/suggest"
-	"github.com/podmend/podmend/internal/vfs"
-	"github.com/podmend/podmend/internal/workload"
+	"github.com/podmend/podmend/internal/model/shell"
+	"github.com/podmend/podmend/internal/model/startup"
+	"github.com/podmend/podmend/internal/model/vfs"
+	"github.com/podmend/podmend/internal/model/workload"
+	"github.com/podmend/podmend/internal/rules/finding"
+	"github.com/podmend/podmend/internal/rules/rule"
 )
 
 // atMount points at what tells a mount from the others of its volume.

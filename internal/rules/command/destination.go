@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podmend/podmend/internal/finding"
-	"github.com/podmend/podmend/internal/linux"
-	"github.com/podmend/podmend/internal/shell"
-	"github.com/podmend/podmend/internal/startup"
-	"github.com/podmend/podmend/internal/vfs"
-	"github.com/podmend/podmend/internal/workload"
+	"github.com/podmend/podmend/internal/lib/linux"
+	"github.com/podmend/podmend/internal/model/shell"
+	"github.com/podmend/podmend/internal/model/startup"
+	"github.com/podmend/podmend/internal/model/vfs"
+	"github.com/podmend/podmend/internal/model/workload"
+	"github.com/podmend/podmend/internal/rules/finding"
 )
 
 // destination is where a file that an init container writes outside its volumes was meant to arrive.

@@ -6,10 +6,10 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/podmend/podmend/internal/lib/memo"
 	"github.com/podmend/podmend/internal/manifest"
-	"github.com/podmend/podmend/internal/memo"
-	"github.com/podmend/podmend/internal/shell"
-	"github.com/podmend/podmend/internal/startup"
+	"github.com/podmend/podmend/internal/model/shell"
+	"github.com/podmend/podmend/internal/model/startup"
 )
 
 var (

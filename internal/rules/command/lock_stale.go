@@ -3,9 +3,9 @@ package command
 import (
 	"fmt"
 
-	"github.com/podmend/podmend/internal/finding"
-	"github.com/podmend/podmend/internal/rule"
-	"github.com/podmend/podmend/internal/workload"
+	"github.com/podmend/podmend/internal/model/workload"
+	"github.com/podmend/podmend/internal/rules/finding"
+	"github.com/podmend/podmend/internal/rules/rule"
 )
 
 var lockStale = &rule.Rule{

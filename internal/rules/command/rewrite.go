@@ -8,11 +8,11 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/podmend/podmend/internal/finding"
 	"github.com/podmend/podmend/internal/manifest"
-	"github.com/podmend/podmend/internal/rule"
-	"github.com/podmend/podmend/internal/shell"
-	"github.com/podmend/podmend/internal/startup"
+	"github.com/podmend/podmend/internal/model/shell"
+	"github.com/podmend/podmend/internal/model/startup"
+	"github.com/podmend/podmend/internal/rules/finding"
+	"github.com/podmend/podmend/internal/rules/rule"
 )
 
 // rewrite collects the edits of one repair. If one cannot be written, there is no repair.

@@ -6,7 +6,7 @@
 // that rule; the others serve several.
 package command
 
-import "github.com/podmend/podmend/internal/rule"
+import "github.com/podmend/podmend/internal/rules/rule"
 
 // Rules are in the order of the manual.
 var Rules = rule.Set{

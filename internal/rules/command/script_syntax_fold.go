@@ -6,11 +6,11 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/podmend/podmend/internal/finding"
+	"github.com/podmend/podmend/internal/lib/memo"
 	"github.com/podmend/podmend/internal/manifest"
-	"github.com/podmend/podmend/internal/memo"
-	"github.com/podmend/podmend/internal/rule"
-	"github.com/podmend/podmend/internal/shell"
+	"github.com/podmend/podmend/internal/model/shell"
+	"github.com/podmend/podmend/internal/rules/finding"
+	"github.com/podmend/podmend/internal/rules/rule"
 )
 
 // escapedSpaces finds a backslash that was meant to continue its line.

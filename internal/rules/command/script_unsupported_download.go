@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podmend/podmend/internal/finding"
-	"github.com/podmend/podmend/internal/shell"
+	"github.com/podmend/podmend/internal/model/shell"
+	"github.com/podmend/podmend/internal/rules/finding"
 )
 
 // translation turns a plain call of one downloader into a call of the other.

@@ -9,10 +9,10 @@ import (
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/podmend/podmend/internal/finding"
 	"github.com/podmend/podmend/internal/manifest"
-	"github.com/podmend/podmend/internal/shell"
-	"github.com/podmend/podmend/internal/startup"
+	"github.com/podmend/podmend/internal/model/shell"
+	"github.com/podmend/podmend/internal/model/startup"
+	"github.com/podmend/podmend/internal/rules/finding"
 )
 
 // spelt names a program as the word names its own: by path, or by name alone.

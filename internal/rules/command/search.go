@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podmend/podmend/internal/linux"
-	"github.com/podmend/podmend/internal/rule"
-	"github.com/podmend/podmend/internal/shell"
-	"github.com/podmend/podmend/internal/startup"
-	"github.com/podmend/podmend/internal/suggest"
-	"github.com/podmend/podmend/internal/vfs"
+	"github.com/podmend/podmend/internal/lib/linux"
+	"github.com/podmend/podmend/internal/lib/suggest"
+	"github.com/podmend/podmend/internal/model/shell"
+	"github.com/podmend/podmend/internal/model/startup"
+	"github.com/podmend/podmend/internal/model/vfs"
+	"github.com/podmend/podmend/internal/rules/rule"
 )
 
 // namesake is a file that has the name which a step looked for elsewhere.

@@ -7,8 +7,8 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/podmend/podmend/internal/shell"
-	"github.com/podmend/podmend/internal/startup"
+	"github.com/podmend/podmend/internal/model/shell"
+	"github.com/podmend/podmend/internal/model/startup"
 )
 
 // A repair that moves a file can make a later step copy it onto itself, which fails. The trial of

@@ -3,13 +3,13 @@ package command
 import (
 	"slices"
 
-	"github.com/podmend/podmend/internal/finding"
+	"github.com/podmend/podmend/internal/lib/memo"
 	"github.com/podmend/podmend/internal/manifest"
-	"github.com/podmend/podmend/internal/memo"
-	"github.com/podmend/podmend/internal/rule"
-	"github.com/podmend/podmend/internal/shell"
-	"github.com/podmend/podmend/internal/startup"
-	"github.com/podmend/podmend/internal/workload"
+	"github.com/podmend/podmend/internal/model/shell"
+	"github.com/podmend/podmend/internal/model/startup"
+	"github.com/podmend/podmend/internal/model/workload"
+	"github.com/podmend/podmend/internal/rules/finding"
+	"github.com/podmend/podmend/internal/rules/rule"
 )
 
 var variableElsewhere = &rule.Rule{

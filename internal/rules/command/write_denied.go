@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/podmend/podmend/internal/finding"
 	"github.com/podmend/podmend/internal/manifest"
-	"github.com/podmend/podmend/internal/rule"
-	"github.com/podmend/podmend/internal/shell"
-	"github.com/podmend/podmend/internal/startup"
-	"github.com/podmend/podmend/internal/vfs"
+	"github.com/podmend/podmend/internal/model/shell"
+	"github.com/podmend/podmend/internal/model/startup"
+	"github.com/podmend/podmend/internal/model/vfs"
+	"github.com/podmend/podmend/internal/rules/finding"
+	"github.com/podmend/podmend/internal/rules/rule"
 )
 
 var writeDenied = &rule.Rule{

@@ -5,13 +5,13 @@ import (
 	"path"
 	"slices"
 
-	"github.com/podmend/podmend/internal/finding"
-	"github.com/podmend/podmend/internal/linux"
+	"github.com/podmend/podmend/internal/lib/linux"
 	"github.com/podmend/podmend/internal/manifest"
-	"github.com/podmend/podmend/internal/shell"
-	"github.com/podmend/podmend/internal/startup"
-	"github.com/podmend/podmend/internal/vfs"
-	"github.com/podmend/podmend/internal/workload"
+	"github.com/podmend/podmend/internal/model/shell"
+	"github.com/podmend/podmend/internal/model/startup"
+	"github.com/podmend/podmend/internal/model/vfs"
+	"github.com/podmend/podmend/internal/model/workload"
+	"github.com/podmend/podmend/internal/rules/finding"
 )
 
 // workElsewhere finds a writable place for a file that is only needed on the way.

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/podmend/podmend/internal/finding"
 	"github.com/podmend/podmend/internal/manifest"
-	"github.com/podmend/podmend/internal/startup"
-	"github.com/podmend/podmend/internal/vfs"
-	"github.com/podmend/podmend/internal/workload"
+	"github.com/podmend/podmend/internal/model/startup"
+	"github.com/podmend/podmend/internal/model/vfs"
+	"github.com/podmend/podmend/internal/model/workload"
+	"github.com/podmend/podmend/internal/rules/finding"
 )
 
 const (

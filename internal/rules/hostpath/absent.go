@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podmend/podmend/internal/cluster"
-	"github.com/podmend/podmend/internal/finding"
-	"github.com/podmend/podmend/internal/image"
-	"github.com/podmend/podmend/internal/linux"
+	"github.com/podmend/podmend/internal/facts/cluster"
+	"github.com/podmend/podmend/internal/facts/image"
+	"github.com/podmend/podmend/internal/lib/linux"
 	"github.com/podmend/podmend/internal/manifest"
-	"github.com/podmend/podmend/internal/rule"
-	"github.com/podmend/podmend/internal/workload"
+	"github.com/podmend/podmend/internal/model/workload"
+	"github.com/podmend/podmend/internal/rules/finding"
+	"github.com/podmend/podmend/internal/rules/rule"
 )
 
 var absentRule = &rule.Rule{

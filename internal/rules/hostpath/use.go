@@ -4,12 +4,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podmend/podmend/internal/cluster"
-	"github.com/podmend/podmend/internal/finding"
-	"github.com/podmend/podmend/internal/image"
+	"github.com/podmend/podmend/internal/facts/cluster"
+	"github.com/podmend/podmend/internal/facts/image"
 	"github.com/podmend/podmend/internal/manifest"
-	"github.com/podmend/podmend/internal/rule"
-	"github.com/podmend/podmend/internal/workload"
+	"github.com/podmend/podmend/internal/model/workload"
+	"github.com/podmend/podmend/internal/rules/finding"
+	"github.com/podmend/podmend/internal/rules/rule"
 )
 
 // pathUse is a pod's use of one path on its node.

@@ -3,8 +3,8 @@ package mount
 import (
 	"slices"
 
-	"github.com/podmend/podmend/internal/startup"
-	"github.com/podmend/podmend/internal/workload"
+	"github.com/podmend/podmend/internal/model/startup"
+	"github.com/podmend/podmend/internal/model/workload"
 )
 
 // useCount counts the uses of a volume in its pod.

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/podmend/podmend/internal/finding"
 	"github.com/podmend/podmend/internal/manifest"
-	"github.com/podmend/podmend/internal/port"
-	"github.com/podmend/podmend/internal/rule"
-	"github.com/podmend/podmend/internal/workload"
+	"github.com/podmend/podmend/internal/model/port"
+	"github.com/podmend/podmend/internal/model/workload"
+	"github.com/podmend/podmend/internal/rules/finding"
+	"github.com/podmend/podmend/internal/rules/rule"
 )
 
 var missingRule = &rule.Rule{

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/podmend/podmend/internal/finding"
-	"github.com/podmend/podmend/internal/pullsecret"
-	"github.com/podmend/podmend/internal/rule"
-	"github.com/podmend/podmend/internal/workload"
+	"github.com/podmend/podmend/internal/model/pullsecret"
+	"github.com/podmend/podmend/internal/model/workload"
+	"github.com/podmend/podmend/internal/rules/finding"
+	"github.com/podmend/podmend/internal/rules/rule"
 )
 
 var hiddenRule = &rule.Rule{

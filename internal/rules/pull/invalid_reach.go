@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/podmend/podmend/internal/finding"
 	"github.com/podmend/podmend/internal/manifest"
-	"github.com/podmend/podmend/internal/pullsecret"
-	"github.com/podmend/podmend/internal/rule"
-	"github.com/podmend/podmend/internal/workload"
+	"github.com/podmend/podmend/internal/model/pullsecret"
+	"github.com/podmend/podmend/internal/model/workload"
+	"github.com/podmend/podmend/internal/rules/finding"
+	"github.com/podmend/podmend/internal/rules/rule"
 )
 
 // checkSecretsServe explains the first pull that a pod's secret was meant for and does not serve.

@@ -1,0 +1,114 @@
+package registry
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/podmend/podmend/internal/facts/image"
+	"github.com/podmend/podmend/internal/lib/linux"
+)
+
+const (
+	whiteoutPrefix = ".wh."
+	opaqueMarker   = ".wh..wh..opq"
+)
+
+// rootFS is the file system that an image's layers add up to.
+type rootFS struct {
+	arch  string
+	tree  *image.Tree
+	clues map[string]*clues // by the real path of a regular file
+}
+
+func newRootFS(arch string) *rootFS {
+	return &rootFS{arch: arch, tree: image.NewWholeTree(), clues: map[string]*clues{}}
+}
+
+// apply lays a layer on top. Its whiteouts go first, as they only hide what lies below it.
+func (fs *rootFS) apply(changes []change) error {
+	for _, c := range changes {
+		fs.whiteOut(c.path)
+	}
+	for _, c := range changes {
+		if !strings.Contains(c.path, "/"+whiteoutPrefix) {
+			if err := fs.put(c); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// whiteOut follows no link: a layer that hides something in a directory replaces a link of that name.
+func (fs *rootFS) whiteOut(marker string) {
+	dir, name := path.Split(marker)
+	if name == opaqueMarker {
+		names, _ := fs.tree.List(dir)
+		for _, name := range names {
+			fs.tree.Remove(dir + name)
+		}
+	} else if hidden, ok := strings.CutPrefix(name, whiteoutPrefix); ok && hidden != "" {
+		fs.tree.Remove(dir + hidden)
+	}
+}
+
+func (fs *rootFS) put(c change) error {
+	at, err := fs.place(c.path)
+	if err != nil {
+		return err
+	}
+	file, learnt := c.file.Value(), c.clues
+	if c.hardLink != "" {
+		original, err := fs.place(c.hardLink)
+		if err != nil {
+			return err
+		}
+		var presence image.Presence
+		if file, presence = fs.tree.Stat(original); presence != image.Present || file.Type == image.Directory {
+			return fmt.Errorf("the hard link %q leads to %q, which is not a file of the image", c.path, c.hardLink)
+		}
+		learnt = fs.clues[original]
+	}
+	if file.Program.Arch == fs.arch {
+		file.Program.Arch = ""
+	}
+	fs.tree.Put(at, file)
+	if delete(fs.clues, at); learnt != nil {
+		fs.clues[at] = learnt
+	}
+	if fs.tree.Size() > maxEntries { // a short list of deep paths implies many directories
+		return errTooLarge
+	}
+	return nil
+}
+
+// place follows the links among the parents of p, as unpacking does.
+func (fs *rootFS) place(p string) (string, error) {
+	dir, ok := fs.tree.Resolve(path.Dir(p))
+	if !ok {
+		return "", fmt.Errorf("the entry %q lies behind a loop of symlinks", p)
+	}
+	if p = path.Join(dir, path.Base(p)); len(p) > linux.PathMax {
+		return "", errTooLarge
+	}
+	return p, nil
+}
+
+// open finds the regular file that p leads to.
+func (fs *rootFS) open(p string) (opened, bool) {
+	end, _ := fs.tree.Resolve(p)
+	file, presence := fs.tree.Stat(end)
+	if presence != image.Present || file.Type != image.Regular {
+		return opened{}, false
+	}
+	return opened{end, file.Program, *cmp.Or(fs.clues[end], new(clues))}, true
+}
+
+// opened is a regular file of a rootFS.
+type opened struct {
+	path    string
+	program image.Program
+	clues
+}

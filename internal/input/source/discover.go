@@ -1,0 +1,166 @@
+package source
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/podmend/podmend/internal/input/build"
+)
+
+// Discover finds the apps that paths name or hold. In a tree, each kustomization
+// that no other includes, each chart and each plain folder is an app. A patch
+// or template stands for the kustomization or chart that it is a part of.
+func Discover(paths []string) ([]Target, []Skipped, error) {
+	d := &discovery{uses: map[string]use{}, read: map[string]bool{}, usedFolders: map[string]bool{}, taken: map[string]bool{}}
+	for _, path := range paths {
+		if err := d.addPath(filepath.Clean(path)); err != nil {
+			return nil, nil, err
+		}
+	}
+	return withoutIncluded(d.targets), d.skipped, nil
+}
+
+// withoutIncluded drops what another target builds, so that nothing is judged or repaired twice.
+func withoutIncluded(targets []Target) []Target {
+	var tops []kustomization
+	for _, t := range targets {
+		if k, ok := readKustomization(t.Dir); ok && t.Kind == build.KindKustomization {
+			tops = append(tops, k)
+		}
+	}
+	included := includedPaths(tops)
+	for i := range targets {
+		targets[i].files = slices.DeleteFunc(targets[i].files, func(path string) bool { return included[absolute(path)] })
+	}
+	return slices.DeleteFunc(targets, func(t Target) bool {
+		return t.Kind == build.KindPlain && len(t.files) == 0 || t.Kind == build.KindKustomization && included[absolute(t.Dir)]
+	})
+}
+
+// discovery's maps are keyed by absolute path.
+type discovery struct {
+	targets []Target
+	skipped []Skipped
+
+	uses        map[string]use  // the files that kustomizations name
+	usedFolders map[string]bool // the folders of those files
+	read        map[string]bool // the kustomizations that are in uses
+	taken       map[string]bool // the plain files that are in a target, by real path
+}
+
+// use is what a kustomization makes of a file.
+type use struct {
+	by   kustomization
+	part bool // not a whole object
+}
+
+func (d *discovery) addPath(path string) error {
+	info, err := os.Stat(path)
+	if err != nil {
+		return err
+	}
+	dir := path
+	if !info.IsDir() {
+		dir = filepath.Dir(path)
+	}
+	if chart, ok := enclosingChart(dir); ok {
+		d.addChart(chart, true)
+		return nil
+	}
+	for _, folder := range ancestors(dir, repositoryAround(dir)) {
+		if k, ok := readKustomization(folder); ok {
+			d.recordUses(k)
+		}
+	}
+	if info.IsDir() {
+		return d.addTree(path)
+	}
+	d.addFile(path, true)
+	return nil
+}
+
+// enclosingChart finds the chart that dir is, or whose templates it holds.
+func enclosingChart(dir string) (string, bool) {
+	for i, folder := range ancestors(dir, "") {
+		if build.Exists(filepath.Join(folder, build.ChartFile)) {
+			return folder, i == 0 && build.Detect(folder) == build.KindChart || build.Within(absolute(filepath.Join(folder, "templates")), absolute(dir))
+		}
+	}
+	return "", false
+}
+
+func (d *discovery) recordUses(k kustomization) {
+	if d.read[absolute(k.dir)] {
+		return
+	}
+	d.read[absolute(k.dir)] = true
+	record := func(paths []string, part bool) {
+		for _, path := range paths {
+			if build.IsManifestName(path) || path == k.file {
+				path = absolute(path)
+				d.uses[path], d.usedFolders[filepath.Dir(path)] = use{k, part}, true
+			}
+		}
+	}
+	record(k.parts(), true)
+	record(k.paths("resources", "bases"), false)
+	record([]string{k.file}, true)
+}
+
+// addFile adds a file that no build of this discovery is known to cover.
+func (d *discovery) addFile(path string, named bool) {
+	if u := d.uses[absolute(path)]; u.part {
+		d.addKustomization(u.by, named)
+		return
+	}
+	if isOwnFile(path) {
+		return
+	}
+	// A file that is reached twice, by a link or by two paths, must be repaired once.
+	resolved, err := filepath.EvalSymlinks(absolute(path))
+	if err != nil {
+		resolved = absolute(path)
+	}
+	if !d.taken[resolved] {
+		d.taken[resolved] = true
+		target := d.target(build.KindPlain, filepath.Dir(path), named)
+		target.files = append(target.files, path)
+	}
+}
+
+func (d *discovery) addKustomization(k kustomization, named bool) {
+	if k.isComponent() {
+		d.skip(k.dir, "it is a component, which is judged with a kustomization that includes it")
+	} else {
+		d.target(build.KindKustomization, k.dir, named)
+	}
+}
+
+func (d *discovery) addChart(dir string, named bool) {
+	for _, chart := range readDocuments(filepath.Join(dir, build.ChartFile)) {
+		if chart.Root().TextOf("type") == "library" {
+			d.skip(dir, "it is a library chart")
+			return
+		}
+	}
+	d.target(build.KindChart, dir, named)
+}
+
+// target returns the one target of a kind in dir, adding it if it is new.
+func (d *discovery) target(kind build.Kind, dir string, named bool) *Target {
+	key := absolute(dir)
+	i := slices.IndexFunc(d.targets, func(t Target) bool { return t.Kind == kind && t.key == key })
+	if i < 0 {
+		i = len(d.targets)
+		d.targets = append(d.targets, Target{Kind: kind, Dir: dir, key: key})
+	}
+	d.targets[i].named = d.targets[i].named || named
+	return &d.targets[i]
+}
+
+func (d *discovery) skip(path, reason string) {
+	if skipped := (Skipped{path, reason}); !slices.Contains(d.skipped, skipped) {
+		d.skipped = append(d.skipped, skipped)
+	}
+}

@@ -1,0 +1,151 @@
+// Package source finds the apps under the paths that a user names, loads them,
+// and leads from what was built back to the files that people edit.
+package source
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/podmend/podmend/internal/input/build"
+	"github.com/podmend/podmend/internal/manifest"
+)
+
+// Target is an app that was found and is not loaded yet.
+type Target struct {
+	Kind build.Kind
+	Dir  string
+
+	key   string   // Dir as an absolute path
+	files []string // of a plain folder
+	named bool     // the user named it or its files, rather than a tree that holds it
+}
+
+// Plain returns the target that is made of files in dir.
+func Plain(dir string, files []string) Target {
+	return Target{Kind: build.KindPlain, Dir: dir, files: files}
+}
+
+// App is a set of resources that are judged together.
+type App struct {
+	Target
+	// Files are those of a plain folder, or the one text that a build printed.
+	Files   []File
+	Skipped []Skipped
+}
+
+// File is parsed text.
+type File struct {
+	Path, Text string
+	*manifest.Stream
+}
+
+// Skipped is a file or folder that is not judged.
+type Skipped struct{ Path, Reason string }
+
+// ReadFile reads and parses a file.
+func ReadFile(path string) (File, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return File{}, err
+	}
+	defer file.Close()
+	return Read(path, file)
+}
+
+// Read parses what r gives under a name. It stops reading once the input is known to be too large.
+func Read(name string, r io.Reader) (File, error) {
+	text, err := manifest.ReadAll(name, r)
+	if err != nil {
+		return File{}, err
+	}
+	return Parse(name, text)
+}
+
+// Parse parses text under a name.
+func Parse(name, text string) (File, error) {
+	stream, err := manifest.Parse(name, text)
+	return File{name, text, stream}, err
+}
+
+// Load reads or builds the app.
+func (t Target) Load(ctx context.Context, o build.Options) (*App, error) {
+	var out []byte
+	var err error
+	switch t.Kind {
+	case build.KindKustomization:
+		o.Origins = true
+		out, err = build.Kustomization(t.Dir, o)
+	case build.KindChart:
+		out, err = build.Chart(ctx, t.Dir, o)
+	default:
+		return t.read()
+	}
+	if reason := needs(err); reason != "" && !t.named {
+		return &App{Target: t, Skipped: []Skipped{{t.Dir, reason}}}, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	file, err := Parse("the build of "+t.Dir, string(out))
+	return &App{Target: t, Files: []File{file}}, err
+}
+
+// needs tells what a sound app lacks to be built here, or is "". Such an app must not keep a whole tree from being judged.
+func needs(buildError error) string {
+	switch {
+	case errors.Is(buildError, build.ErrNeedsPlugins):
+		return "it needs kustomize plugins; pipe `kustomize build` into podmend"
+	case errors.Is(buildError, build.ErrNeedsDependencies):
+		return "it lacks its dependencies; run `helm dependency build` there"
+	default:
+		return ""
+	}
+}
+
+func (t Target) read() (*App, error) {
+	app := &App{Target: t}
+	for _, path := range t.files {
+		file, err := ReadFile(path)
+		switch {
+		case err == nil && slices.ContainsFunc(file.Resources(), IsObject):
+			app.Files = append(app.Files, file)
+		case err == nil, !t.named && isForeign(file):
+			app.Skipped = append(app.Skipped, Skipped{path, "it has no apiVersion"})
+		default:
+			return nil, err
+		}
+	}
+	return app, nil
+}
+
+// isForeign reports whether a file that does not parse was never a manifest, like another tool's template.
+func isForeign(file File) bool {
+	return file.Text != "" && !strings.Contains(file.Text, "apiVersion") && !strings.Contains(file.Text, "\x00")
+}
+
+// IsObject tells a Kubernetes object from any other document.
+func IsObject(r *manifest.Resource) bool {
+	return r.APIVersion != ""
+}
+
+// Streams returns the parsed text of each file.
+func (a *App) Streams() []*manifest.Stream {
+	streams := make([]*manifest.Stream, len(a.Files))
+	for i, file := range a.Files {
+		streams[i] = file.Stream
+	}
+	return streams
+}
+
+// Resources returns the resources of all files, in order.
+func (a *App) Resources() []*manifest.Resource {
+	var resources []*manifest.Resource
+	for _, file := range a.Files {
+		resources = append(resources, file.Resources()...)
+	}
+	return resources
+}

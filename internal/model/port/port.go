@@ -1,0 +1,127 @@
+// Package port reads the ports of containers and Services, and follows
+// selectors and target ports from the one to the other.
+package port
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/model/workload"
+)
+
+// The protocols that Kubernetes accepts.
+const (
+	TCP  = "TCP"
+	UDP  = "UDP"
+	SCTP = "SCTP"
+)
+
+// Port is one item of a container's or a Service's ports.
+type Port struct {
+	Field  manifest.Value
+	Name   string
+	Number int64
+	// Protocol is what it says in upper case, or TCP if it says nothing.
+	Protocol string
+	// Stated is false when Protocol is only the default.
+	Stated bool
+	// Container is nil for a Service's port.
+	Container *workload.Container
+	// Target is where a Service's port leads.
+	Target Target
+}
+
+// Target picks container ports by name, or else by number.
+type Target struct {
+	Name   string
+	Number int64
+}
+
+// OfContainer returns a container's ports. Of a patch it returns only those
+// that state a protocol, since its base may give that of the others.
+func OfContainer(c *workload.Container) []Port {
+	ports := slices.DeleteFunc(read(c.Field.Get("ports"), "containerPort"), func(p Port) bool { return c.Pod.Fragment && !p.Stated })
+	for i := range ports {
+		ports[i].Container = c
+	}
+	return ports
+}
+
+// OfService returns the ports of a Service, and none for any other resource.
+func OfService(r *manifest.Resource) []Port {
+	if r.Kind != "Service" || r.APIVersion != "v1" || !workload.IsDeployed(r) {
+		return nil
+	}
+	spec := r.Root().Get("spec")
+	if workload.IsPatch(r.Root()) || workload.IsPatch(spec) {
+		return nil
+	}
+	ports := read(spec.Get("ports"), "port")
+	for i := range ports {
+		p := &ports[i]
+		target := p.Field.Get("targetPort")
+		if number, ok := target.Int(); ok || target.Text() == "" {
+			p.Target.Number = cmp.Or(number, p.Number)
+		} else {
+			p.Target.Name = target.Text()
+		}
+	}
+	return ports
+}
+
+func read(list manifest.Value, numberKey string) []Port {
+	ports := make([]Port, 0, list.Len())
+	for _, item := range list.Items() {
+		number, ok := item.Get(numberKey).Int()
+		if !ok || workload.IsPatch(item) {
+			continue
+		}
+		protocol := strings.ToUpper(strings.TrimSpace(item.TextOf("protocol")))
+		ports = append(ports, Port{
+			Field: item, Name: item.TextOf("name"), Number: number,
+			Protocol: cmp.Or(protocol, TCP), Stated: protocol != "",
+		})
+	}
+	return ports
+}
+
+// IsProtocol reports whether Kubernetes accepts the text as a protocol.
+func IsProtocol(text string) bool {
+	return text == TCP || text == UDP || text == SCTP
+}
+
+// String names the port for a message: 53 (dns).
+func (p Port) String() string {
+	number := strconv.FormatInt(p.Number, 10)
+	if p.Name == "" {
+		return number
+	}
+	return number + " (" + p.Name + ")"
+}
+
+// OnHost reports whether a container's port is opened on the node.
+func (p Port) OnHost() bool {
+	number, _ := p.Field.Get("hostPort").Int()
+	return number != 0
+}
+
+// Named returns the protocol that the port's name speaks of, if it speaks of one.
+func (p Port) Named() string {
+	name := strings.ToLower(p.Name)
+	has := func(words ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(name, word) })
+	}
+	udp, tcp := has("udp", "quic", "http3"), has("tcp")
+	switch {
+	case tcp && !udp:
+		return TCP
+	// udp-metrics is more likely an HTTP port about UDP.
+	case udp && !tcp && (strings.HasSuffix(name, "udp") || !has("metric", "health", "admin", "prom", "quick")):
+		return UDP
+	default:
+		return ""
+	}
+}

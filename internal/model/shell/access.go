@@ -1,0 +1,191 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/podmend/podmend/internal/lib/linux"
+	"github.com/podmend/podmend/internal/model/vfs"
+)
+
+// look finds a file to read. One whose name is unknown may be anything.
+func (t *tool) look(w Word, follow bool) vfs.Place {
+	t.spend(len(t.absolute(w.Text)) / bytesPerStep)
+	switch {
+	case !Known(w.Text):
+		return vfs.Place{Path: UnknownDir, Node: vfs.Unseen(nil), Parent: vfs.Unseen(nil), Mount: t.fs.Mounts()[0]}
+	case w.Text == "":
+		return vfs.Place{Mount: t.fs.Mounts()[0]}
+	case follow:
+		return t.fs.Resolve(t.absolute(w.Text), t.User)
+	default:
+		return t.fs.ResolveLink(t.absolute(w.Text), t.User)
+	}
+}
+
+// place finds a file to change. If its name is unknown, so is its directory from now on.
+func (t *tool) place(w Word) (vfs.Place, bool) {
+	return t.look(w, true), t.nameKnown(w)
+}
+
+// entry is place for the directory entry itself, be it a link.
+func (t *tool) entry(w Word) (vfs.Place, bool) {
+	return t.look(w, false), t.nameKnown(w)
+}
+
+func (t *tool) nameKnown(w Word) bool {
+	if !Known(w.Text) {
+		t.scramble(t.knownPart(w), w, nil)
+	}
+	return Known(w.Text)
+}
+
+// knownPart returns the directory below which a partly unknown path lies.
+func (t *tool) knownPart(w Word) vfs.Place {
+	dir := "/"
+	if known, _, _ := strings.Cut(w.Text, Unknown); known != "" {
+		dir, _ = path.Split(t.absolute(known))
+	}
+	return t.fs.Resolve(dir, nil)
+}
+
+// scramble lets the tool do anything at and below a place.
+func (t *tool) scramble(place vfs.Place, w Word, origin *vfs.Origin) {
+	t.doubt()
+	t.record(w, place, false)
+	t.fs = t.fs.Disturb(place.Path, t.User, origin)
+}
+
+func (t *tool) record(w Word, place vfs.Place, handsOver bool) {
+	unseen := place.Blind || place.Node != nil && place.Node.Kind == vfs.Anything
+	if place.Lost || unseen && place.Mount.Source.Store == 0 && t.Facts == nil && !linux.WithinAny(place.Path, "/tmp", UnknownDir) {
+		t.result.Blind = true
+	}
+	repeated := func(old Write) bool { return old.Place.Path == place.Path && old.HandsOver == handsOver }
+	if len(t.result.Writes) < maxEntries && !slices.ContainsFunc(t.result.Writes, repeated) {
+		t.result.Writes = append(t.result.Writes, Write{Call: t.call, Word: w, Place: place, HandsOver: handsOver})
+	}
+}
+
+// present checks that a file to work on is there.
+func (t *tool) present(w Word, place vfs.Place) bool {
+	if t.needed = append(t.needed, place.Path); place.Barred {
+		return t.need(vfs.No, Unreadable, w, place)
+	}
+	return t.need(place.Exists(), NoSource, w, place)
+}
+
+func (t *tool) readable(w Word, place vfs.Place) bool {
+	return t.present(w, place) && (place.Node.Kind == vfs.Link || t.need(t.User.Can(vfs.Read, place.Node), Unreadable, w, place))
+}
+
+// read returns the contents of a file.
+func (t *tool) read(w Word) stream {
+	if isDevice(w.Text) {
+		if w.Text != "/dev/null" {
+			t.doubt()
+		}
+		return stream{text: Unknown}
+	}
+	place := t.look(w, true)
+	if !t.readable(w, place) || !t.need(place.Is(vfs.Dir).Not(), IsDirectory, w, place) {
+		return stream{}
+	}
+	if place.Node.Content == nil || place.Node.Maybe {
+		return stream{text: Unknown, origin: place.Node.Origin}
+	}
+	return stream{text: place.Node.Content.Text, origin: place.Node.Origin}
+}
+
+// onWritableMount checks that the mount allows a change.
+func (t *tool) onWritableMount(w Word, place vfs.Place) bool {
+	writable := vfs.Is(!place.Mount.ReadOnly)
+	if writable == vfs.No && linux.Within(place.Path, UnknownDir) {
+		writable = vfs.Maybe // The working directory may be a volume.
+	}
+	return t.need(writable, ReadOnly, w, place)
+}
+
+// mayCreate checks that an entry can be added to, or taken from, the directory of a place.
+func (t *tool) mayCreate(w Word, place vfs.Place) bool {
+	switch {
+	case place.Barred:
+		return t.need(vfs.No, Denied, w, place)
+	case place.Parent == nil:
+		return t.need(vfs.No, NoDirectory, w, place)
+	case place.Unsure:
+		t.doubt()
+	}
+	return t.onWritableMount(w, place) && t.need(t.User.Can(vfs.Write, place.Parent), Denied, w, place)
+}
+
+// mayRemove checks that what is at a place can be unlinked or replaced.
+func (t *tool) mayRemove(w Word, place vfs.Place) bool {
+	if place.Node != nil && slices.ContainsFunc(t.fs.Mounts(), func(m *vfs.Mount) bool { return linux.Within(m.Path, place.Path) }) {
+		t.giveUp() // A mount point is busy, but a tool may have done part of its work.
+		return false
+	}
+	if !t.mayCreate(w, place) {
+		return false
+	}
+	if place.Node != nil && place.Parent.Mode&linux.Sticky != 0 && t.User.Controls(place.Node).Or(t.User.Owns(place.Parent)) != vfs.Yes {
+		t.doubt()
+	}
+	return true
+}
+
+// fresh returns a new file of the user's in the directory of a place.
+func (t *tool) fresh(kind vfs.Kind, mode int64, place vfs.Place) *vfs.Node {
+	n := &vfs.Node{Kind: kind, Mode: mode, UID: t.User.UID, GID: t.User.GID, Origin: &vfs.Origin{Container: t.Container}}
+	switch parent := place.Parent; {
+	case parent == nil || parent.Mode == vfs.Unknown || parent.MaySetgid:
+		n.GID, n.MaySetgid = vfs.Unknown, kind != vfs.File && kind != vfs.Link
+	case parent.Mode&linux.Setgid != 0:
+		if n.GID = parent.GID; kind == vfs.Dir && mode != vfs.Unknown {
+			n.Mode |= linux.Setgid
+		}
+	}
+	return n
+}
+
+func (t *tool) put(w Word, place vfs.Place, n *vfs.Node) {
+	if t.spend(1 + t.weight()); n != nil {
+		t.record(w, place, false)
+	} else if place.Node != nil && place.Mount.Source.Store != 0 {
+		t.result.Removes = true
+	}
+	t.fs, t.changed = t.fs.Put(place, n), append(t.changed, place.Path)
+}
+
+// write opens a file as a redirection does, and puts content in it.
+func (t *tool) write(w Word, place vfs.Place, content stream, appending bool) bool {
+	t.aim(place)
+	file := t.fresh(vfs.File, 0o666&^t.umask, place)
+	file.Content = &vfs.Content{}
+	switch old := place.Node; {
+	case strings.HasSuffix(w.Text, "/"):
+		return t.need(vfs.No, IsDirectory, w, place)
+	case old == nil:
+		if !t.mayCreate(w, place) {
+			return false
+		}
+	case !t.need(place.Is(vfs.Dir).Not(), IsDirectory, w, place) || !t.onWritableMount(w, place):
+		return false
+	case place.Exists() != vfs.Yes || old.Kind != vfs.File:
+		if t.User.Can(vfs.Write, old).And(t.User.Can(vfs.Write, place.Parent)) != vfs.Yes || place.Unsure {
+			t.doubt()
+		}
+		if file.Mode, file.UID, file.GID = vfs.Unknown, vfs.Unknown, vfs.Unknown; appending {
+			file.Content = nil
+		}
+	case !t.need(t.User.Can(vfs.Write, old), Denied, w, place):
+		return false
+	case appending:
+		file = old
+	default:
+		file.Mode, file.UID, file.GID = old.Mode, old.UID, old.GID
+	}
+	t.put(w, place, appended(file, content))
+	return true
+}

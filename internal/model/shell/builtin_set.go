@@ -1,0 +1,69 @@
+package shell
+
+import (
+	"github.com/podmend/podmend/internal/model/vfs"
+)
+
+func (s *shell) setBuiltin(c *Call) status {
+	rest, _, st := s.shellOptions(c, c.Words[1:])
+	if !s.stopped() && (len(rest) > 0 || c.Words[len(c.Words)-1].Text == "--") {
+		return s.setParams(rest)
+	}
+	if len(c.Words) == 1 {
+		s.print(Unknown)
+	}
+	return st
+}
+
+// shellOptions applies the options of set, or of a shell's command line. It
+// returns the other arguments, and whether -c was among the options.
+func (s *shell) shellOptions(c *Call, args []Word) (rest []Word, inline bool, st status) {
+	for ; len(args) > 0 && !s.stopped(); args = args[1:] {
+		option := args[0].Text
+		if option == "--" || option == "-" {
+			return args[1:], inline, success
+		}
+		if option == "" || option[0] != '-' && option[0] != '+' {
+			return args, inline, success
+		}
+		for _, letter := range option[1:] {
+			name := Word{Text: string(letter)}
+			if letter == 'o' && len(args) > 1 {
+				args = args[1:]
+				name = args[0]
+			}
+			if letter == 'c' && c.Name() != "set" {
+				inline = true
+			} else if !s.stopped() {
+				s.setOption(c, name, option[0] == '-')
+			}
+		}
+	}
+	if s.stopped() {
+		return nil, inline, s.last
+	}
+	return nil, inline, success
+}
+
+func (s *shell) setOption(c *Call, name Word, on bool) {
+	switch name.Text {
+	case "e", "errexit":
+		s.errexit = vfs.Is(on)
+	case "u", "nounset":
+		s.nounset = on
+	case "f", "noglob":
+		s.noglob = on
+	case "x", "xtrace", "v", "verbose":
+	case "E", "errtrace":
+		if s.hopeful = s.hopeful || s.dialect != Bash; s.dialect == Dash {
+			s.abort(Fault{Kind: Unsupported, Call: c, Word: c.Words[0], Detail: "set -E"})
+		}
+	case "pipefail":
+		has := s.hasPipefail()
+		if s.pipefail, s.hopeful = on, s.hopeful || has == vfs.Maybe; has == vfs.No {
+			s.abort(Fault{Kind: Unsupported, Call: c, Word: name, Detail: "set -o pipefail"})
+		}
+	default:
+		s.lose()
+	}
+}

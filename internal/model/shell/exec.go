@@ -1,0 +1,176 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/podmend/podmend/internal/model/vfs"
+)
+
+// start runs the command line of a container, a probe or a hook.
+func (s *shell) start(argv []Word) status {
+	return s.execute(&Call{Words: argv})
+}
+
+// from returns the call that begins at a later word, as after exec or env.
+func (c *Call) from(i int) *Call {
+	return &Call{Words: c.Words[i:], Script: c.Script, statement: c.statement}
+}
+
+// execute finds a program and runs it.
+func (s *shell) execute(c *Call) status {
+	s.depth++
+	defer func() { s.depth-- }()
+	if s.depth > maxDepth {
+		return s.lose()
+	}
+	program, fault := s.findFile(c.Words[0])
+	if s.mayBeApplet(c.Words[0], fault) {
+		return s.opaque(c)
+	}
+	if fault == nil {
+		fault = s.loadable(program)
+	}
+	if fault != nil {
+		fault.Call, fault.Word, fault.Targets = c, c.Words[0], s.mentioned(c.Words[1:])
+		if readsOnly(c.Name()) {
+			fault.Targets = nil
+		}
+		return s.fail(*fault)
+	}
+	if program.Node != nil && !slices.ContainsFunc(s.result.Programs, func(p vfs.Place) bool { return p.Path == program.Path }) {
+		s.result.Programs = append(s.result.Programs, program)
+	}
+	return s.runProgram(c, program)
+}
+
+func (s *shell) runProgram(c *Call, program vfs.Place) status {
+	switch name := c.Name(); {
+	case program.Node != nil && program.Node.Content != nil:
+		return s.executeText(c, program)
+	case !s.isStandard(c.Words[0].Text, program):
+	case s.guarded && program.Exists() != vfs.Yes && model(name) != nil && !s.choose():
+		// A usual tool is taken to be there, except by a script that has a plan without it.
+		return status{ok: vfs.No}
+	case IsShell(name):
+		return s.startShell(c, s.dialectOf(name, program))
+	case wrapped(c) != nil:
+		return s.executeWrapped(c)
+	case model(name) != nil:
+		t := s.newTool(c)
+		t.program = program
+		return t.run(model(name))
+	}
+	if file, ok := interpreted(c); ok {
+		if place := s.resolveProgram(s.absolute(file.Text)); place.Node == nil && !place.Barred {
+			return s.fail(Fault{Kind: NotFound, Call: c, Word: file, Place: place})
+		}
+	}
+	return s.opaque(c)
+}
+
+// isStandard reports whether a program is what its name says: /opt/cni/bin/install is not install.
+func (s *shell) isStandard(name string, program vfs.Place) bool {
+	if program.Node != nil && program.Node.Program.BusyBox {
+		return true
+	}
+	if program.Exists() == vfs.Yes && (program.Node.Origin != nil || program.Mount.Source.Store != 0) {
+		return false
+	}
+	return !strings.Contains(name, "/") || slices.Contains(defaultPath, path.Dir(name)) || isInit(path.Base(name))
+}
+
+// opaque runs a program of which nothing is known.
+func (s *shell) opaque(c *Call) status {
+	s.inspect(c)
+	s.disturb()
+	s.print(Unknown)
+	s.stdin = stream{text: Unknown}
+	return unsure
+}
+
+// executeText runs a file whose text is known.
+func (s *shell) executeText(c *Call, program vfs.Place) status {
+	interpreter := shebang(program.Node)
+	if len(interpreter) == 2 && path.Base(interpreter[0]) == "env" {
+		interpreter = interpreter[1:]
+	}
+	if len(interpreter) == 0 && c.Script == nil && s.runnable(program) == vfs.Yes {
+		return s.fail(Fault{Kind: NoInterpreter, Call: c, Word: c.Words[0], Place: program})
+	}
+	if len(interpreter) == 0 || len(interpreter) > 2 || !IsShell(interpreter[0]) {
+		return s.opaque(c)
+	}
+	var words []Word
+	for _, text := range interpreter {
+		words = append(words, c.Words[0].part(text))
+	}
+	before, sure := s.fs, s.runnable(program) == vfs.Yes
+	words = append(words, c.Words[0].part(program.Path))
+	st := s.execute(&Call{Words: append(words, c.Words[1:]...), Script: c.Script, statement: c.statement})
+	if !sure {
+		return s.perhaps(before, st)
+	}
+	return st
+}
+
+// startShell runs sh -c SCRIPT, sh FILE, or sh with a script on its input.
+func (s *shell) startShell(c *Call, dialect Dialect) status {
+	child := s.child(dialect)
+	args, inline, st := child.shellOptions(c, c.Words[1:])
+	var text Word
+	switch {
+	case child.stopped():
+		return st
+	case anyLoose(args) || inline && len(args) == 0:
+		return s.opaque(c)
+	case inline:
+		if len(args) > 1 {
+			child.name = args[1].Text
+		}
+		text, args = args[0], args[min(2, len(args)):]
+	case len(args) > 0:
+		if text, st = s.scriptFile(c, args[0]); st.ok == vfs.No {
+			return st
+		}
+		args = args[1:]
+	case c.Script == nil:
+		return s.opaque(c) // The container may have a terminal.
+	default:
+		text, child.stdin = c.Words[0].part(s.stdin.text), stream{text: Unknown}
+	}
+	// Unknown text within a script is taken to be data, like the value of a variable.
+	if st.ok == vfs.Maybe || strings.HasPrefix(strings.TrimSpace(text.Text), Unknown) {
+		return s.opaque(c)
+	}
+	child.params, child.repeats = args, s.repeats || len(args) > 0
+	return child.finish(child.runScript(child.load(text, c)))
+}
+
+// scriptFile reads a script. The status is Maybe when its text is unknown.
+func (s *shell) scriptFile(c *Call, name Word) (Word, status) {
+	if !Known(name.Text) {
+		return Word{}, unsure
+	}
+	place := s.resolveProgram(s.absolute(name.Text))
+	switch {
+	case place.Node == nil && !strings.Contains(name.Text, "/") && s.onPath(name):
+		return Word{}, unsure // bash also looks on PATH.
+	case place.Node == nil && !place.Barred:
+		return Word{}, s.fail(Fault{Kind: NotFound, Call: c, Word: name, Place: place})
+	case place.Barred || s.User.Can(vfs.Read, place.Node) == vfs.No:
+		return Word{}, s.fail(Fault{Kind: Unreadable, Call: c, Word: name, Place: place})
+	case place.Is(vfs.Dir) == vfs.Yes && s.dialect != Dash:
+		// dash reads a directory as an empty script.
+		s.fail(Fault{Kind: IsDirectory, Call: c, Word: name, Place: place})
+		return Word{}, unsure
+	case place.Exists() != vfs.Yes || place.Node.Content == nil || s.User.Can(vfs.Read, place.Node) != vfs.Yes:
+		return Word{}, unsure
+	}
+	text := name.part(place.Node.Content.Text)
+	if field := place.Node.Content.Field; field.Valid() {
+		text = Item(field, text.Text, sameOffset)
+	}
+	return text, success
+}

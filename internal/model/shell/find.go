@@ -1,0 +1,132 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/podmend/podmend/internal/lib/linux"
+	"github.com/podmend/podmend/internal/model/vfs"
+)
+
+var defaultPath = strings.Split(linux.DefaultPath, ":")
+
+func (s *shell) searchPath() (dirs []string, known bool) {
+	text, set := s.lookup("PATH")
+	if set != vfs.Yes || !Known(text) || !s.spend(strings.Count(text, ":")) {
+		return defaultPath, false
+	}
+	return strings.Split(text, ":"), true
+}
+
+// find looks for a program. The place has no node when it cannot be told.
+func (s *shell) find(name Word) (vfs.Place, *Fault) {
+	program, fault := s.findFile(name)
+	if s.mayBeApplet(name, fault) {
+		return vfs.Place{}, nil
+	}
+	return program, fault
+}
+
+// mayBeApplet reports whether a program that was not found may run all the same:
+// some builds of BusyBox's shell run its applets whatever PATH holds.
+func (s *shell) mayBeApplet(name Word, fault *Fault) bool {
+	return fault != nil && fault.Kind == NotFound && s.dialect == Ash && isApplet(name.Text)
+}
+
+func (s *shell) findFile(name Word) (vfs.Place, *Fault) {
+	if !Known(name.Text) {
+		return vfs.Place{}, nil
+	}
+	if strings.Contains(name.Text, "/") {
+		place := s.resolveProgram(s.absolute(name.Text))
+		switch {
+		case place.Node == nil && !place.Barred:
+			return place, &Fault{Kind: NotFound, Place: place}
+		case s.runnable(place) == vfs.No:
+			return place, &Fault{Kind: NotExecutable, Place: place}
+		}
+		return place, nil
+	}
+	dirs, known := s.searchPath()
+	if !known {
+		return vfs.Place{}, nil
+	}
+	fault := &Fault{Kind: NotFound}
+	for _, dir := range dirs {
+		place := s.resolveProgram(s.absolute(path.Join(dir, name.Text)))
+		switch {
+		case name.Text == "":
+		case s.runnable(place) != vfs.No && place.Exists() == vfs.Yes:
+			return place, nil
+		case s.runnable(place) != vfs.No:
+			return s.findUsual(dirs, name.Text), nil
+		case place.Node != nil && fault.Kind == NotFound:
+			fault = &Fault{Kind: NotExecutable, Place: place}
+		case place.Mount.Source.Store != 0 && fault.Place.Mount == nil:
+			fault.Place = place
+		}
+	}
+	return vfs.Place{}, fault
+}
+
+// findUsual looks past a directory that cannot be seen into, for a tool that nobody would shadow.
+func (s *shell) findUsual(dirs []string, name string) vfs.Place {
+	if model(name) != nil || IsShell(name) {
+		for _, dir := range dirs {
+			if place := s.resolveProgram(s.absolute(path.Join(dir, name))); place.Exists() == vfs.Yes && slices.Contains(defaultPath, dir) {
+				return place
+			}
+		}
+	}
+	return vfs.Place{}
+}
+
+func (s *shell) resolveProgram(name string) vfs.Place {
+	place := s.fs.Resolve(name, s.User)
+	// Applications do write to these, and a script may have installed anything.
+	scratch := linux.WithinAny(place.Path, "/tmp", "/run", "/var")
+	if place.Exists() == vfs.Maybe && s.Installed != nil && !scratch && !s.result.Opaque {
+		if installed := s.Installed.Resolve(name, s.User); installed.Mount.Source.Store == 0 || installed.Node != nil && installed.Mount.ReadOnly {
+			return installed
+		}
+	}
+	return place
+}
+
+func (s *shell) runnable(program vfs.Place) vfs.Truth {
+	if program.Node == nil {
+		return vfs.No
+	}
+	return program.Is(vfs.File).And(s.User.Can(vfs.Execute, program.Node))
+}
+
+func (s *shell) onPath(name Word) bool {
+	_, fault := s.find(name)
+	return fault == nil || fault.Kind != NotFound
+}
+
+// locate is which, type and command -v.
+func (s *shell) locate(c *Call, name Word, builtins bool) status {
+	if builtins && (s.function(name.Text) != nil || builtin(name.Text) != nil || IsBuiltin(name.Text)) {
+		s.print(Unknown)
+		return unsure
+	}
+	program, fault := s.find(name)
+	switch {
+	case fault != nil && fault.Kind == NotFound:
+		return s.fail(Fault{Kind: NotFound, Call: c, Word: name, Guarded: true})
+	case fault != nil || s.runnable(program) != vfs.Yes || strings.Contains(name.Text, "/") || builtins && s.dialect == Ash:
+		s.print(Unknown)
+		return unsure
+	}
+	dirs, _ := s.searchPath()
+	for _, dir := range dirs {
+		if file := path.Join(dir, name.Text); s.fs.Resolve(s.absolute(file), s.User).Path == program.Path {
+			s.print(file + "\n")
+			return success
+		}
+	}
+	s.print(Unknown)
+	return success
+}

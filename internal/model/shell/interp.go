@@ -1,0 +1,256 @@
+package shell
+
+import (
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/podmend/podmend/internal/model/vfs"
+)
+
+// runScript runs a script in this shell, line by line up to any syntax error.
+func (s *shell) runScript(sc *Script) status {
+	outer, statement := s.script, s.statement
+	defer func() { s.script, s.statement = outer, statement }()
+	s.script = sc
+	st, refused := success, sc.refusal(s.dialect)
+	for i, stmt := range sc.Stmts {
+		if refused.node != nil && refused.before == i {
+			return s.refuse(refused)
+		}
+		s.statement = new(sc.WordOf(stmt))
+		if st = s.stmt(stmt); s.stopped() {
+			return st
+		}
+	}
+	if sc.Invalid != nil {
+		offset := int(sc.Invalid.Pos.Offset())
+		return s.abort(Fault{Kind: Syntax, Word: sc.Word(offset, offset+1), Detail: sc.Invalid.Text})
+	}
+	if sc.unread {
+		return s.lose()
+	}
+	return st
+}
+
+// abort records a fault on which a shell exits, whatever guards it.
+func (s *shell) abort(f Fault) status {
+	if f.Call == nil {
+		f.Call = &Call{Script: s.script, statement: s.statement}
+	}
+	st := s.fail(f)
+	s.jump, s.last = exiting, st
+	return st
+}
+
+// finish ends the shell process.
+func (s *shell) finish(st status) status {
+	if s.jump == exiting {
+		st = s.last
+	}
+	if handler := s.onExit; handler != nil && s.end == running {
+		s.onExit, s.jump, s.outermost = nil, none, false
+		if handled := s.runScript(s.load(*handler, nil)); s.jump == exiting {
+			return handled
+		}
+	}
+	return st
+}
+
+func (s *shell) stmts(list []*syntax.Stmt) status {
+	st := success
+	for _, stmt := range list {
+		if st = s.stmt(stmt); s.stopped() {
+			break
+		}
+	}
+	return st
+}
+
+func (s *shell) stmt(stmt *syntax.Stmt) status {
+	s.depth++
+	defer func() { s.depth-- }()
+	if !s.spend(1+len(stmt.Redirs)) || s.depth > maxDepth || stmt.Coprocess {
+		return s.lose()
+	}
+	var st status
+	switch {
+	case stmt.Background:
+		s.accompanied = true
+		s.wait()
+		st = success
+	case stmt.Negated:
+		st = s.condition(func() status { return s.redirected(stmt) })
+		st.ok, st.code = st.ok.Not(), 0
+	default:
+		st = s.redirected(stmt)
+	}
+	if s.stopped() {
+		return s.last
+	}
+	s.last = st
+	if !stmt.Negated && heedsErrexit(stmt.Cmd) {
+		return s.checkErrexit(st)
+	}
+	return st
+}
+
+// heedsErrexit is false for the commands whose parts have had their own say.
+func heedsErrexit(cmd syntax.Command) bool {
+	switch cmd := cmd.(type) {
+	case *syntax.BinaryCmd:
+		return cmd.Op == syntax.Pipe || cmd.Op == syntax.PipeAll
+	case *syntax.Block, *syntax.IfClause, *syntax.ForClause, *syntax.WhileClause, *syntax.CaseClause:
+		return false
+	}
+	return true
+}
+
+func (s *shell) checkErrexit(st status) status {
+	if st.ok == vfs.Yes || s.tested || s.errexit == vfs.No {
+		return st
+	}
+	// If the step fails, so does the container, and nothing else matters. That saves a path.
+	if st.ok == vfs.Maybe && s.errexit == vfs.Yes && s.outermost && s.onExit == nil {
+		s.hopeful, s.last = true, s.assume(st)
+		return s.last
+	}
+	if st = s.decide(st); st.ok == vfs.No && s.settle(s.errexit) {
+		s.jump = exiting
+	}
+	return st
+}
+
+// condition runs something whose failure the script expects, and settles its status.
+func (s *shell) condition(run func() status) status {
+	tested, guarded := s.tested, s.guarded
+	s.tested, s.guarded = true, true
+	st := run()
+	s.tested, s.guarded = tested, guarded
+	if s.stopped() {
+		return st
+	}
+	return s.decide(st)
+}
+
+// because runs a branch that a condition chose, so that an exit in it can name the fault behind it.
+func (s *shell) because(condition status, branch func() status) status {
+	outer := s.reason
+	defer func() { s.reason = outer }()
+	if condition.fault != nil {
+		s.reason = condition.fault
+	}
+	return branch()
+}
+
+func (s *shell) command(cmd syntax.Command) status {
+	switch cmd := cmd.(type) {
+	case nil:
+		return success
+	case *syntax.BinaryCmd:
+		return s.binary(cmd)
+	case *syntax.Block:
+		return s.stmts(cmd.Stmts)
+	case *syntax.Subshell:
+		sub := s.subshell()
+		return sub.finish(sub.stmts(cmd.Stmts))
+	case *syntax.IfClause:
+		return s.ifClause(cmd)
+	case *syntax.CaseClause:
+		return s.caseClause(cmd)
+	case *syntax.ForClause:
+		return s.forClause(cmd)
+	case *syntax.WhileClause:
+		return s.whileClause(cmd)
+	case *syntax.DeclClause:
+		return s.declare(cmd)
+	case *syntax.TestClause:
+		return s.testClause(cmd)
+	case *syntax.FuncDecl:
+		if cmd.Name != nil && len(s.funcs) < maxEntries {
+			// A subshell may append to its parent's list: the parent never looks past its own end.
+			s.funcs = append(s.funcs, function{cmd.Name.Value, cmd.Body, s.script})
+			return success
+		}
+	}
+	return s.lose()
+}
+
+func (s *shell) binary(cmd *syntax.BinaryCmd) status {
+	if cmd.Op == syntax.Pipe || cmd.Op == syntax.PipeAll {
+		return s.pipe(cmd)
+	}
+	guarded := s.guarded
+	left := s.condition(func() status {
+		// `a && b` suspends errexit for a, but does not expect it to fail.
+		s.guarded = guarded || cmd.Op == syntax.OrStmt
+		return s.stmt(cmd.X)
+	})
+	if s.stopped() || (left.ok == vfs.Yes) != (cmd.Op == syntax.AndStmt) {
+		return left
+	}
+	return s.because(left, func() status { return s.stmt(cmd.Y) })
+}
+
+func (s *shell) ifClause(clause *syntax.IfClause) status {
+	if clause == nil {
+		return success
+	}
+	if len(clause.Cond) == 0 {
+		return s.stmts(clause.Then)
+	}
+	condition := s.condition(func() status { return s.stmts(clause.Cond) })
+	return s.because(condition, func() status {
+		switch {
+		case s.stopped():
+			return condition
+		case condition.ok == vfs.Yes:
+			return s.stmts(clause.Then)
+		default:
+			return s.ifClause(clause.Else)
+		}
+	})
+}
+
+func (s *shell) caseClause(clause *syntax.CaseClause) status {
+	subject := s.text(clause.Word)
+	for _, item := range clause.Items {
+		matches := vfs.No
+		for _, word := range item.Patterns {
+			matches = matches.Or(s.match(s.pattern(word), subject))
+		}
+		if s.stopped() {
+			return s.last
+		}
+		if s.settle(matches) {
+			if item.Op != syntax.Break {
+				return s.lose()
+			}
+			return s.stmts(item.Stmts)
+		}
+	}
+	return success
+}
+
+func (s *shell) callFunction(f *function, args []Word) status {
+	script, params, shadowed, loops, repeats := s.script, s.params, s.shadowed, s.loops, s.repeats
+	s.script, s.shadowed, s.loops, s.repeats = f.script, map[string]*variable{}, 0, true
+	st := s.setParams(args)
+	if !s.stopped() {
+		st = s.stmt(f.body)
+	}
+	for name, old := range s.shadowed {
+		s.restore(name, old)
+	}
+	s.script, s.params, s.shadowed, s.loops, s.repeats = script, params, shadowed, loops, repeats
+	if s.jump == returning {
+		s.jump = none
+	}
+	return st
+}
+
+func (s *shell) setParams(params []Word) status {
+	if anyLoose(params) {
+		return s.lose()
+	}
+	s.params = params
+	return success
+}

@@ -1,0 +1,100 @@
+// Package shell works out what a command line, and any script that it starts,
+// does to a file system. It executes nothing.
+//
+// The model is an interpreter over values and files that may be unknown. Where
+// a script branches on something unknown, the model runs it again down the
+// other branch, and claims only what holds on every path. A program that it
+// does not model may do anything that its user may do.
+package shell
+
+import (
+	"slices"
+
+	"github.com/podmend/podmend/internal/facts/image"
+	"github.com/podmend/podmend/internal/model/vfs"
+)
+
+// UnknownDir stands for a working directory that is not known.
+const UnknownDir = "/" + "\ue001"
+
+// Process is what a command starts with.
+type Process struct {
+	Container string
+	FS        vfs.FS
+	User      *vfs.User
+	Env       Env
+	Dir       string
+	// Facts is nil for an unknown image.
+	Facts *image.Facts
+	// Arch is the node's architecture, or "".
+	Arch string
+	// Installed, if set, settles which programs exist where FS cannot tell.
+	Installed *vfs.FS
+	// Accompanied says that another process changes files while this one waits.
+	Accompanied bool
+	// Earlier are the faults of containers that ran before, which may explain a missing file.
+	Earlier []*Fault
+	Cache   *Cache
+}
+
+// Env is a process's environment.
+type Env struct {
+	// Vars holds the variables that are set. A value may contain Unknown.
+	Vars map[string]string
+	// MayBeSet reports whether a variable that Vars lacks could be set all the same.
+	MayBeSet func(name string) bool
+}
+
+// Result is what holds on every path through a command.
+type Result struct {
+	// Succeeds says whether the command ends with status 0, given that its downloads work.
+	Succeeds vfs.Truth
+	// FS is the file system once the command has succeeded, or else once it has got as far as it can.
+	FS vfs.FS
+	// Installed is FS without the doings of the unknown program that ran last, if one did.
+	Installed vfs.FS
+	// Endless is set when no path succeeds, and some loop for ever.
+	Endless bool
+	// Opaque is set when some of what it does is unknown.
+	Opaque bool
+	// Blind is set when it wrote to a path that an unknown link could lead into a volume.
+	Blind bool
+
+	// The rest was seen on at least one path.
+
+	// Removes is set when it took a file out of a volume.
+	Removes   bool
+	Faults    []*Fault
+	Downloads []*Download
+	Writes    []Write
+	Scripts   []*Script
+	// Programs holds each file that was run, as far as it was found.
+	Programs []vfs.Place
+}
+
+// Write is a change to a file.
+type Write struct {
+	Call  *Call
+	Word  Word
+	Place vfs.Place
+	// HandsOver is set for a change of owner or mode.
+	HandsOver bool
+}
+
+// Run follows a command line as the container runtime would start it.
+func Run(p Process, argv []Word) *Result {
+	e := &explorer{Process: p}
+	return e.conclude(slices.Collect(e.explore(argv)))
+}
+
+// Unnoticed reports whether the command would still succeed if the server answered one download with an error.
+func Unnoticed(p Process, argv []Word, d *Download) bool {
+	hit := false
+	for t := range (&explorer{Process: p, sabotaged: d}).explore(argv) {
+		if t.end == lost || t.sabotage && (t.end != running || t.inspected || t.failed()) {
+			return false
+		}
+		hit = hit || t.sabotage
+	}
+	return hit
+}

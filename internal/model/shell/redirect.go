@@ -1,0 +1,253 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/podmend/podmend/internal/lib/linux"
+	"github.com/podmend/podmend/internal/lib/memo"
+	"github.com/podmend/podmend/internal/model/vfs"
+)
+
+// output is a file that a statement's output goes to.
+type output struct {
+	word Word
+	// path is resolved when the file is opened, since the command may change directory.
+	path   string
+	stream *stream
+}
+
+// redirected runs a statement's command with its redirections.
+func (s *shell) redirected(stmt *syntax.Stmt) status {
+	call := &Call{Script: s.script, statement: s.statement}
+	simple, isSimple := stmt.Cmd.(*syntax.CallExpr)
+	s.substituted = nil
+	if isSimple {
+		call.Words, call.vanished = s.words(simple.Args)
+	}
+	if s.stopped() {
+		return s.last
+	}
+	run := func() status {
+		if isSimple {
+			return s.simple(simple, call)
+		}
+		return s.command(stmt.Cmd)
+	}
+	if len(stmt.Redirs) == 0 {
+		return run()
+	}
+	if len(call.Words) == 1 && call.Name() == "exec" {
+		return s.redirectShell(stmt.Redirs)
+	}
+	return s.withRedirections(stmt, call, run)
+}
+
+func (s *shell) withRedirections(stmt *syntax.Stmt, call *Call, run func() status) status {
+	_, isSimple := stmt.Cmd.(*syntax.CallExpr)
+	stdin, stdout, open, guarded := s.stdin, s.stdout, s.outputs, s.guarded
+	defer func() { s.stdin, s.stdout, s.outputs, s.guarded = stdin, stdout, open, guarded }()
+	opener, needed := s.newTool(call), len(s.needed)
+	outputs := opener.open(stmt.Redirs)
+	if slices.ContainsFunc(s.needed[needed:], func(input string) bool { return slices.Contains(s.outputs, input) }) {
+		return s.lose() // The input is emptied, or grows, before it is read.
+	}
+	opened := opener.finish()
+	switch {
+	case s.jump == exiting && (s.dialect != Dash && s.dialect != Ash || slices.ContainsFunc(stmt.Redirs, hasDocument)):
+		// A bad expansion in a here-document, or under bash in any redirection, may fail only the command.
+		s.jump = none
+		return s.lose()
+	case s.stopped():
+		return s.last
+	case opened.ok != vfs.Yes && (!isSimple || slices.Contains(specialBuiltins, call.Name())):
+		// Shells differ on whether this ends the script.
+		return s.lose()
+	case opened.ok == vfs.No:
+		return opened
+	case opened.ok == vfs.Maybe:
+		s.assume(opened)
+	}
+	needed, changed, faults := len(s.needed), len(s.changed), len(s.faults)
+	st := run()
+	for _, out := range outputs {
+		touches := func(name string) bool { return linux.Within(out.path, name) }
+		if out.path != "" && (slices.Contains(s.needed[needed:], out.path) || slices.ContainsFunc(s.changed[changed:], touches)) {
+			s.faults = s.faults[:faults]
+			return s.lose() // The command reads or moves the file that takes its output.
+		}
+		s.fill(out, st)
+	}
+	if opened.ok == vfs.Maybe && s.end == running {
+		return s.perhaps(opener.before, st)
+	}
+	return st
+}
+
+func hasDocument(r *syntax.Redirect) bool { return r.Hdoc != nil }
+
+// redirectShell is exec without a command. Only 2>&1 into the container's log changes nothing that matters.
+func (s *shell) redirectShell(redirects []*syntax.Redirect) status {
+	if r := redirects[0]; len(redirects) == 1 && r.Op == syntax.DplOut && r.N != nil && r.N.Value == "2" && r.Word.Lit() == "1" && s.stdout == s.log {
+		return success
+	}
+	return s.lose()
+}
+
+// perhaps returns the status of a step that may have failed before it did anything.
+func (s *shell) perhaps(before vfs.FS, st status) status {
+	ifOK := s.fs
+	if st.ifOK != nil && s.fs.Same(*st.either) {
+		ifOK = *st.ifOK
+	}
+	either := before.Join(s.fs)
+	if s.fs = either; st.ok == vfs.No {
+		return st
+	}
+	return status{either: &either, ifOK: &ifOK}
+}
+
+// open performs redirections, and returns the files that take output.
+func (t *tool) open(redirects []*syntax.Redirect) (outputs []output) {
+	for _, r := range redirects {
+		descriptor := ""
+		if r.N != nil {
+			descriptor = r.N.Value
+		}
+		switch r.Op {
+		case syntax.Hdoc, syntax.DashHdoc:
+			t.stdin = stream{text: t.hereDocument(r)}
+		case syntax.WordHdoc:
+			t.stdin = stream{text: t.text(r.Word) + "\n"}
+		case syntax.RdrIn:
+			t.stdin = t.openInput(t.word(r.Word))
+		case syntax.DplOut:
+			t.duplicate(descriptor, t.text(r.Word))
+		case syntax.RdrOut, syntax.AppOut, syntax.RdrClob:
+			outputs = append(outputs, t.openOutput(r, descriptor == "" || descriptor == "1", descriptor == "2"))
+		case syntax.RdrAll, syntax.AppAll:
+			if t.dialect != Bash && t.dialect != Ash {
+				// dash runs the command in the background, and goes on.
+				t.lose()
+			}
+			outputs = append(outputs, t.openOutput(r, true, true))
+		default:
+			t.lose()
+		}
+		if t.fault != nil || t.stopped() {
+			break
+		}
+	}
+	return outputs
+}
+
+// lacksSockets reports a fault for /dev/tcp, which is no file: bash opens a socket in its place.
+func (t *tool) lacksSockets(w Word) bool {
+	lacks := strings.HasPrefix(w.Text, "/dev/tcp/") && (t.dialect == Dash || t.dialect == Ash)
+	if lacks {
+		t.report(Fault{Kind: Unsupported, Word: w, Detail: "/dev/tcp"})
+	}
+	return lacks
+}
+
+func (t *tool) openInput(w Word) stream {
+	if t.lacksSockets(w) {
+		return stream{}
+	}
+	if t.look(w, true).Is(vfs.Dir) == vfs.Yes {
+		t.lose() // It opens, and fails only the command that reads it.
+		return stream{}
+	}
+	return t.read(w)
+}
+
+func (t *tool) duplicate(from, to string) {
+	switch {
+	case from == "2" && to == "1":
+		t.print(Unknown)
+		t.guarded = t.guarded || t.stdout.origin == discarded
+	case (from == "" || from == "1") && to == "2":
+		t.stdout = &stream{}
+	default:
+		t.lose()
+	}
+}
+
+// discarded marks the stream into /dev/null.
+var discarded = &vfs.Origin{}
+
+func (t *tool) openOutput(r *syntax.Redirect, takesOutput, takesErrors bool) output {
+	out := output{word: t.word(r.Word), stream: &stream{}}
+	if takesOutput {
+		t.stdout = out.stream
+	}
+	if isDevice(out.word.Text) {
+		// Whoever hides a command's complaints expects them.
+		t.guarded = t.guarded || takesErrors && out.word.Text == "/dev/null"
+		if out.stream.origin = discarded; out.word.Text != "/dev/null" && !t.lacksSockets(out.word) {
+			t.doubt()
+		}
+		return out
+	}
+	if takesErrors || !takesOutput {
+		out.stream.text = Unknown
+	}
+	if place, ok := t.place(out.word); ok && t.write(out.word, place, stream{}, r.Op == syntax.AppOut || r.Op == syntax.AppAll) {
+		out.path, t.outputs = place.Path, append(slices.Clip(t.outputs), place.Path)
+	}
+	return out
+}
+
+func isDevice(name string) bool {
+	return strings.HasPrefix(name, "/dev/") && !strings.HasPrefix(name, "/dev/shm/") || strings.HasPrefix(name, "/proc/")
+}
+
+// fill puts what a command printed into the file that was opened for it.
+func (s *shell) fill(out output, st status) {
+	if out.path == "" || s.end != running {
+		return
+	}
+	printed := *out.stream
+	if st.ok == vfs.Maybe {
+		printed.text = Unknown
+	}
+	if place := s.fs.Resolve(out.path, nil); place.Is(vfs.Dir) != vfs.Yes && place.Node != nil {
+		s.fs = s.fs.Put(place, appended(place.Node, printed))
+	}
+}
+
+func appended(file *vfs.Node, more stream) *vfs.Node {
+	if more.origin == nil && (more.text == "" || file.Content == nil) {
+		return file
+	}
+	return file.With(func(n *vfs.Node) {
+		if more.origin != nil {
+			n.Origin = more.origin
+		}
+		if n.Content = nil; file.Content != nil && Known(more.text) && len(file.Content.Text) < maxText {
+			n.Content = &vfs.Content{Text: file.Content.Text + more.text}
+		}
+	})
+}
+
+var leadingTabs = memo.Regexp(`(?m)^\t+`)
+
+func (s *shell) hereDocument(r *syntax.Redirect) string {
+	if r.Hdoc == nil {
+		return ""
+	}
+	text := r.Hdoc.Lit()
+	if delimiter := r.Word.Lit(); delimiter != "" && !strings.Contains(delimiter, `\`) {
+		x := expansion{shell: s}
+		x.parts(r.Hdoc.Parts, true)
+		if text = x.joined(false); strings.Contains(s.script.WordOf(r.Hdoc).Text, `\"`) {
+			return Unknown
+		}
+	}
+	if r.Op == syntax.DashHdoc {
+		return leadingTabs().ReplaceAllString(text, "")
+	}
+	return text
+}

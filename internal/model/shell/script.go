@@ -1,0 +1,79 @@
+package shell
+
+import (
+	"regexp"
+	"slices"
+	"unicode/utf8"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/podmend/podmend/internal/lib/memo"
+	"github.com/podmend/podmend/internal/manifest"
+)
+
+// Script is a text that a shell was given.
+type Script struct {
+	*parsed
+	// At is the field that holds it, or else the word that names it.
+	At manifest.Span
+	// Shell is the call that started the shell. It is nil for a script that is sourced or has a #! line.
+	Shell   *Call
+	Dialect Dialect
+
+	locate locator
+	form   form
+}
+
+// Cache holds parsed scripts and patterns, which the runs of one pod meet again and again. Its zero value is empty.
+type Cache struct {
+	scripts  memo.Map[string, *parsed]
+	patterns memo.Map[string, *regexp.Regexp]
+}
+
+func (c *Cache) parse(text string) *parsed {
+	return c.scripts.Get(text, func() *parsed { return parseScript(text) })
+}
+
+// Word returns the word that a stretch of the script is.
+func (sc *Script) Word(start, end int) Word {
+	for end = min(end, len(sc.Text)); end < len(sc.Text) && !utf8.RuneStart(sc.Text[end]); {
+		end++
+	}
+	w := Word{Text: sc.Text[min(start, end):end], At: sc.At}
+	if sc.locate == nil || start >= end {
+		return w
+	}
+	from, fromOK := sc.locate(start)
+	to, toOK := sc.locate(end)
+	if fromOK && toOK && from < to {
+		w.At, w.form = manifest.Span{Value: sc.At.Value, Start: from, End: to}, sc.form
+	}
+	return w
+}
+
+// WordOf returns the word that a node of the script is.
+func (sc *Script) WordOf(node syntax.Node) Word {
+	return sc.Word(int(node.Pos().Offset()), int(node.End().Offset()))
+}
+
+// load returns the parsed script. All paths share it.
+func (s *shell) load(text Word, started *Call) *Script {
+	s.spend(len(s.result.Scripts) / namesPerStep)
+	i := slices.IndexFunc(s.result.Scripts, func(old *Script) bool {
+		return old.Text == text.Text && old.At.SameStart(text.At)
+	})
+	if i >= 0 {
+		return s.result.Scripts[i]
+	}
+	sc := &Script{At: text.At, Shell: started, Dialect: s.dialect, locate: text.locate, form: scripted}
+	if text.InScript() {
+		sc.form = nested
+	}
+	if s.spend(len(text.Text) / parsedPerStep) {
+		sc.parsed = s.Cache.parse(text.Text)
+	} else {
+		sc.parsed = &parsed{Text: text.Text, unread: true}
+	}
+	s.result.Scripts = append(s.result.Scripts, sc)
+	return sc
+}

@@ -1,0 +1,77 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/podmend/podmend/internal/model/vfs"
+)
+
+func (s *shell) pipe(cmd *syntax.BinaryCmd) status {
+	writer, reader := s.subshell(), s.subshell()
+	writer.stdout = &stream{}
+	before, needed, changed, faults := s.fs, len(s.needed), len(s.changed), len(s.faults)
+	left := writer.finish(writer.stmt(cmd.X))
+	if s.end != running {
+		return unsure
+	}
+	if reader.stdin = *writer.stdout; left.ok == vfs.No && reader.stdin.text == "" {
+		reader.stdin.origin = &vfs.Origin{Broken: true}
+	}
+	drained, wroteFiles := reader.stdin.text == "", len(s.changed) > changed
+	if reader.stdin.drained = &drained; cmd.Op == syntax.PipeAll {
+		reader.stdin.text = Unknown
+	}
+	// The two sides run at once, so the reader may see the files as they were.
+	written := s.fs
+	s.fs = before.Join(written)
+	either, inputs, changed := s.fs, slices.Concat(s.needed[needed:], s.changed[changed:]), len(s.changed)
+	right := reader.finish(reader.piped(cmd.Y))
+	races := func(name string) bool {
+		return slices.Contains(inputs, name) || slices.Contains(inputs, path.Dir(name)+"/*")
+	}
+	// A reader that leaves early may end the writer half-way.
+	if slices.ContainsFunc(s.changed[changed:], races) || !drained && wroteFiles {
+		s.faults = s.faults[:faults]
+		return s.lose() // A race, as in cat f | tee f.
+	}
+	if s.fs.Same(either) {
+		s.fs = written
+	}
+	if !drained && left.ok == vfs.Yes {
+		left = unsure
+	}
+	if s.pipefail && right.ok != vfs.No && left.ok != vfs.Yes {
+		return status{ok: left.ok, fault: left.fault}
+	}
+	return right
+}
+
+// piped runs the last command of a pipeline. The pipeline as a whole heeds errexit, not the command.
+func (s *shell) piped(stmt *syntax.Stmt) status {
+	if _, simple := stmt.Cmd.(*syntax.CallExpr); simple && !stmt.Negated {
+		return s.redirected(stmt)
+	}
+	return s.stmt(stmt)
+}
+
+// substitute returns the output of $(...), and keeps its status for an assignment.
+func (s *shell) substitute(list []*syntax.Stmt) (string, status) {
+	sub := s.subshell()
+	sub.stdout = &stream{}
+	if s.dialect != Dash {
+		// bash drops errexit here, but not when it is called sh.
+		sub.errexit = sub.errexit.And(vfs.Maybe)
+	}
+	if sub.tested {
+		sub.tested, sub.errexit = false, sub.errexit.And(vfs.Maybe)
+	}
+	st := sub.finish(sub.stmts(list))
+	if len(list) == 1 && list[0].Cmd == nil {
+		return Unknown, st // $(<file)
+	}
+	return strings.TrimRight(sub.stdout.text, "\n"), st
+}

@@ -1,0 +1,151 @@
+package shell
+
+import (
+	"github.com/podmend/podmend/internal/model/vfs"
+)
+
+// tool is one run of a modelled program. A model is written for the case that
+// all goes well. Where it cannot be sure of that it calls doubt, and the files
+// are then either as before or as it left them.
+type tool struct {
+	*shell
+	call    *Call
+	program vfs.Place
+	before  vfs.FS
+	// targets are the files that the step at hand is meant to write.
+	targets []vfs.Location
+
+	fault                     *Fault
+	failing, doubted, unknown bool
+}
+
+// model returns the model of a program, or nil.
+func model(name string) func(*tool) {
+	switch name {
+	case "cp":
+		return (*tool).cp
+	case "mv":
+		return (*tool).mv
+	case "install":
+		return (*tool).install
+	case "ln":
+		return (*tool).ln
+	case "mkdir":
+		return (*tool).mkdir
+	case "rm":
+		return (*tool).rm
+	case "touch":
+		return (*tool).touch
+	case "mktemp":
+		return (*tool).mktemp
+	case "chmod":
+		return (*tool).chmod
+	case "chown", "chgrp":
+		return (*tool).chown
+	case "tar":
+		return (*tool).tar
+	case "unzip":
+		return (*tool).unzip
+	case "gunzip", "gzip":
+		return (*tool).gunzip
+	case "curl":
+		return (*tool).curl
+	case "wget":
+		return (*tool).wget
+	case "git":
+		return (*tool).git
+	case "apk", "apt", "apt-get", "yum", "dnf", "microdnf", "zypper":
+		return (*tool).packageManager
+	case "test", "[":
+		return (*tool).test
+	}
+	return textModel(name)
+}
+
+// IsCommon reports whether a name is that of a shell's own command or a usual tool.
+func IsCommon(name string) bool {
+	return model(name) != nil || IsBuiltin(name)
+}
+
+func (s *shell) newTool(c *Call) *tool {
+	return &tool{shell: s, call: c, before: s.fs}
+}
+
+func (t *tool) run(model func(*tool)) status {
+	switch {
+	case t.refusesOption():
+	case t.mayDropSlash():
+		t.giveUp()
+	default:
+		model(t)
+	}
+	if t.unknown {
+		t.fs = t.before
+		return t.opaque(t.call)
+	}
+	return t.finish()
+}
+
+func (t *tool) finish() status {
+	st := status{ok: vfs.Is(!t.failing), fault: t.fault}
+	if t.doubted {
+		return t.perhaps(t.before, st)
+	}
+	return st
+}
+
+func (t *tool) doubt() { t.doubted = true }
+
+// giveUp treats the program as an unknown one.
+func (t *tool) giveUp() { t.unknown = true }
+
+// lacksOperand follows a tool that has too few operands. That is a fault if an unset variable stood for one.
+func (t *tool) lacksOperand(kind FaultKind) {
+	if w := t.call.vanished; w != nil {
+		t.need(vfs.No, kind, *w, t.look(*w, true))
+	} else {
+		t.giveUp()
+	}
+}
+
+// isBusyBox reports whether the running tool is BusyBox's applet.
+func (t *tool) isBusyBox() vfs.Truth {
+	switch {
+	case t.program.Exists() != vfs.Yes || t.program.Node.Kind != vfs.File:
+		return vfs.Maybe
+	case t.program.Node.Program.BusyBox:
+		return vfs.Yes
+	case t.Facts != nil && t.Facts.Tools.GNU && t.dialect != Ash:
+		return vfs.No
+	}
+	return vfs.Maybe
+}
+
+// report records a fault of the step at hand.
+func (t *tool) report(f Fault) {
+	if t.unknown {
+		return
+	}
+	f.Call, f.Targets = t.call, t.targets
+	if st := t.fail(f); t.fault == nil {
+		t.fault = st.fault
+	}
+	t.failing = true
+}
+
+// need reports a fault if the answer is no. It returns whether the step may go on.
+func (t *tool) need(answer vfs.Truth, otherwise FaultKind, w Word, place vfs.Place) bool {
+	switch answer {
+	case vfs.No:
+		t.report(Fault{Kind: otherwise, Word: w, Place: place})
+	case vfs.Maybe:
+		t.doubt()
+	case vfs.Yes:
+	}
+	return answer != vfs.No
+}
+
+// aim says which file the step at hand is meant to write.
+func (t *tool) aim(place vfs.Place) {
+	t.targets = []vfs.Location{place.Location()}
+}

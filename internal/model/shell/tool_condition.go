@@ -1,0 +1,196 @@
+package shell
+
+import (
+	"cmp"
+	"slices"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/podmend/podmend/internal/model/vfs"
+)
+
+// test is test and [.
+func (t *tool) test() {
+	args := t.call.Words[1:]
+	if t.call.Name() == "[" {
+		if len(args) == 0 || args[len(args)-1].Text != "]" {
+			t.doubt()
+			return
+		}
+		args = args[:len(args)-1]
+	}
+	t.decideTest(args)
+}
+
+func (t *tool) decideTest(args []Word) {
+	negated := len(args) > 1 && args[0].Text == "!" && (len(args) != 3 || args[1].Text != "=" && args[1].Text != "!=")
+	if negated {
+		args = args[1:]
+	}
+	answer, fault := vfs.Maybe, (*Fault)(nil)
+	switch {
+	case anyLoose(args):
+	case len(args) == 0:
+		answer = vfs.No
+	case len(args) == 1:
+		answer = nonEmpty(args[0].Text)
+	case len(args) == 2:
+		answer, fault = t.unary(args[0].Text, args[1])
+	case len(args) == 3 && args[1].Text == "==" && t.dialect == Dash && t.call.Script != nil:
+		guarded := t.guarded
+		t.guarded = false // Nobody means a comparison to be always false.
+		t.report(Fault{Kind: Unsupported, Word: args[1], Detail: "== in a test", Equivalent: []string{"="}})
+		t.guarded = guarded
+		return
+	case len(args) == 3 && (args[1].Text != "==" || t.dialect != ""):
+		answer = compare(args[0].Text, args[1].Text, args[2].Text)
+	}
+	if negated {
+		answer = answer.Not()
+	}
+	t.failing, t.doubted, t.fault = answer == vfs.No, answer == vfs.Maybe, fault
+}
+
+// unary answers a test of one operand. A file that fails it is recorded, in case the script then gives up.
+func (t *tool) unary(op string, w Word) (vfs.Truth, *Fault) {
+	place := t.look(w, op != "-L" && op != "-h")
+	answer, kind := place.Exists(), NoSource
+	switch op {
+	case "-n":
+		return nonEmpty(w.Text), nil
+	case "-z":
+		return nonEmpty(w.Text).Not(), nil
+	case "-e":
+	case "-f":
+		answer = place.Is(vfs.File)
+	case "-d":
+		answer = place.Is(vfs.Dir)
+	case "-L", "-h":
+		answer = place.Is(vfs.Link)
+	case "-s":
+		answer = holdsText(place)
+	case "-r":
+		answer, kind = t.permits(vfs.Read, place), Unreadable
+	case "-w":
+		answer, kind = t.permits(vfs.Write, place), Denied
+	case "-x":
+		answer, kind = t.permits(vfs.Execute, place), NotExecutable
+	default:
+		return vfs.Maybe, nil
+	}
+	switch {
+	case answer != vfs.No:
+		return answer, nil
+	case place.Node == nil:
+		kind = NoSource
+	case kind == NoSource && place.Node.Kind != vfs.Dir:
+		return answer, nil
+	case kind == NoSource:
+		kind = IsDirectory
+	}
+	return answer, t.fail(Fault{Kind: kind, Call: t.call, Word: w, Place: place, Guarded: true}).fault
+}
+
+// holdsText is test -s. A download that worked is not empty.
+func holdsText(place vfs.Place) vfs.Truth {
+	switch n := place.Node; {
+	case n == nil:
+		return vfs.No
+	case n.Content != nil:
+		return place.Exists().And(nonEmpty(n.Content.Text))
+	case n.Origin != nil && n.Origin.URL != "" && !n.Origin.Broken:
+		return place.Exists()
+	}
+	return vfs.Maybe
+}
+
+func (t *tool) permits(access vfs.Access, place vfs.Place) vfs.Truth {
+	switch {
+	case place.Node == nil:
+		return vfs.No
+	case access == vfs.Write && place.Mount.ReadOnly || t.User.Root != t.User.Privileged:
+		return vfs.Maybe // BusyBox goes by the mode alone, and takes root to be privileged.
+	}
+	return place.Exists().And(t.User.Can(access, place.Node))
+}
+
+func compare(left, op, right string) vfs.Truth {
+	if !Known(left + right) {
+		return vfs.Maybe
+	}
+	if slices.Contains([]string{"=", "==", "!="}, op) {
+		return vfs.Is((left == right) != (op == "!="))
+	}
+	a, aOK := integer(left)
+	b, bOK := integer(right)
+	accepted, known := map[string][]int{"-eq": {0}, "-ne": {-1, 1}, "-lt": {-1}, "-le": {-1, 0}, "-gt": {1}, "-ge": {0, 1}}[op]
+	if !aOK || !bOK || !known {
+		return vfs.Maybe
+	}
+	return vfs.Is(slices.Contains(accepted, cmp.Compare(a, b)))
+}
+
+// testClause is bash's [[ ]].
+func (s *shell) testClause(clause *syntax.TestClause) status {
+	opening := int(clause.Left.Offset())
+	w := s.script.Word(opening, opening+len("[["))
+	c := &Call{Words: []Word{w}, Script: s.script, statement: s.statement}
+	if s.dialect.lacksBuiltin("[[") {
+		guarded := s.guarded
+		defer func() { s.guarded = guarded }()
+		s.guarded = false // Nobody means a condition to be always false.
+		st := s.fail(Fault{Kind: Unsupported, Call: c, Word: w, Detail: "[["})
+		if either, ok := clause.X.(*syntax.BinaryTest); ok && either.Op == syntax.OrTest {
+			return s.lose() // dash runs what follows || as a command.
+		}
+		return st
+	}
+	answer := s.newTool(c).evaluate(clause.X)
+	if s.dialect != Bash {
+		// BusyBox has it, as a command whose arguments are split like any other's.
+		answer = vfs.Maybe
+	}
+	return statusOf(answer)
+}
+
+func (t *tool) evaluate(expr syntax.TestExpr) vfs.Truth {
+	switch expr := expr.(type) {
+	case *syntax.Word:
+		return nonEmpty(t.text(expr))
+	case *syntax.ParenTest:
+		return t.evaluate(expr.X)
+	case *syntax.UnaryTest:
+		if expr.Op == syntax.TsNot {
+			return t.evaluate(expr.X).Not()
+		}
+		if operand, ok := expr.X.(*syntax.Word); ok {
+			answer, _ := t.unary(expr.Op.String(), t.word(operand))
+			return answer
+		}
+	case *syntax.BinaryTest:
+		return t.evaluateBinary(expr)
+	}
+	return vfs.Maybe
+}
+
+func (t *tool) evaluateBinary(expr *syntax.BinaryTest) vfs.Truth {
+	if expr.Op == syntax.AndTest || expr.Op == syntax.OrTest {
+		// The right side is expanded only if it is needed.
+		if left := t.settle(t.evaluate(expr.X)); left != (expr.Op == syntax.AndTest) {
+			return vfs.Is(left)
+		}
+		return t.evaluate(expr.Y)
+	}
+	left, leftOK := expr.X.(*syntax.Word)
+	right, rightOK := expr.Y.(*syntax.Word)
+	switch op := expr.Op.String(); {
+	case !leftOK || !rightOK:
+		return vfs.Maybe
+	case op == "=" || op == "==":
+		return t.match(t.pattern(right), t.text(left))
+	case op == "!=":
+		return t.match(t.pattern(right), t.text(left)).Not()
+	default:
+		return compare(t.text(left), op, t.text(right))
+	}
+}

@@ -1,0 +1,223 @@
+package shell
+
+import (
+	"path"
+	"strings"
+
+	"github.com/podmend/podmend/internal/lib/linux"
+	"github.com/podmend/podmend/internal/model/vfs"
+)
+
+// copier holds the options of a copy.
+type copier struct {
+	*tool
+	recursive, followTop, followAll, preserve, force, keepExisting bool
+	// entries counts the files copied; past maxEntries a directory's contents are unknown.
+	entries int
+}
+
+func (t *tool) cp() {
+	args, ok := t.parse("r,R,recursive a,archive p L,dereference H P,no-dereference d f,force n,no-clobber v,verbose " +
+		"T,no-target-directory t,target-directory= update=")
+	if update, given := args.value("update"); !ok || given && update.Text != "none" || args.has("L", "H") && args.has("P", "d", "a") {
+		t.giveUp()
+		return
+	}
+	c := copier{tool: t, recursive: args.has("r", "a"), followAll: args.has("L"), preserve: args.has("p", "a"), force: args.has("f")}
+	c.keepExisting = args.has("n", "update")
+	c.followTop = args.has("L", "H") || !c.recursive && !args.has("P", "d")
+	if c.keepExisting && (c.force || t.mayBeBusyBoxBefore(1, 34)) {
+		t.doubt() // Older builds of BusyBox have no -n.
+	}
+	for _, each := range t.transfers(args, true) {
+		c.copy(each, c.followTop)
+	}
+}
+
+// copy copies one file or tree, and reports whether it may have arrived.
+func (c *copier) copy(each transfer, follow bool) bool {
+	from, to := c.look(each.source, follow), c.look(each.target, false)
+	if c.aim(to); each.source.Globbed && from.Node == nil {
+		c.aim(c.look(each.target.part(path.Dir(each.target.Text)), true))
+	}
+	if !c.mayCopy(each, from, to) {
+		return false
+	}
+	origin := c.originOf(each.source, from)
+	switch {
+	case !Known(each.target.Text):
+		c.scramble(c.knownPart(each.target), each.target, origin)
+	case isSameFile(from, to) && !c.keepExisting:
+		return c.refuseSame(each, from)
+	case linux.Within(to.Path, from.Path) || to.Node != nil && to.Node.Kind == vfs.Link || from.Node.Kind == vfs.Special:
+		c.giveUp() // Into itself or through a link, where GNU and BusyBox differ.
+	case from.Node.Kind == vfs.Dir:
+		return c.copyTree(each, from)
+	case from.Node.Kind == vfs.Anything && c.recursive && to.Node != nil:
+		c.scramble(to, each.target, origin)
+	default:
+		return c.copyFile(each, from, to)
+	}
+	return true
+}
+
+func (c *copier) mayCopy(each transfer, from, to vfs.Place) bool {
+	switch {
+	case !c.readable(each.source, from):
+		if c.recursive && from.Is(vfs.Dir) != vfs.No {
+			c.scramble(c.look(each.target.part(path.Dir(each.target.Text)), true), each.target, nil) // The directory may be made first.
+		}
+		return false
+	case c.keepExisting && to.Node != nil && from.Is(vfs.Dir) == vfs.Yes && c.isBusyBox() != vfs.No:
+		c.giveUp() // BusyBox may pass over the whole directory.
+		return false
+	}
+	return c.recursive || c.need(from.Is(vfs.Dir).Not(), IsDirectory, each.source, from)
+}
+
+// duplicate returns the new file that a copy of from is.
+func (c *copier) duplicate(source Word, from, to vfs.Place) *vfs.Node {
+	old := from.Node
+	n := c.fresh(old.Kind, old.Mode, to)
+	n.MaySetgid = n.MaySetgid || n.Mode != old.Mode // BusyBox sets the mode again, without a bit that it inherited.
+	n.Target, n.Program, n.Content, n.Origin = old.Target, old.Program, old.Content, c.originOf(source, from)
+	if n.Program.ELF && n.Program.Arch == "" && c.Facts != nil && c.Facts.Arch == c.Arch {
+		n.Program.Arch = c.Arch
+	}
+	c.setAttributes(n, old)
+	if old.Kind == vfs.Anything {
+		if n = n.Opened(n.Origin); !c.recursive && c.followTop {
+			n = n.With(func(n *vfs.Node) { n.Kind = vfs.File })
+		}
+	}
+	return n
+}
+
+// setAttributes gives a new copy its mode and owner.
+func (c *copier) setAttributes(n, old *vfs.Node) {
+	switch {
+	case c.preserve && c.User.Privileged == vfs.Yes:
+		n.UID, n.GID, n.MaySetgid = old.UID, old.GID, n.MaySetgid || old.MaySetgid
+	case c.preserve:
+		if old.Mode&^0o777 != 0 || n.Mode != old.Mode || old.MaySetgid {
+			n.Mode = vfs.Unknown
+		}
+		if n.GID = vfs.Unknown; c.User.Root != vfs.No {
+			n.UID = vfs.Unknown
+		}
+	case n.Mode != vfs.Unknown && n.Kind != vfs.Link:
+		if n.Mode &^= c.umask; old.Mode&^0o777 != 0 || old.MaySetgid {
+			n.Mode = vfs.Unknown // Tools differ on the sticky and set-id bits.
+		}
+	}
+}
+
+func (c *copier) copyFile(each transfer, from, to vfs.Place) bool {
+	file := c.duplicate(each.source, from, to)
+	switch old := to.Node; {
+	case old == nil && strings.HasSuffix(each.target.Text, "/") && from.Node.Kind != vfs.Anything || old == nil && to.Parent == nil && !to.Barred:
+		return c.need(vfs.No, NoDirectory, each.target, to)
+	case old == nil:
+		if !c.mayCreate(each.target, to) {
+			return false
+		}
+	case c.keepExisting:
+		// Some versions of GNU cp count a skipped file as a failure.
+		if c.doubt(); to.Exists() == vfs.Yes || to.Mount.ReadOnly {
+			return true
+		}
+		file = vfs.Something(vfs.Anything, file.Origin)
+	case !c.need(to.Is(vfs.Dir).Not(), IsDirectory, each.target, to) || !c.onWritableMount(each.target, to) || !c.mayOverwrite(each.target, to):
+		return false
+	case from.Node.Kind == vfs.Link && !c.force && c.isBusyBox() != vfs.No:
+		c.giveUp() // Some builds of BusyBox will not put a link in a file's place.
+		return true
+	default:
+		c.blend(file, old)
+	}
+	c.put(each.target, to, file)
+	return true
+}
+
+// blend forgets where a copy differs from the file that it overwrites:
+// GNU cp writes into the old file, and BusyBox may replace it.
+func (c *copier) blend(file, old *vfs.Node) {
+	if old.Mode != file.Mode && !c.preserve || old.UID != file.UID {
+		file.Mode = vfs.Unknown
+	}
+	if old.UID != file.UID || old.GID != file.GID {
+		file.UID, file.GID = vfs.Unknown, vfs.Unknown
+	}
+}
+
+func (c *copier) mayOverwrite(w Word, to vfs.Place) bool {
+	inPlace, replacing := c.User.Can(vfs.Write, to.Node), c.User.Can(vfs.Write, to.Parent)
+	allowed := inPlace.Either(replacing)
+	switch {
+	case to.Exists() != vfs.Yes || to.Node.Kind != vfs.File || c.preserve && c.User.Controls(to.Node) != vfs.Yes:
+		allowed = allowed.Or(vfs.Maybe).And(vfs.Maybe)
+	case c.isBusyBox() == vfs.No && !c.force:
+		allowed = inPlace
+	}
+	return c.need(allowed, Denied, w, to)
+}
+
+func (c *copier) copyTree(each transfer, from vfs.Place) bool {
+	to := c.look(each.target, true)
+	if to.Node == nil && !c.mayCreate(each.target, to) {
+		return false
+	}
+	dir := c.duplicate(each.source, from, to)
+	names, complete := c.list(from)
+	c.entries += len(names)
+	// The owner must be able to fill the new directory.
+	complete = complete && c.entries <= maxEntries
+	if to.Node == nil && complete && dir.Mode != vfs.Unknown && dir.Mode&0o700 == 0o700 {
+		c.put(each.target, to, dir)
+	} else if to.Node == nil {
+		if c.put(each.target, to, dir.Opened(dir.Origin)); c.User.Privileged != vfs.Yes || c.followAll {
+			c.doubt()
+		}
+		return true
+	}
+	if to.Node != nil && (to.Is(vfs.Dir) != vfs.Yes || !complete) {
+		c.scramble(to, each.target, dir.Origin)
+		return true
+	}
+	c.copyEntries(each, from, to, names)
+	if c.preserve && to.Node != nil {
+		c.preserveOnOld(each.target, dir)
+	}
+	return true
+}
+
+func (c *copier) copyEntries(each transfer, from, to vfs.Place, names []string) {
+	for _, name := range names {
+		inner := each
+		inner.source.Text, inner.target.Text = from.Path+"/"+name, to.Path+"/"+name
+		inner.source.form, inner.source.Globbed = fixed, false
+		if c.followAll && c.look(inner.source, true).Node == nil || !c.spend(1) {
+			c.giveUp()
+		}
+		if !c.unknown {
+			c.copy(inner, c.followAll)
+		}
+	}
+}
+
+// preserveOnOld sets the attributes of a directory that was there. GNU's cp fails if the user may not, and BusyBox's only warns.
+func (c *copier) preserveOnOld(w Word, like *vfs.Node) {
+	to := c.look(w, true)
+	if to.Node == nil {
+		return
+	}
+	controls := c.User.Controls(to.Node)
+	if c.targets = nil; c.isBusyBox() == vfs.No && !to.Mount.ReadOnly {
+		c.need(controls, Denied, w, to)
+	} else if controls != vfs.Yes || to.Mount.ReadOnly {
+		c.doubt()
+	}
+	if controls != vfs.No && !to.Mount.ReadOnly && (to.Node.Mode != like.Mode || to.Node.UID != like.UID || to.Node.GID != like.GID) {
+		c.fs = c.fs.Put(to, to.Node.With(func(n *vfs.Node) { n.Mode, n.UID, n.GID = vfs.Unknown, vfs.Unknown, vfs.Unknown }))
+	}
+}

@@ -1,0 +1,64 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/podmend/podmend/internal/model/vfs"
+)
+
+// git follows clone, and the commands that scripts run in the new work tree.
+func (t *tool) git() {
+	if words := t.call.Words; len(words) > 1 && slices.Contains([]string{"checkout", "fetch", "pull", "reset", "submodule", "switch"}, words[1].Text) {
+		t.changeWorkTree()
+		return
+	}
+	args, ok := t.parse("q,quiet v,verbose single-branch recursive,recurse-submodules no-tags progress b,branch= depth= filter=")
+	switch {
+	case !ok || len(args.operands) < 2 || len(args.operands) > 3 || args.operands[0].Text != "clone":
+		t.giveUp()
+	case len(args.operands) == 3:
+		t.clone(args.operands[2])
+	default:
+		url := args.operands[1]
+		if name := strings.TrimSuffix(path.Base(url.Text), ".git"); Known(name) && name != "" && !strings.Contains(name, ":") {
+			t.clone(url.part(name))
+		} else {
+			t.giveUp()
+		}
+	}
+}
+
+// clone wants an empty directory.
+func (t *tool) clone(dir Word) {
+	place, known := t.place(dir)
+	if t.aim(place); !known || place.Is(vfs.Dir) == vfs.Yes && !t.need(vfs.Is(!t.holdsFiles(place)), Exists, dir, place) {
+		return
+	}
+	if t.makeDirs(dir); t.guarded {
+		t.doubt()
+	}
+	if !t.failing && t.mayCreate(dir, t.look(dir.part(dir.Text+"/.git"), true)) {
+		t.fillWorkTree(dir)
+	}
+}
+
+func (t *tool) changeWorkTree() {
+	here := t.call.Words[0].part(".")
+	if t.look(here.part(".git"), true).Is(vfs.Dir) != vfs.Yes || t.look(here, true).Mount.ReadOnly {
+		t.giveUp()
+		return
+	}
+	t.fillWorkTree(here)
+	t.print(Unknown)
+	t.before = t.fs
+	t.doubt()
+}
+
+// fillWorkTree leaves a directory with a repository, and any other files.
+func (t *tool) fillWorkTree(dir Word) {
+	repository := dir.part(dir.Text + "/.git")
+	t.disturbBelow(t.look(dir, true))
+	t.put(repository, t.look(repository, true), vfs.UnseenDir())
+}

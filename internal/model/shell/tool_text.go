@@ -1,0 +1,231 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/podmend/podmend/internal/lib/memo"
+	"github.com/podmend/podmend/internal/model/vfs"
+)
+
+// observers are programs that write no file.
+var observers = strings.Fields(`base64 cmp cut date df diff dig du expr getent grep head hostname jq md5sum nc nproc nslookup od
+	pg_isready ping printenv ps readlink realpath seq sha1sum sha256sum sha512sum stat sync sysctl tail tr uptime wc whoami`)
+
+// readsOnly reports whether a program is known to write no file.
+func readsOnly(name string) bool {
+	return slices.Contains(observers, name) || slices.Contains([]string{"cat", "echo", "ls", "sleep", "test", "id", "uname", "which"}, name)
+}
+
+func textModel(name string) func(*tool) {
+	switch name {
+	case "true":
+		return func(*tool) {}
+	case "false":
+		return func(t *tool) { t.failing = true }
+	case "echo":
+		return (*tool).echo
+	case "printf":
+		return (*tool).printf
+	case "pwd":
+		return func(t *tool) { t.print(strings.Replace(t.dir, UnknownDir, Unknown, 1) + "\n") }
+	case "cat":
+		return (*tool).cat
+	case "tee":
+		return (*tool).tee
+	case "ls":
+		return (*tool).ls
+	case "sleep":
+		return (*tool).sleep
+	case "basename", "dirname":
+		return (*tool).pathPart
+	case "uname", "arch":
+		return (*tool).uname
+	case "id":
+		return (*tool).identity
+	case "which":
+		return (*tool).which
+	case "sed":
+		return (*tool).sed
+	case "awk", "sort", "find":
+		return (*tool).mostlyObserve
+	}
+	if slices.Contains(observers, name) {
+		return (*tool).observe
+	}
+	return nil
+}
+
+func (t *tool) texts() []string {
+	var texts []string
+	for _, w := range t.call.Words[1:] {
+		texts = append(texts, w.Text)
+	}
+	return texts
+}
+
+// observe is any program that writes no file.
+func (t *tool) observe() {
+	t.inspect(t.call)
+	if slices.Contains([]string{"grep", "head", "wc", "stat", "sha256sum", "md5sum"}, t.call.Name()) {
+		// These fail on a missing file, and their last argument is one if it is a path.
+		args := t.call.Words[1:]
+		plain := slices.DeleteFunc(slices.Clone(args), func(w Word) bool { return strings.HasPrefix(w.Text, "-") })
+		if n := len(plain); n == 2 && t.call.Name() == "grep" && !path.IsAbs(plain[0].Text) || n == 1 && t.call.Name() != "grep" {
+			if file := plain[n-1]; path.IsAbs(file.Text) && !isDevice(file.Text) && file.Text == args[len(args)-1].Text {
+				t.present(file, t.look(file, t.call.Name() != "stat"))
+			}
+		}
+	}
+	t.print(Unknown)
+	t.stdin = stream{text: Unknown}
+	t.doubt()
+}
+
+// mostlyObserve is a program that writes files only when told to.
+func (t *tool) mostlyObserve() {
+	for _, text := range t.texts() {
+		for _, sign := range []string{">", "|", "system", "-exec", "-ok", "-delete", "-f", "-o", "-i", Unknown} {
+			if strings.Contains(text, sign) {
+				t.giveUp()
+			}
+		}
+	}
+	t.observe()
+}
+
+func (t *tool) echo() {
+	texts, end := t.texts(), "\n"
+	if len(texts) > 0 && texts[0] == "-n" {
+		texts, end = texts[1:], ""
+	}
+	// Shells differ on options and backslashes.
+	if line := strings.Join(texts, " "); strings.HasPrefix(line, "-") || strings.Contains(line, `\`) {
+		t.print(Unknown)
+	} else {
+		t.print(line + end)
+	}
+}
+
+func (t *tool) printf() {
+	texts := t.texts()
+	if len(texts) == 0 || strings.HasPrefix(texts[0], "-") {
+		t.lose() // bash's -v sets a variable.
+		return
+	}
+	format := strings.ReplaceAll(texts[0], `\n`, "\n")
+	parts := strings.Split(format, "%s")
+	if len(parts) != len(texts) || strings.ContainsAny(strings.Join(parts, ""), `%\`+Unknown) || anyLoose(t.call.Words) {
+		t.print(Unknown)
+		t.doubt()
+		return
+	}
+	for i, part := range parts {
+		if i > 0 {
+			t.print(texts[i])
+		}
+		t.print(part)
+	}
+}
+
+func (t *tool) cat() {
+	args, ok := t.parse("")
+	if ok && len(args.operands) == 0 {
+		args.operands = []Word{{Text: "-"}}
+	}
+	for _, w := range args.operands {
+		if w.Text == "-" {
+			t.emit(t.drain())
+			t.stdin = stream{text: Unknown}
+			continue
+		}
+		t.emit(t.read(w))
+	}
+}
+
+func (t *tool) tee() {
+	args, _ := t.parse("a,append")
+	for _, w := range args.operands {
+		if place, known := t.place(w); known && !isDevice(w.Text) {
+			t.write(w, place, t.stdin, args.has("a"))
+		}
+	}
+	t.emit(t.drain())
+}
+
+func (t *tool) ls() {
+	t.print(Unknown)
+	for _, w := range t.call.Words[1:] {
+		place := t.look(w, false)
+		switch {
+		case strings.HasPrefix(w.Text, "-"):
+			if strings.Trim(w.Text, "-lahA1d") != "" {
+				t.doubt()
+				return
+			}
+		case t.present(w, place) && (place.Node.Kind == vfs.Link || t.User.Can(vfs.Read, place.Node).And(t.User.Can(vfs.Execute, place.Node).Or(place.Is(vfs.File))) != vfs.Yes):
+			t.doubt()
+		}
+	}
+}
+
+var duration = memo.Regexp(`^\d+[smhd]?$`)
+
+func (t *tool) sleep() {
+	if texts := t.texts(); len(texts) != 1 || !duration().MatchString(texts[0]) {
+		t.doubt()
+	}
+	t.wait()
+	t.before = t.fs
+}
+
+func (t *tool) pathPart() {
+	texts := t.texts()
+	if len(texts) != 1 || !Known(texts[0]) || strings.HasPrefix(texts[0], "-") || strings.HasSuffix(texts[0], "/") || strings.Contains(texts[0], "//") || texts[0] == "" {
+		t.observe()
+		return
+	}
+	dir, base := path.Split(texts[0])
+	switch {
+	case t.call.Name() == "basename":
+		t.print(base + "\n")
+	case dir == "":
+		t.print(".\n")
+	default:
+		t.print(dir[:max(1, len(dir)-1)] + "\n")
+	}
+}
+
+func (t *tool) uname() {
+	machine := map[string]string{"amd64": "x86_64", "arm64": "aarch64", "s390x": "s390x", "ppc64le": "ppc64le"}[t.Arch]
+	switch asked := strings.Join(append([]string{t.call.Name()}, t.texts()...), " "); {
+	case asked == "uname" || asked == "uname -s":
+		t.print("Linux\n")
+	case asked != "arch" && asked != "uname -m":
+		t.observe()
+	case machine == "":
+		t.print(Unknown)
+	default:
+		t.print(machine + "\n")
+	}
+}
+
+func (t *tool) identity() {
+	id := map[string]int64{"-u": t.User.UID + 1, "-g": t.User.GID + 1}[strings.Join(t.texts(), " ")] - 1
+	if id == vfs.Unknown {
+		t.observe()
+		return
+	}
+	t.print(strconv.FormatInt(id, 10) + "\n")
+}
+
+func (t *tool) which() {
+	if len(t.call.Words) != 2 || strings.HasPrefix(t.call.Words[1].Text, "-") {
+		t.observe()
+		return
+	}
+	st := t.locate(t.call, t.call.Words[1], false)
+	t.failing, t.fault, t.doubted = st.ok == vfs.No, st.fault, st.ok == vfs.Maybe
+}

@@ -1,0 +1,105 @@
+package shell
+
+import (
+	"path"
+	"strings"
+
+	"github.com/podmend/podmend/internal/model/vfs"
+)
+
+// transfer is one source of cp, mv, install or ln, with the name that it gets.
+type transfer struct {
+	source, target Word
+}
+
+// ends tells the sources from the destination. There are no sources if the model cannot go on.
+func (t *tool) ends(args arguments) (sources []Word, dest Word) {
+	sources = args.operands
+	dest, intoDir := args.value("t")
+	if !intoDir && len(sources) > 0 {
+		sources, dest = sources[:len(sources)-1], sources[len(sources)-1]
+	}
+	// BusyBox may lack -t, and takes an empty directory name for the root.
+	gnuOnly := intoDir || dest.Text == "" && (len(sources) > 1 || args.has("n"))
+	switch lost := t.call.vanished; {
+	case dest.loose && dest.Globbed || gnuOnly && t.isBusyBox() != vfs.No || len(sources) == 0 && t.call.Name() == "ln":
+		t.giveUp()
+		return nil, dest
+	case len(sources) > 0:
+	case lost != nil && lost.At.Start > dest.At.Start && !intoDir:
+		t.lacksOperand(NoDirectory)
+	default:
+		t.lacksOperand(NoSource)
+	}
+	return sources, dest
+}
+
+// transfers pairs each source with its target. With intoLink, a link to a directory counts as that directory.
+func (t *tool) transfers(args arguments, intoLink bool) []transfer {
+	sources, dest := t.ends(args)
+	if len(sources) == 0 {
+		return nil
+	}
+	place := t.look(dest, intoLink)
+	isDir := place.Is(vfs.Dir).And(vfs.Is(!args.has("T")))
+	switch {
+	case !Known(dest.Text):
+		isDir = vfs.No
+	case args.has("t") || len(sources) > 1 || sources[0].loose && isDir == vfs.Yes:
+		if t.aim(place); !t.need(vfs.Is(!place.Barred), Denied, dest, place) || !t.need(isDir, NoDirectory, dest, place) {
+			return nil
+		}
+	case isDir == vfs.Maybe && strings.HasSuffix(dest.Text, "/") && t.look(sources[0], true).Is(vfs.Dir) == vfs.No:
+		t.doubt()
+	case isDir == vfs.Maybe:
+		t.blur(sources[0], dest, place)
+		return nil
+	}
+	var all []transfer
+	for _, source := range sources {
+		target := dest
+		if isDir != vfs.No {
+			target.Text = strings.TrimSuffix(dest.Text, "/") + "/" + path.Base(source.Text)
+		}
+		all = append(all, transfer{source, target})
+	}
+	return all
+}
+
+// blur follows a transfer whose destination may be a directory or the new name.
+func (t *tool) blur(source, dest Word, place vfs.Place) {
+	t.aim(place)
+	from := t.look(source, false)
+	if t.call.Name() != "ln" && !t.present(source, from) || place.Mount.ReadOnly && !t.onWritableMount(dest, place) {
+		return
+	}
+	origin := t.originOf(source, from)
+	if t.scramble(place, dest, origin); t.call.Name() == "mv" && t.nameKnown(source) && !from.Mount.ReadOnly {
+		t.fs = t.fs.Disturb(path.Dir(from.Path), t.User, nil)
+	}
+	if after := t.look(dest, true); after.Node != nil && !place.Mount.ReadOnly {
+		// A directory that may be missing may now be the file.
+		t.fs = t.fs.Put(after, after.Node.With(func(n *vfs.Node) {
+			n.Kind, n.Mode, n.UID, n.GID, n.Origin = vfs.Anything, vfs.Unknown, vfs.Unknown, vfs.Unknown, origin
+		}).Opened(origin))
+	}
+}
+
+// originOf keeps a download's origin through copies.
+func (t *tool) originOf(source Word, from vfs.Place) *vfs.Origin {
+	if from.Node != nil && from.Node.Origin != nil && from.Node.Origin.URL != "" {
+		return from.Node.Origin
+	}
+	return &vfs.Origin{At: source.At, Container: t.Container}
+}
+
+// isSameFile reports whether both ends of a transfer are known to be one regular file.
+func isSameFile(from, to vfs.Place) bool {
+	return from.Path == to.Path && from.Is(vfs.File) == vfs.Yes && to.Is(vfs.File) == vfs.Yes && !from.Blind
+}
+
+// refuseSame fails a transfer of a file onto itself. The file stays, so nothing is missed for it later.
+func (t *tool) refuseSame(each transfer, file vfs.Place) bool {
+	t.targets = nil
+	return t.need(vfs.No, SameFile, each.source, file)
+}

@@ -1,0 +1,65 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/podmend/podmend/internal/model/vfs"
+)
+
+// isInit reports whether a program only runs its arguments as a child, and reaps orphans.
+func isInit(name string) bool {
+	return slices.Contains([]string{"tini", "tini-static", "dumb-init", "catatonit"}, name)
+}
+
+// wrapped returns the command that a wrapper such as env or tini runs, or nil.
+func wrapped(c *Call) *Call {
+	i := 1
+	skip := func(accepts func(string) bool) {
+		for i < len(c.Words) && !c.Words[i].loose && accepts(c.Words[i].Text) {
+			i++
+		}
+	}
+	switch name := c.Name(); {
+	case isInit(name):
+		skip(func(arg string) bool { return slices.Contains([]string{"--", "-g", "-s", "-v", "--single-child"}, arg) })
+	case name == "env":
+		skip(func(arg string) bool {
+			variable, _, assigns := strings.Cut(arg, "=")
+			return assigns && syntax.ValidName(variable)
+		})
+	case name != "nohup":
+		return nil
+	}
+	if i == len(c.Words) || strings.HasPrefix(c.Words[i].Text, "-") || !Known(c.Words[i].Text) {
+		return nil
+	}
+	return c.from(i)
+}
+
+// Unwrapped returns a command line without the wrappers that lead it.
+func Unwrapped(argv []Word) []Word {
+	c := &Call{Words: argv}
+	for len(c.Words) > 0 && wrapped(c) != nil {
+		c = wrapped(c)
+	}
+	return c.Words
+}
+
+func (s *shell) executeWrapped(c *Call) status {
+	inner := wrapped(c)
+	sub := s.subshell()
+	sub.outermost = s.outermost
+	for _, arg := range c.Words[1 : len(c.Words)-len(inner.Words)] {
+		if name, text, assigns := strings.Cut(arg.Text, "="); assigns {
+			sub.vars.own()[name] = variable{text: text, exported: true}
+		}
+	}
+	// A wrapper, unlike the runtime, hands a file without #! to sh.
+	if program, fault := sub.find(inner.Words[0]); fault == nil && program.Exists() == vfs.Yes && program.Node.Content != nil && len(shebang(program.Node)) == 0 {
+		return s.opaque(c)
+	}
+	return sub.execute(inner)
+}

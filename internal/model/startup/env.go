@@ -1,0 +1,176 @@
+package startup
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/podmend/podmend/internal/lib/memo"
+	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/model/shell"
+	"github.com/podmend/podmend/internal/model/workload"
+)
+
+// maxValue bounds a value that references have made longer.
+const maxValue = 256 << 10
+
+// serviceVariable matches what the kubelet sets for the Services of a namespace.
+var serviceVariable = memo.Regexp(`_SERVICE_HOST$|_PORT($|_)`)
+
+// declared is the environment that the kubelet gives a container. References expand only from this.
+type declared struct {
+	*Container
+	vars map[string]string
+	// openPrefixes begin the names that a source outside the input may set.
+	openPrefixes []string
+}
+
+func (c *Container) environment() shell.Env {
+	d := c.declare()
+	vars, imageKnown := d.vars, c.Facts != nil && c.Facts.Config != nil
+	if imageKnown {
+		vars = make(map[string]string, 1+len(c.Facts.Config.Env)+len(d.vars))
+		vars["PATH"] = strings.Join(c.Facts.Config.SearchPath(), ":")
+		for _, entry := range c.Facts.Config.Env {
+			name, value, known := strings.Cut(entry, "=")
+			if vars[name] = value; !known {
+				vars[name] = shell.Unknown // The catalog names a variable whose value differs by tag.
+			}
+		}
+		for name := range vars {
+			// Nobody means a Secret of settings to replace PATH.
+			if name != "PATH" && d.mayBeSet(name) {
+				vars[name] = shell.Unknown
+			}
+		}
+		maps.Copy(vars, d.vars)
+	}
+	c.declared = d
+	return shell.Env{Vars: vars, MayBeSet: func(name string) bool { return !imageKnown || d.mayBeSet(name) }}
+}
+
+func (c *Container) declare() *declared {
+	d := &declared{Container: c, vars: make(map[string]string, c.Env.Len())}
+	for _, source := range c.EnvFrom.Items() {
+		prefix := source.TextOf("prefix")
+		data := c.Walk.data("ConfigMap", source.TextOf("configMapRef", "name"))
+		if secret := source.Get("secretRef"); secret.Exists() {
+			data = c.Walk.data("Secret", secret.TextOf("name"))
+		}
+		if data == nil || !data.Complete {
+			d.openPrefixes = append(d.openPrefixes, prefix)
+			for name := range d.vars {
+				if strings.HasPrefix(name, prefix) {
+					d.vars[name] = shell.Unknown
+				}
+			}
+		}
+		if data != nil {
+			for _, key := range data.Keys {
+				d.vars[prefix+key] = valueOf(data, key)
+			}
+		}
+	}
+	for _, entry := range c.Env.Items() {
+		value, _ := d.expand(entry.TextOf("value"), true)
+		if entry.Has("valueFrom") {
+			ref := func(key string) string { return entry.TextOf("valueFrom", "configMapKeyRef", key) }
+			value = valueOf(c.Walk.data("ConfigMap", ref("name")), ref("key"))
+		}
+		d.vars[entry.TextOf("name")] = value
+	}
+	return d
+}
+
+// valueOf returns a ConfigMap's value. A Secret's is unknown, so that no message can hold it.
+func valueOf(data *workload.Data, key string) string {
+	if data == nil || !data.Value(key).Exists() {
+		return shell.Unknown
+	}
+	return data.Value(key).Text()
+}
+
+func (d *declared) mayBeSet(name string) bool {
+	return !d.Whole || d.Walk.Injection.SetsEnv(name) || serviceVariable().MatchString(name) ||
+		slices.ContainsFunc(d.openPrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+}
+
+// Declares reports whether the manifest gives the container a variable, so that $(name) expands.
+func (c *Container) Declares(name string) bool {
+	_, ok := c.declared.vars[name]
+	return ok
+}
+
+var (
+	reference = memo.Regexp(`\$\$|\$\([^)]*\)`)
+	// operatorVariable matches what Argo Workflows and Tekton fill in, besides those.
+	operatorVariable = memo.Regexp(`\{\{.*?\}\}|\$\$|\$\([^()]*\)`)
+	dottedName       = memo.Regexp(`^[\w-]+[.\[][^\s]*$`)
+	upperCaseName    = memo.Regexp(`^[A-Z][A-Z0-9_]*$`)
+)
+
+// shift is one replacement that expand made.
+type shift struct {
+	// start and end are offsets in the expanded text; origin is where the text after it begins in the field.
+	start, end, origin int
+}
+
+// expand replaces $(NAME) and $$ as the kubelet does. Hooks get no references expanded.
+func (d *declared) expand(text string, references bool) (string, []shift) {
+	pattern := reference
+	if d.Pod.Templated {
+		pattern = operatorVariable
+	}
+	if !strings.ContainsAny(text, "${") {
+		return text, nil
+	}
+	var expanded strings.Builder
+	var shifts []shift
+	done := 0
+	for _, match := range pattern().FindAllStringIndex(text, -1) {
+		value, replaced := d.resolve(text[match[0]:match[1]], references)
+		if !replaced {
+			continue
+		}
+		expanded.WriteString(text[done:match[0]])
+		shifts = append(shifts, shift{expanded.Len(), expanded.Len() + len(value), match[1]})
+		if done = match[1]; expanded.Len()+len(value) > maxValue {
+			return shell.Unknown, []shift{{0, len(shell.Unknown), len(text)}}
+		}
+		expanded.WriteString(value)
+	}
+	if done == 0 {
+		return text, nil
+	}
+	return expanded.String() + text[done:], shifts
+}
+
+func (d *declared) resolve(ref string, references bool) (value string, replaced bool) {
+	name := strings.TrimSuffix(strings.TrimPrefix(ref, "$("), ")")
+	value, isSet := d.vars[name]
+	switch {
+	case d.Pod.Templated && (ref[0] == '{' || dottedName().MatchString(name)):
+		return shell.Unknown, true
+	case !references:
+		return "", false
+	case ref == "$$":
+		return "$", true
+	case isSet:
+		return value, true
+	}
+	// $(pwd) is the shell's, whatever else the environment may hold.
+	return shell.Unknown, upperCaseName().MatchString(name) && d.mayBeSet(name)
+}
+
+// word returns the expanded item of a command line, which can still tell where each letter stands.
+func (d *declared) word(field manifest.Value, references bool) shell.Word {
+	text, shifts := d.expand(field.Text(), references)
+	return shell.Item(field, text, func(offset int) (int, bool) {
+		i, _ := slices.BinarySearchFunc(shifts, offset, func(s shift, offset int) int { return s.start - offset })
+		if i == 0 {
+			return offset, true
+		}
+		before := shifts[i-1]
+		return before.origin + offset - before.end, offset >= before.end
+	})
+}

@@ -1,0 +1,142 @@
+package startup
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/podmend/podmend/internal/facts/cluster"
+	"github.com/podmend/podmend/internal/facts/image"
+	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/model/vfs"
+	"github.com/podmend/podmend/internal/model/workload"
+)
+
+// Identity is who a container runs as.
+type Identity struct {
+	User *vfs.User
+	// RunAsUser and RunAsNonRoot are the fields in force: the container's, or else the pod's.
+	RunAsUser, RunAsNonRoot manifest.Value
+}
+
+func setting(c *workload.Container, key string) manifest.Value {
+	if own := c.SecurityContext.Get(key); own.Exists() {
+		return own
+	}
+	return c.Pod.SecurityContext.Get(key)
+}
+
+func isTrue(v manifest.Value) bool {
+	value, _ := v.Bool()
+	return value
+}
+
+// DeclaresNonRoot reports whether the manifest alone shows that a container does not run as root.
+func DeclaresNonRoot(c *workload.Container) bool {
+	return idOr(setting(c, "runAsUser"), 0) != 0 || isTrue(setting(c, "runAsNonRoot"))
+}
+
+// AssignsIDs reports whether an operator or the platform may fill in the ids that the manifest leaves out.
+func (s *Start) AssignsIDs() bool {
+	return !s.Pod.KeepsIDs || s.cluster.OpenShift
+}
+
+// Version returns the cluster's Kubernetes version, which may be unknown.
+func (s *Start) Version() cluster.Version {
+	return s.cluster.Version
+}
+
+func (c *Container) identify() Identity {
+	id := Identity{RunAsUser: setting(c.Container, "runAsUser"), RunAsNonRoot: setting(c.Container, "runAsNonRoot")}
+	user := &vfs.User{UID: vfs.Unknown, GID: vfs.Unknown, MoreGroups: true}
+	switch uid, given := id.RunAsUser.Int(); {
+	case given:
+		user = c.account(strconv.FormatInt(uid, 10))
+	case !id.RunAsUser.Exists() && !c.Walk.AssignsIDs() && c.Facts != nil && c.Facts.Config != nil:
+		user = c.account(c.Facts.Config.User)
+	}
+	if group := setting(c.Container, "runAsGroup"); group.Exists() || c.Walk.AssignsIDs() {
+		user.GID = idOr(group, vfs.Unknown)
+	}
+	pod := c.Pod.SecurityContext
+	if pod.TextOf("supplementalGroupsPolicy") == "Strict" {
+		user.Groups, user.MoreGroups = nil, false
+	}
+	for _, group := range append(pod.Get("supplementalGroups").Items(), pod.Get("fsGroup")) {
+		if gid, ok := group.Int(); ok {
+			user.Groups = append(user.Groups, gid)
+		}
+	}
+	user.MoreGroups = user.MoreGroups || c.Walk.AssignsIDs()
+
+	switch {
+	case user.UID != vfs.Unknown:
+		user.Root = vfs.Is(user.UID == 0)
+	case isTrue(id.RunAsNonRoot):
+		user.Root = vfs.No
+	}
+	user.Privileged = user.Root.And(c.keepsCapabilities())
+	id.User = user
+	return id
+}
+
+func idOr(v manifest.Value, otherwise int64) int64 {
+	if id, ok := v.Int(); ok {
+		return id
+	}
+	return otherwise
+}
+
+// account resolves USER[:GROUP] against the image's users, as the runtime does.
+func (c *Container) account(spec string) *vfs.User {
+	name, group, hasGroup := strings.Cut(spec, ":")
+	if name == "" || name == "root" {
+		name = "0"
+	}
+	user := &vfs.User{UID: vfs.Unknown, GID: vfs.Unknown, MoreGroups: true}
+	if uid, err := strconv.ParseInt(name, 10, 64); err == nil {
+		user.UID = uid
+	}
+	if c.Facts == nil {
+		return user
+	}
+	switch entry, presence := c.Facts.User(name); presence {
+	case image.Present:
+		user.UID, user.GID, user.Groups, user.MoreGroups = entry.UID, entry.GID, slices.Clone(entry.Groups), false
+	case image.Absent:
+		user.GID, user.MoreGroups = 0, false
+	case image.Unknown:
+	}
+	if hasGroup {
+		// Runtimes differ on whether the user's own groups stay.
+		user.GID, user.Groups, user.MoreGroups = vfs.Unknown, nil, user.MoreGroups || len(user.Groups) > 0
+		if gid, err := strconv.ParseInt(group, 10, 64); err == nil {
+			user.GID = gid
+		} else if gid, presence := c.Facts.Group(group); presence == image.Present {
+			user.GID = gid
+		}
+	}
+	return user
+}
+
+// keepsCapabilities reports whether root would have all of its power over files.
+func (c *Container) keepsCapabilities() vfs.Truth {
+	names := func(key string) (list []string) {
+		for _, item := range c.SecurityContext.Get("capabilities", key).Items() {
+			list = append(list, strings.TrimPrefix(strings.ToUpper(item.Text()), "CAP_"))
+		}
+		return list
+	}
+	overFiles := func(name string) bool {
+		return slices.Contains([]string{"ALL", "CHOWN", "DAC_OVERRIDE", "DAC_READ_SEARCH", "FOWNER"}, name)
+	}
+	dropped := names("drop")
+	switch {
+	case isTrue(c.SecurityContext.Get("privileged")) || !slices.ContainsFunc(dropped, overFiles):
+		return vfs.Yes
+	case slices.Contains(dropped, "ALL") && !slices.ContainsFunc(names("add"), overFiles):
+		return vfs.No
+	default:
+		return vfs.Maybe
+	}
+}

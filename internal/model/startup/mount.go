@@ -1,0 +1,202 @@
+package startup
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/podmend/podmend/internal/lib/linux"
+	"github.com/podmend/podmend/internal/model/shell"
+	"github.com/podmend/podmend/internal/model/vfs"
+	"github.com/podmend/podmend/internal/model/workload"
+)
+
+// tokenPath is where admission mounts the pod's service account token.
+const tokenPath = "/var/run/secrets/kubernetes.io/serviceaccount"
+
+// Mount is what happened at one mount.
+type Mount struct {
+	// Mount has no Field for the service account token.
+	workload.Mount
+	// Volume is nil when the pod does not show it.
+	Volume *Volume
+	// Made is the mount in the container's file system.
+	Made *vfs.Mount
+	// Source is what is mounted.
+	Source *vfs.Node
+	// Over is what lay at the mount point.
+	Over vfs.Place
+	// Inside is the mount that holds the mount point, or nil for the image.
+	Inside *Mount
+	// Obstacle is the path of a file that stands where the mount point needs a directory, if one does.
+	Obstacle string
+
+	// Undefined names a variable in subPathExpr that the container lacks. The kubelet refuses it.
+	Undefined string
+	// Created says that the subPath was missing, so that the kubelet made a
+	// directory of it, for this mount or an earlier one, and it is still empty.
+	Created bool
+	// Cause is the failed step that should have written the subPath, if any.
+	Cause *shell.Fault
+	// Escape is the link at the subPath that leads nowhere in the volume. The kubelet refuses it.
+	Escape *vfs.Node
+
+	// volumePath is the expanded subPath, from the volume's root.
+	volumePath string
+}
+
+// mount builds the container's file system over volumes with the given contents.
+func (c *Container) mount(stores []*vfs.Node) (vfs.FS, []*Mount) {
+	fs := vfs.New(c.Bare.Store(0), isTrue(c.SecurityContext.Get("readOnlyRootFilesystem")), stores)
+	unseen := []string{"/dev", "/proc", "/sys", "/etc/hosts", "/etc/hostname", "/etc/resolv.conf"}
+	if log := c.Field.TextOf("terminationMessagePath"); path.IsAbs(log) && !strings.HasPrefix(log, "/dev/") {
+		unseen = append(unseen, log)
+	}
+	if c.Facts != nil && c.Facts.Config != nil && fs.Mounts()[0].ReadOnly {
+		unseen = append(unseen, c.Facts.Config.Volumes...)
+	}
+	for _, dir := range unseen {
+		fs = fs.MountNode(fs.Resolve(dir, nil).Path, something)
+	}
+
+	var mounts []*Mount
+	for _, spec := range c.mountOrder() {
+		m := &Mount{Mount: spec, Over: fs.Resolve(spec.Path, nil)}
+		if m.Over.Node == nil {
+			m.Obstacle = fileAbove(fs, spec.Path)
+		}
+		if i := slices.IndexFunc(mounts, func(outer *Mount) bool { return outer.Made == m.Over.Mount }); i >= 0 {
+			m.Inside = mounts[i]
+		}
+		if i := slices.Index(c.Pod.Volumes, spec.Volume); i >= 0 {
+			m.Volume = c.Walk.Volumes[i]
+		}
+		fs = c.attach(fs, m)
+		mounts = append(mounts, m)
+	}
+	for _, dir := range c.Walk.Injection.Paths {
+		if place := fs.Resolve(dir, nil); !slices.ContainsFunc(fs.Mounts(), func(m *vfs.Mount) bool { return linux.Within(m.Path, place.Path) }) {
+			fs = fs.MountNode(place.Path, something)
+		} else {
+			fs = fs.DisturbMount(&vfs.Mount{Path: place.Path, Source: place.Location()}, vfs.Anyone, nil)
+		}
+	}
+	return fs, mounts
+}
+
+func fileAbove(fs vfs.FS, name string) string {
+	for dir := path.Dir(name); dir != "/"; dir = path.Dir(dir) {
+		if fs.Resolve(dir, nil).Is(vfs.File) == vfs.Yes {
+			return dir
+		}
+	}
+	return ""
+}
+
+// something is a file or directory of which nothing else is known.
+var something = vfs.Something(vfs.Anything, nil)
+
+// mountsOf returns a container's mounts as admission leaves them, with the token.
+func (s *Start) mountsOf(c *workload.Container) []workload.Mount {
+	specs := make([]workload.Mount, 0, len(c.Mounts)+1)
+	specs = slices.DeleteFunc(append(specs, c.Mounts...), func(m workload.Mount) bool { return m.Path == "" || m.Path == "/" })
+	if s.MountsToken != vfs.No && !slices.ContainsFunc(specs, func(m workload.Mount) bool { return m.Path == tokenPath }) {
+		specs = append(specs, workload.Mount{Container: c, Path: tokenPath, ReadOnly: true})
+	}
+	return specs
+}
+
+// mountOrder sorts as the runtime does: outer mounts first.
+func (c *Container) mountOrder() []workload.Mount {
+	specs := c.Walk.mountsOf(c.Container)
+	slices.SortStableFunc(specs, func(a, b workload.Mount) int {
+		return cmp.Compare(strings.Count(a.Path, "/"), strings.Count(b.Path, "/"))
+	})
+	return specs
+}
+
+func (s *Start) mountsToken() vfs.Truth {
+	const key = "automountServiceAccountToken"
+	if automount, given := s.Pod.Spec.Get(key).Bool(); given {
+		return vfs.Is(automount)
+	}
+	account := s.index.Account(s.Pod)
+	if account == nil || s.Pod.Partial {
+		return vfs.Maybe
+	}
+	automount, given := account.Root().Get(key).Bool()
+	return vfs.Is(automount || !given)
+}
+
+func (c *Container) attach(fs vfs.FS, m *Mount) vfs.FS {
+	subPath := m.SubPath
+	if m.SubPathExpr || c.Pod.Templated {
+		subPath, _ = c.declared.expand(subPath, m.SubPathExpr)
+	}
+	if m.SubPathExpr {
+		if m.Undefined = c.undefinedIn(m.SubPath); m.Undefined != "" {
+			subPath = shell.Unknown
+		}
+	}
+	var source vfs.Location
+	switch {
+	case m.Volume != nil && shell.Known(subPath):
+		fs, source = c.prepare(fs, m, subPath)
+	case m.Volume != nil && !m.Volume.IsProjection():
+		// Whatever is written here lands somewhere in the volume.
+		fs = fs.DisturbMount(&vfs.Mount{Path: "/", Source: vfs.Location{Store: m.Volume.Store, Path: "/"}}, vfs.Anyone, nil)
+	}
+	if m.Source == nil {
+		m.Source = something
+	}
+	// The runtime makes a missing mount point, which stays in the volume that holds it.
+	if m.Over.Node == nil && m.Inside != nil && !m.Over.Mount.ReadOnly {
+		fs = fs.Put(m.Over, something)
+	}
+	if source.Store == 0 {
+		fs = fs.MountNode(m.Over.Path, m.Source)
+		m.Made = fs.Mounts()[len(fs.Mounts())-1]
+		return fs
+	}
+	m.Made = &vfs.Mount{Path: m.Over.Path, Source: source, ReadOnly: m.IsReadOnly()}
+	return fs.Mount(m.Made)
+}
+
+// undefinedIn returns the first variable in a subPathExpr that nothing gives the container.
+func (c *Container) undefinedIn(expr string) string {
+	for _, ref := range reference().FindAllString(expr, -1) {
+		name, isVariable := strings.CutPrefix(strings.TrimSuffix(ref, ")"), "$(")
+		if isVariable && !c.Declares(name) && !c.declared.mayBeSet(name) {
+			return name
+		}
+	}
+	return ""
+}
+
+// prepare resolves a subPath on the node, where a link cannot see the container's files.
+func (c *Container) prepare(fs vfs.FS, m *Mount, subPath string) (vfs.FS, vfs.Location) {
+	const onNode = "/volume"
+	whole := &vfs.Mount{Path: onNode, Source: vfs.Location{Store: m.Volume.Store, Path: "/"}}
+	node := vfs.New(&vfs.Node{Kind: vfs.Dir}, false, c.Walk.volumesOf(fs)).Mount(whole)
+	m.volumePath = path.Join("/", subPath)
+	place := node.Resolve(path.Join(onNode, m.volumePath), nil)
+	switch {
+	case place.Via != nil && (place.Mount != whole || place.Node == nil):
+		if !place.Via.Maybe {
+			m.Escape = place.Via
+		}
+		return fs, vfs.Location{}
+	case place.Node == nil:
+		top := fs.Store(m.Volume.Store)
+		m.Created, m.Cause = true, shell.Culprit(c.Walk.faults, place.Location())
+		m.Source = &vfs.Node{Kind: vfs.Dir, Mode: top.Mode, GID: top.GID}
+		m.Volume.created[m.Source] = m
+		return fs.Put(place, m.Source), place.Location()
+	}
+	if first := m.Volume.created[place.Node]; first != nil {
+		m.Created, m.Cause = true, first.Cause
+	}
+	m.Source = place.Node
+	return fs, place.Location()
+}

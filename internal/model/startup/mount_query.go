@@ -1,0 +1,75 @@
+package startup
+
+import (
+	"slices"
+
+	"github.com/podmend/podmend/internal/lib/linux"
+	"github.com/podmend/podmend/internal/model/shell"
+	"github.com/podmend/podmend/internal/model/vfs"
+)
+
+// This file answers what rules ask about the mounts that were made.
+
+// IsReadOnly reports whether the container cannot write through the mount.
+func (m *Mount) IsReadOnly() bool {
+	return m.ReadOnly || m.Volume != nil && (m.Volume.IsProjection() || isTrue(m.Volume.Source.Get("readOnly")))
+}
+
+// MountOf returns the container's mount that a place lies in, or nil.
+func (c *Container) MountOf(place vfs.Place) *Mount {
+	if i := slices.IndexFunc(c.Mounts, func(m *Mount) bool { return m.Made == place.Mount }); i >= 0 {
+		return c.Mounts[i]
+	}
+	return nil
+}
+
+// IsToken reports whether this is the service account token's mount, which no manifest shows.
+func (m *Mount) IsToken() bool {
+	return !m.Field.Valid()
+}
+
+// Files returns the projected files that the mount may show.
+func (m *Mount) Files() []File {
+	if m.Volume == nil || m.Made.Source.Store != m.Volume.Store {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(m.Volume.Files), func(f File) bool {
+		if f.Path == "" {
+			return m.SubPath != "" && f.Node != m.Source
+		}
+		return !linux.Within("/"+f.Path, m.volumePath)
+	})
+}
+
+// HasMount reports whether the container mounts a volume.
+func (c *Container) HasMount(v *Volume) bool {
+	return slices.ContainsFunc(c.Mounts, func(m *Mount) bool { return m.Volume == v })
+}
+
+// WritableMount returns the container's first mount through which it can change a volume, or nil.
+func (c *Container) WritableMount(v *Volume) *Mount {
+	if i := slices.IndexFunc(c.Mounts, func(m *Mount) bool { return m.Volume == v && !m.IsReadOnly() }); i >= 0 {
+		return c.Mounts[i]
+	}
+	return nil
+}
+
+// WritesTo returns the changes that the container's command is seen to make to a volume.
+func (c *Container) WritesTo(v *Volume) []shell.Write {
+	return slices.DeleteFunc(slices.Clone(c.Main().Writes), func(w shell.Write) bool {
+		m := c.MountOf(w.Place)
+		return m == nil || m.Volume != v
+	})
+}
+
+// FaultAt returns the first unexpected fault of one of the kinds that the container meets in a mount, or nil.
+func (c *Container) FaultAt(m *Mount, kinds ...shell.FaultKind) *shell.Fault {
+	for _, run := range c.Runs {
+		for _, f := range run.Faults {
+			if f.Place.Mount == m.Made && !f.Guarded && slices.Contains(kinds, f.Kind) {
+				return f
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,108 @@
+package startup
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/podmend/podmend/internal/facts/image"
+	"github.com/podmend/podmend/internal/lib/linux"
+	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/model/vfs"
+	"github.com/podmend/podmend/internal/model/workload"
+)
+
+var (
+	// programDirs hold what no operator mounts over, unless its resource says so.
+	programDirs = []string{"/bin", "/sbin", "/lib", "/lib64", "/usr/bin", "/usr/sbin", "/usr/lib", "/usr/lib64", "/usr/local/bin", "/usr/local/sbin"}
+	// driverDirs are where a runtime or device plugin puts a driver's programs, libraries and settings.
+	driverDirs = []string{"/etc", "/lib", "/lib64", "/opt", "/usr/bin", "/usr/lib", "/usr/lib64", "/usr/local", "/usr/local/bin", "/usr/share"}
+)
+
+type imageKey struct{ facts *image.Facts }
+
+// root returns the container's image, as far as nothing unseen can be mounted over it.
+func (c *Container) root() *vfs.Node {
+	root := workload.Memo(c.Walk.index, imageKey{c.Facts}, func() *vfs.Node { return vfs.FromImage(c.Facts) })
+	if c.Facts == nil {
+		// Nearly every image has this link, and scripts use both spellings.
+		return root.Put([]string{"var", "run"}, &vfs.Node{Kind: vfs.Link, Mode: 0o777, Target: "/run"})
+	}
+	if !c.Whole {
+		root = c.sparedByOperator(root)
+	}
+	if c.getsDrivers() {
+		for _, dir := range driverDirs {
+			root = withRoomIn(root, dir)
+		}
+	}
+	return root
+}
+
+// sparedByOperator returns the part of an image that an operator leaves as it is.
+func (c *Container) sparedByOperator(root *vfs.Node) *vfs.Node {
+	whole, visible := vfs.New(root, false, nil), vfs.UnseenDir()
+	for _, dir := range programDirs {
+		visible = visible.Put(linux.Split(dir), whole.At(vfs.Location{Path: dir}))
+	}
+	resource := c.Pod.Resource
+	for _, name := range workload.Memo(c.Walk.index, namedPathsKey{resource}, func() []string { return namedPaths(resource.Root().Get("spec")) }) {
+		if place := whole.Resolve(name, nil).Path; slices.ContainsFunc(programDirs, func(dir string) bool { return linux.Within(place, dir) || linux.Within(dir, place) }) {
+			visible = visible.Put(linux.Split(place), vfs.Unseen(nil))
+		}
+	}
+	return visible
+}
+
+type namedPathsKey struct{ version *manifest.Resource }
+
+// namedPaths returns the places where a resource may ask its operator to put
+// something, as Argo's artifacts and Tekton's workspaces do. Volumes are followed by themselves.
+func namedPaths(v manifest.Value) []string {
+	var names []string
+	for _, item := range v.Items() {
+		names = append(names, namedPaths(item)...)
+	}
+	for key, value := range v.Entries() {
+		switch {
+		case key == "volumes" || key == "volumeMounts":
+		case !value.IsScalar():
+			names = append(names, namedPaths(value)...)
+		case (key == "path" || key == "mountPath") && path.IsAbs(value.Text()) && path.Clean(value.Text()) != "/":
+			names = append(names, value.Text())
+		}
+	}
+	return names
+}
+
+// getsDrivers reports whether the runtime may add files for a device, as it adds nvidia-smi.
+func (c *Container) getsDrivers() bool {
+	resources := c.Field.Get("resources")
+	for _, list := range []string{"limits", "requests"} {
+		for name := range resources.Get(list).Entries() {
+			if strings.Contains(name, "/") {
+				return true
+			}
+		}
+	}
+	for name := range c.Variables.Vars {
+		if strings.HasSuffix(name, "_VISIBLE_DEVICES") {
+			return true
+		}
+	}
+	return resources.Has("claims") || c.Pod.Spec.TextOf("runtimeClassName") != ""
+}
+
+// withRoomIn returns the tree in which a directory keeps its entries, and may have others.
+func withRoomIn(root *vfs.Node, dir string) *vfs.Node {
+	place := vfs.New(root, false, nil).Resolve(dir, nil)
+	if place.Node == nil {
+		return root.Put(linux.Split(place.Path), vfs.Unseen(nil))
+	}
+	kept := map[string]*vfs.Node{}
+	names, _ := place.Node.Names()
+	for _, name := range names {
+		kept[name] = place.Node.Child(name)
+	}
+	return root.Put(linux.Split(place.Path), place.Node.Opened(nil).WithChildren(kept))
+}

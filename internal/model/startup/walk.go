@@ -1,0 +1,183 @@
+// Package startup follows what the kubelet would do to start a pod: make the
+// volumes, and for each container in turn mount them and run its command.
+// It records what happened and judges nothing.
+package startup
+
+import (
+	"slices"
+
+	"github.com/podmend/podmend/internal/facts/cluster"
+	"github.com/podmend/podmend/internal/facts/image"
+	"github.com/podmend/podmend/internal/lib/memo"
+	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/model/shell"
+	"github.com/podmend/podmend/internal/model/vfs"
+	"github.com/podmend/podmend/internal/model/workload"
+)
+
+// Start is a pod's start on each architecture that it may run on.
+type Start struct {
+	Pod       *workload.Pod
+	Nodes     cluster.Nodes
+	Injection cluster.Injection
+	// MountsToken says whether admission mounts a service account token.
+	MountsToken vfs.Truth
+	// Walks is empty for a pod that cannot be followed: a patch, or one for Windows.
+	Walks []*Walk
+	// Inputs are the other resources that the walks read.
+	Inputs []*manifest.Resource
+
+	index   *workload.Index
+	cluster cluster.Cluster
+	images  *image.Store
+	scripts shell.Cache
+}
+
+// Walk is a pod's start on one architecture.
+type Walk struct {
+	*Start
+	// Arch is the node's architecture, or "" when the nodes are unknown.
+	Arch       string
+	Volumes    []*Volume
+	Containers []*Container
+
+	// platform picks the facts of each image.
+	platform string
+	// stores holds the volumes' contents so far, in the order of Volumes.
+	stores []*vfs.Node
+	faults []*shell.Fault
+}
+
+// Container is what happened to one container.
+type Container struct {
+	*workload.Container
+	Walk *Walk
+	// Facts is nil for an unknown image. Floating says that they may be out of date.
+	Facts    *image.Facts
+	Floating bool
+	// Whole is false where an operator may add mounts and variables.
+	Whole bool
+
+	Identity
+	Variables shell.Env
+	// Mounts holds the container's mounts and its token's, in the order that the runtime makes them.
+	Mounts []*Mount
+	// Bare is the image alone, and FS what the command starts with.
+	Bare, FS vfs.FS
+	// Runs holds the command first, and then its hooks and probes.
+	Runs []*Run
+	// Rerun is the command once more, on the volumes as the pod's first start left them. It may be nil.
+	Rerun *shell.Result
+
+	declared *declared
+	memos    memo.Map[any, any]
+}
+
+// Follow walks through the start of a pod.
+func Follow(pod *workload.Pod, index *workload.Index, c cluster.Cluster, images *image.Store) *Start {
+	s := &Start{Pod: pod, Nodes: index.Nodes(pod, c), Injection: index.Injection(pod, c), index: index, cluster: c, images: images}
+	if s.MountsToken = s.mountsToken(); pod.Fragment || s.Nodes.Windows {
+		return s
+	}
+	for _, arch := range s.Nodes.Arch {
+		s.Walks = append(s.Walks, s.walk(arch, arch))
+	}
+	if len(s.Walks) == 0 {
+		for _, platform := range s.platforms() {
+			s.Walks = append(s.Walks, s.walk("", platform))
+		}
+	}
+	return s
+}
+
+// platforms lists the architectures for which the pod's images differ.
+func (s *Start) platforms() []string {
+	var all []string
+	for _, c := range s.Pod.Containers {
+		if platforms := s.images.Lookup(c.Image).Platforms; len(platforms) > 1 {
+			for _, facts := range platforms {
+				all = append(all, facts.Arch)
+			}
+		}
+	}
+	if len(all) == 0 {
+		return []string{""}
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+func (s *Start) walk(arch, platform string) *Walk {
+	w := &Walk{Start: s, Arch: arch, platform: platform}
+	for _, v := range s.Pod.Volumes {
+		volume, contents := w.makeVolume(v)
+		w.Volumes, w.stores = append(w.Volumes, volume), append(w.stores, contents)
+	}
+	for i, spec := range s.Pod.Containers {
+		if spec.Role == workload.Main && i > 0 && s.Pod.Containers[i-1].Role != workload.Main {
+			w.reinitialise()
+		}
+		c := &Container{Container: spec, Walk: w, Whole: !s.Pod.Partial || spec.Verbatim}
+		w.Containers = append(w.Containers, c)
+		c.Facts, c.Floating = w.pull(spec.Image)
+		c.Identity, c.Variables = c.identify(), c.environment()
+		c.Bare = vfs.New(c.root(), false, nil)
+		c.FS, c.Mounts = c.mount(w.stores)
+		w.stores = w.volumesOf(c.FS)
+		c.run()
+	}
+	return w
+}
+
+func (w *Walk) pull(name string) (facts *image.Facts, floating bool) {
+	found := w.images.Lookup(name)
+	for _, facts := range found.Platforms {
+		// An image with one platform is pulled whatever the node is.
+		if facts.Arch == w.platform || len(found.Platforms) == 1 {
+			return facts, found.Floating
+		}
+	}
+	return nil, false
+}
+
+// volumesOf returns the contents that a container's file system has for the pod's volumes.
+func (w *Walk) volumesOf(fs vfs.FS) []*vfs.Node {
+	stores := make([]*vfs.Node, len(w.Volumes))
+	for i, v := range w.Volumes {
+		stores[i] = fs.Store(v.Store)
+	}
+	return stores
+}
+
+// VolumeAt returns the volume of the pod that holds a location, or nil.
+func (w *Walk) VolumeAt(l vfs.Location) *Volume {
+	if l.Store < 1 || l.Store > len(w.Volumes) {
+		return nil
+	}
+	return w.Volumes[l.Store-1]
+}
+
+// Earlier returns the containers that start before c.
+func (c *Container) Earlier() []*Container {
+	return c.Walk.Containers[:slices.Index(c.Walk.Containers, c)]
+}
+
+// Later returns the containers that start after c.
+func (c *Container) Later() []*Container {
+	return c.Walk.Containers[len(c.Earlier())+1:]
+}
+
+// data reads a ConfigMap or Secret, and notes that the walk depends on it.
+func (s *Start) data(kind, name string) *workload.Data {
+	data := s.index.Data(kind, s.index.Namespace(s.Pod.Resource), name)
+	if data != nil && !slices.Contains(s.Inputs, data.Resource) {
+		s.Inputs = append(s.Inputs, data.Resource)
+	}
+	return data
+}
+
+// Memo computes a fact about a container once, for the rules that share it.
+// As with context values, a key should be of a type of the caller's own.
+func Memo[K comparable, V any](c *Container, key K, compute func() V) V {
+	return c.memos.Get(key, func() any { return compute() }).(V) // The key's type decides V.
+}

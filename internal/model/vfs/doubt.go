@@ -1,0 +1,155 @@
+package vfs
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/podmend/podmend/internal/lib/linux"
+)
+
+// Disturb returns the file system after an unknown program, run by user, did
+// whatever it could at and below dir. New files there have the given origin.
+func (fs FS) Disturb(dir string, user *User, origin *Origin) FS {
+	if place := fs.Resolve(dir, nil); place.Lost {
+		return fs.Disturb("/", user, origin)
+	} else if place.Node != nil && !place.Mount.ReadOnly {
+		fs = fs.Put(place, place.Node.disturbed(user, origin))
+		dir = place.Path
+	}
+	for _, m := range fs.mounts {
+		if m.Path != dir && linux.Within(m.Path, dir) && !m.ReadOnly {
+			fs = fs.DisturbMount(m, user, origin)
+		}
+	}
+	return fs
+}
+
+// DisturbMount is Disturb for one mount, without those that lie inside it.
+func (fs FS) DisturbMount(m *Mount, user *User, origin *Origin) FS {
+	if top := fs.top(m); top != nil {
+		return fs.Put(Place{Path: m.Path, Node: top, Mount: m}, top.disturbed(user, origin))
+	}
+	return fs
+}
+
+// disturbed returns n, which stays where it is, after user did what it could to it.
+// It returns n itself when nothing more is in doubt, so that loops can see a fixed point.
+func (n *Node) disturbed(user *User, origin *Origin) *Node {
+	controls := user.Controls(n) != No
+	writable := controls || user.Can(Write, n) != No
+	next := *n
+	if controls && n.Kind != Link {
+		next.Mode = Unknown
+		if user.Privileged != No {
+			next.UID, next.GID = Unknown, Unknown
+		}
+	}
+	switch {
+	case n.Kind == File && writable:
+		next.Content, next.Program = nil, Node{}.Program
+	case n.Kind != Dir && n.Kind != Anything:
+	case writable:
+		next.rest = rest{open: true, origin: cmp.Or(origin, n.rest.origin)}
+	case n.rest.image != nil:
+		next.rest.disturbedBy, next.rest.origin = user, cmp.Or(origin, n.rest.origin)
+	}
+	next.children = n.changeChildren(!writable, func(child *Node) *Node {
+		if writable {
+			return child.forgotten()
+		}
+		return child.disturbed(user, origin)
+	})
+	return n.unlessChanged(next)
+}
+
+// forgotten keeps of a file only where it came from, since it is probably still there.
+func (n *Node) forgotten() *Node {
+	next := *Unseen(n.Origin)
+	next.rest.origin = cmp.Or(n.rest.origin, n.Origin)
+	next.children = n.changeChildren(false, (*Node).forgotten)
+	return n.unlessChanged(next)
+}
+
+// changeChildren returns n's children after a change to each, and n's own map if that changes none.
+func (n *Node) changeChildren(keepRemoved bool, change func(*Node) *Node) map[string]*Node {
+	children, copied := n.children, false
+	for name, child := range n.children {
+		var next *Node
+		if child != nil {
+			next = change(child)
+		}
+		if next == child && (child != nil || keepRemoved) {
+			continue
+		}
+		if !copied {
+			children, copied = maps.Clone(children), true
+		}
+		if children[name] = next; next == nil {
+			delete(children, name)
+		}
+	}
+	return children
+}
+
+func (n *Node) unlessChanged(next Node) *Node {
+	if n.Kind == next.Kind && n.Maybe == next.Maybe && n.Mode == next.Mode && n.MaySetgid == next.MaySetgid &&
+		n.UID == next.UID && n.GID == next.GID &&
+		n.Program == next.Program && n.Content == next.Content && n.rest == next.rest && maps.Equal(n.children, next.children) {
+		return n
+	}
+	return new(next)
+}
+
+// Join returns what holds whichever of two versions of a file system is the true one.
+func (fs FS) Join(other FS) FS {
+	fs.stores = slices.Clone(fs.stores)
+	for i := range fs.stores {
+		fs.stores[i] = join(fs.stores[i], other.stores[i])
+	}
+	return fs
+}
+
+// Same reports whether nothing was changed between two versions of a file system.
+func (fs FS) Same(other FS) bool {
+	return slices.Equal(fs.stores, other.stores)
+}
+
+func join(a, b *Node) *Node {
+	switch {
+	case a == b:
+		return a
+	case a == nil || b == nil:
+		return cmp.Or(a, b).With(func(n *Node) { n.Maybe = true })
+	case a.Kind != b.Kind || a.Target != b.Target:
+		either := cmp.Or(b.Origin, a.Origin)
+		return Unseen(either).With(func(n *Node) { n.Maybe = a.Maybe || b.Maybe })
+	}
+	n := Node{
+		Kind: a.Kind, Maybe: a.Maybe || b.Maybe, MaySetgid: a.MaySetgid || b.MaySetgid, Target: a.Target, Origin: cmp.Or(b.Origin, a.Origin),
+		Mode: agreed(a.Mode, b.Mode, Unknown), UID: agreed(a.UID, b.UID, Unknown), GID: agreed(a.GID, b.GID, Unknown),
+		Program: agreed(a.Program, b.Program, Node{}.Program),
+		rest:    agreed(a.rest, b.rest, rest{open: true, origin: cmp.Or(b.rest.origin, a.rest.origin)}),
+	}
+	if a.Content != nil && b.Content != nil && a.Content.Text == b.Content.Text {
+		n.Content = a.Content
+	}
+	if len(a.children)+len(b.children) > 0 {
+		n.children = map[string]*Node{}
+	}
+	for _, side := range []*Node{a, b} {
+		for name := range side.children {
+			if _, done := n.children[name]; !done {
+				n.children[name] = join(a.Child(name), b.Child(name))
+			}
+		}
+	}
+	return a.unlessChanged(n)
+}
+
+func agreed[T comparable](a, b, otherwise T) T {
+	if a == b {
+		return a
+	}
+	return otherwise
+}

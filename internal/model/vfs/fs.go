@@ -1,0 +1,157 @@
+package vfs
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/podmend/podmend/internal/lib/linux"
+)
+
+// FS is a set of trees, called stores, and the mounts that show them.
+// Store 0 is the container's root. The others are the pod's volumes.
+type FS struct {
+	stores []*Node
+	mounts []*Mount
+}
+
+// Mount shows a store, or a part of it, at a path.
+type Mount struct {
+	// Path has no links in it.
+	Path string
+	// Source is the part of the store that is shown.
+	Source   Location
+	ReadOnly bool
+}
+
+// Location names a file apart from where any container mounts it.
+type Location struct {
+	Store int
+	// Path is absolute within the store.
+	Path string
+}
+
+// Contains reports whether other is l or lies below it.
+func (l Location) Contains(other Location) bool {
+	return l.Store == other.Store && linux.Within(other.Path, l.Path)
+}
+
+// New returns a file system with nothing mounted. The volumes become stores 1 and up.
+func New(root *Node, readOnly bool, volumes []*Node) FS {
+	return FS{
+		stores: append([]*Node{root}, volumes...),
+		mounts: []*Mount{{Path: "/", Source: Location{Path: "/"}, ReadOnly: readOnly}},
+	}
+}
+
+// Store returns the top of a store.
+func (fs FS) Store(store int) *Node {
+	return fs.stores[store]
+}
+
+// Mounts lists the mounts in the order they were made, the root first.
+func (fs FS) Mounts() []*Mount {
+	return fs.mounts
+}
+
+// Mount adds a mount, which hides what was at and below its path.
+func (fs FS) Mount(m *Mount) FS {
+	fs.mounts = slices.DeleteFunc(slices.Concat(fs.mounts, []*Mount{m}), func(old *Mount) bool { return old != m && old.Path != "/" && linux.Within(old.Path, m.Path) })
+	return fs
+}
+
+// MountNode mounts a tree that is no volume of the pod, as a store of its own.
+func (fs FS) MountNode(at string, n *Node) FS {
+	fs.stores = slices.Concat(fs.stores, []*Node{n})
+	return fs.Mount(&Mount{Path: at, Source: Location{Store: len(fs.stores) - 1, Path: "/"}})
+}
+
+// At returns the file at a location, following no link.
+func (fs FS) At(l Location) *Node {
+	n := fs.stores[l.Store]
+	for name := range strings.SplitSeq(l.Path, "/") {
+		if n != nil && name != "" {
+			n = n.Child(name)
+		}
+	}
+	return n
+}
+
+func (fs FS) top(m *Mount) *Node {
+	return fs.At(m.Source)
+}
+
+// Put returns the file system with node at a place; nil removes what is there.
+func (fs FS) Put(place Place, node *Node) FS {
+	if node == place.Node {
+		return fs
+	}
+	if place.Lost {
+		return fs.Disturb("/", Anyone, nil)
+	}
+	l := place.Location()
+	fs.stores = slices.Clone(fs.stores)
+	fs.stores[l.Store] = fs.stores[l.Store].Put(linux.Split(l.Path), node)
+	return fs
+}
+
+// List returns the entries of the directory at a place, mount points included.
+func (fs FS) List(dir Place) (names []string, complete bool) {
+	names, complete = dir.Node.Names()
+	for _, m := range fs.mounts {
+		if m.Path != dir.Path && linux.Within(m.Path, dir.Path) {
+			names = append(names, linux.Split(strings.TrimPrefix(m.Path, dir.Path))[0])
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names), complete
+}
+
+// Place is where a path leads.
+type Place struct {
+	// Path is absolute and has no links in it, as far as they are known.
+	Path string
+	// Node is nil when there is no file, or the way to it is barred.
+	Node *Node
+	// Parent is nil when the directory for the file is missing too.
+	Parent *Node
+	Mount  *Mount
+	// Barred says that the user may not enter a directory on the way.
+	Barred bool
+	// Unsure says that a directory on the way may be missing or barred.
+	Unsure bool
+	// Blind says that the way led through something unknown, which could be a link.
+	Blind bool
+	// Lost says that the place may be anywhere. Its path is then the root.
+	Lost bool
+	// Via is the last link that was followed, if any.
+	Via *Node
+}
+
+// Exists reports whether there is a file at the place.
+func (p Place) Exists() Truth {
+	switch {
+	case p.Node == nil:
+		return No
+	case p.Node.Maybe || p.Unsure:
+		return Maybe
+	default:
+		return Yes
+	}
+}
+
+// Is reports whether there is a file of a kind at the place.
+func (p Place) Is(kind Kind) Truth {
+	if p.Node != nil && p.Node.Kind != Anything {
+		return p.Exists().And(Is(p.Node.Kind == kind))
+	}
+	return p.Exists().And(Maybe)
+}
+
+// Location returns the place within its store.
+func (p Place) Location() Location {
+	if p.Mount.Path == "/" && p.Mount.Source.Path == "/" && p.Path != "" {
+		return Location{Store: p.Mount.Source.Store, Path: p.Path}
+	}
+	return Location{Store: p.Mount.Source.Store, Path: path.Join(p.Mount.Source.Path, strings.TrimPrefix(p.Path, p.Mount.Path))}
+}

@@ -1,0 +1,117 @@
+package vfs
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/podmend/podmend/internal/lib/linux"
+)
+
+// maxElements bounds the work on one path. Past it the place is lost.
+const maxElements = 128
+
+// Resolve follows an absolute path as the kernel would for user, which may be nil.
+func (fs FS) Resolve(name string, user *User) Place {
+	return fs.resolve(name, user, true)
+}
+
+// ResolveLink is Resolve, but stops at a link in the last element.
+func (fs FS) ResolveLink(name string, user *User) Place {
+	return fs.resolve(name, user, strings.HasSuffix(name, "/"))
+}
+
+func (fs FS) resolve(name string, user *User, followLast bool) Place {
+	if len(name) >= linux.PathMax {
+		return fs.lost()
+	}
+	// Most paths are short enough for this to stay on the stack.
+	trail := append(make([]Place, 0, 8), Place{Path: "/", Node: fs.stores[0], Parent: fs.stores[0], Mount: fs.mounts[0]})
+	var via *Node
+	links, unsure := 0, false
+	for todo, walked := strings.Trim(name, "/"), 0; todo != ""; walked++ {
+		dir := trail[len(trail)-1]
+		element, rest, _ := strings.Cut(todo, "/")
+		entry := enter(dir, user)
+		if entry == No {
+			return Place{Path: path.Join(dir.Path, todo), Mount: dir.Mount, Barred: dir.Is(Dir) != No, Via: via}
+		}
+		todo = strings.TrimLeft(rest, "/")
+		switch {
+		case walked == maxElements || len(element) > linux.NameMax || element == ".." && dir.Node.Kind == Anything:
+			return fs.lost()
+		case element == ".":
+			continue
+		case element == "..":
+			trail, unsure = trail[:max(1, len(trail)-1)], unsure || entry == Maybe
+			continue
+		}
+		next := fs.step(dir, below(dir.Path, element, name), entry)
+		if next.Node == nil || next.Node.Kind != Link || todo == "" && !followLast {
+			trail = append(trail, next)
+			continue
+		}
+		if links++; links > linux.MaxLinks {
+			return Place{Path: next.Path, Mount: next.Mount, Via: next.Node}
+		}
+		via, unsure = next.Node, unsure || next.Exists() == Maybe
+		if path.IsAbs(via.Target) {
+			trail = trail[:1]
+		}
+		todo = strings.Trim(via.Target+"/"+todo, "/")
+	}
+	return trail[len(trail)-1].reached(name, via, unsure)
+}
+
+// reached completes the last place of a walk. A name that ends in a slash leads only to a directory.
+func (p Place) reached(name string, via *Node, unsure bool) Place {
+	p.Via, p.Unsure = via, p.Unsure || unsure
+	if strings.HasSuffix(name, "/") && p.Node != nil && p.Is(Dir) == No {
+		p.Node, p.Parent = nil, nil
+	}
+	return p
+}
+
+// enter reports whether user can look up a name in dir.
+func enter(dir Place, user *User) Truth {
+	if user == nil || dir.Is(Dir) == No {
+		return dir.Is(Dir)
+	}
+	return dir.Is(Dir).And(user.Can(Execute, dir.Node))
+}
+
+// lost is a place that may be anywhere, such as the one above what may be a link.
+func (fs FS) lost() Place {
+	writable := &Mount{Path: "/", Source: fs.mounts[0].Source}
+	return Place{Path: "/", Node: Unseen(nil), Parent: Unseen(nil), Mount: writable, Unsure: true, Blind: true, Lost: true}
+}
+
+// below joins a directory and an element. That is mostly the start of the name being resolved, which saves a copy.
+func below(dir, element, name string) string {
+	dir = strings.TrimSuffix(dir, "/")
+	if rest, ok := strings.CutPrefix(name, dir); ok && strings.HasPrefix(rest, "/") && strings.HasPrefix(rest[1:], element) {
+		return name[:len(dir)+1+len(element)]
+	}
+	return dir + "/" + element
+}
+
+func (fs FS) step(dir Place, to string, entry Truth) Place {
+	next := Place{
+		Path: to, Parent: dir.Node, Mount: dir.Mount,
+		Unsure: entry == Maybe, Blind: dir.Blind || dir.Node.Kind == Anything,
+	}
+	if i := slices.IndexFunc(fs.mounts, func(m *Mount) bool { return m.Path == next.Path }); i >= 0 {
+		return Place{Path: next.Path, Node: fs.top(fs.mounts[i]), Parent: dir.Node, Mount: fs.mounts[i]}
+	}
+	next.Node = dir.Node.Child(to[strings.LastIndexByte(to, '/')+1:])
+	// The runtime makes the directories that lead to a mount point.
+	if next.Is(Dir) != Yes && slices.ContainsFunc(fs.mounts, func(m *Mount) bool { return linux.Within(m.Path, next.Path) }) {
+		switch {
+		case next.Node == nil:
+			next.Node = &Node{Kind: Dir, Mode: 0o755}
+		case next.Node.Kind == Anything:
+			next.Node = next.Node.With(func(n *Node) { n.Kind, n.Maybe = Dir, false })
+		}
+	}
+	return next
+}

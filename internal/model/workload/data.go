@@ -1,0 +1,77 @@
+package workload
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/podmend/podmend/internal/facts/cluster"
+	"github.com/podmend/podmend/internal/manifest"
+)
+
+// Data is the content of a ConfigMap or Secret.
+type Data struct {
+	Resource *manifest.Resource
+	// Keys are sorted.
+	Keys []string
+	// Complete is false when something else may add keys: a controller, a
+	// decryptor, or whatever fills an empty placeholder.
+	Complete bool
+
+	// readable holds what Value may give. A search of the manifest for each of many keys would be slow.
+	readable map[string]manifest.Value
+}
+
+// Data returns the content of a ConfigMap or Secret, or nil when it is unknown.
+func (x *Index) Data(kind, namespace, name string) *Data {
+	r := x.Find(kind, namespace, name)
+	if r == nil {
+		return nil
+	}
+	return Memo(x, dataKey{r}, func() *Data { return x.readData(r) })
+}
+
+type dataKey struct{ version *manifest.Resource }
+
+func (x *Index) readData(r *manifest.Resource) *Data {
+	d := &Data{Resource: r}
+	if r.Kind == "ConfigMap" && !isEncrypted(r) {
+		d.readable = maps.Collect(r.Root().Get("data").Entries())
+	}
+	placeholder := true
+	for _, field := range []string{"data", "stringData", "binaryData"} {
+		for key, value := range r.Root().Get(field).Texts() {
+			d.Keys = append(d.Keys, key)
+			placeholder = placeholder && value == ""
+		}
+	}
+	slices.Sort(d.Keys)
+	d.Keys = slices.Compact(d.Keys)
+	d.Complete = !placeholder && !x.filledElsewhere(r)
+	return d
+}
+
+func (x *Index) filledElsewhere(r *manifest.Resource) bool {
+	root := r.Root()
+	return isEncrypted(r) || IsPatch(root) || root.Has("metadata", "ownerReferences") ||
+		cluster.MetadataOf(r).Asks(controllers().fills) ||
+		slices.ContainsFunc(NamesOf(r), func(name string) bool { return x.Made(r.Kind, x.Namespace(r), name) })
+}
+
+func isEncrypted(r *manifest.Resource) bool {
+	return r.Root().Has("sops")
+}
+
+// Has reports whether the manifest shows the key.
+func (d *Data) Has(key string) bool {
+	_, found := slices.BinarySearch(d.Keys, key)
+	return found
+}
+
+// Value returns a key of a ConfigMap's data. It is zero for a Secret, so that
+// no value of one can reach a message.
+func (d *Data) Value(key string) manifest.Value {
+	if value := d.readable[key]; value.Exists() {
+		return value
+	}
+	return manifest.Value{}
+}

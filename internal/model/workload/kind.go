@@ -1,0 +1,145 @@
+package workload
+
+import (
+	_ "embed"
+	"path"
+	"slices"
+
+	"github.com/podmend/podmend/internal/facts/cluster"
+	"github.com/podmend/podmend/internal/manifest"
+)
+
+// Kind says where some kinds of resource keep their pods. The built-in table
+// and the config's workloads share this format, which docs/workloads.md describes.
+type Kind struct {
+	// Group is the API group, empty for the core one. In it and in Kinds, * stands for any text.
+	Group string   `yaml:"group"`
+	Kinds []string `yaml:"kinds"`
+	// Source names the public definition that the entry follows.
+	Source string `yaml:"source"`
+	// Pods is empty for kinds that only look as if they held some.
+	Pods []PodLayout `yaml:"pods"`
+}
+
+// PodLayout says where the parts of one pod lie. Its paths start at At.
+type PodLayout struct {
+	// At leads to the pod, or through lists to several. It is the resource itself if empty.
+	At Path `yaml:"at"`
+	// When names a field without which there is no pod.
+	When Path `yaml:"when"`
+	// Name tells the pod from the others of its resource.
+	Name string `yaml:"name"`
+
+	// Partial says that an operator adds containers, volumes, mounts, env and security settings.
+	Partial bool `yaml:"partial"`
+	// Verbatim says that it still passes on the user's own containers as they are written.
+	Verbatim bool `yaml:"verbatim"`
+	// KeepsIDs says that it sets no user or group of its own.
+	KeepsIDs bool `yaml:"keepsIDs"`
+	// Templated says that strings may hold the operator's own variables.
+	Templated bool `yaml:"templated"`
+	// Adds lists the little that is added to a pod which is otherwise whole.
+	Adds cluster.Injected `yaml:"adds"`
+
+	// Template is a PodTemplateSpec and PodSpec a bare PodSpec. Either supplies
+	// every part below: a single field where none is given, a list in addition.
+	Template Path `yaml:"template"`
+	PodSpec  Path `yaml:"podSpec"`
+	// Selector is a field that the whole object needs, so that its lack shows a patch.
+	Selector Path `yaml:"selector"`
+
+	Labels          Path `yaml:"labels"`
+	Annotations     Path `yaml:"annotations"`
+	NodeSelector    Path `yaml:"nodeSelector"`
+	Affinity        Path `yaml:"affinity"`
+	SecurityContext Path `yaml:"securityContext"`
+	// GatedSecurityContext says that the field may be refused, so no repair may create it.
+	GatedSecurityContext bool `yaml:"gatedSecurityContext"`
+
+	ServiceAccount Path `yaml:"serviceAccount"`
+	// DefaultAccount says that a partial pod which names no account runs as "default".
+	DefaultAccount bool               `yaml:"defaultAccount"`
+	PullSecrets    []PullSecretLayout `yaml:"pullSecrets"`
+	// PullSecretsViaAccount says that the operator puts the pull secrets only
+	// on an account that it creates, and never on "default".
+	PullSecretsViaAccount bool `yaml:"pullSecretsViaAccount"`
+
+	Volumes []Path `yaml:"volumes"`
+	// VolumeSource is the key under which each volume holds its source, if not beside its name.
+	VolumeSource   string `yaml:"volumeSource"`
+	ClaimTemplates Path   `yaml:"claimTemplates"`
+
+	Containers         []ContainerLayout         `yaml:"containers"`
+	OperatorContainers []OperatorContainerLayout `yaml:"operatorContainers"`
+}
+
+// PullSecretLayout is a field that names pull secrets.
+type PullSecretLayout struct {
+	At Path `yaml:"at"`
+	// Shape is References if empty.
+	Shape Shape `yaml:"shape"`
+	// Ignored says that the operator accepts the field and never reads it.
+	Ignored bool `yaml:"ignored"`
+}
+
+// Shape is the type of a field that names pull secrets.
+type Shape string
+
+// The shapes.
+const (
+	References Shape = "references" // [{name: a}]
+	Names      Shape = "names"      // [a]
+	OneName    Shape = "name"       // a
+)
+
+// ContainerLayout leads to Container objects that the user writes.
+type ContainerLayout struct {
+	At   Path `yaml:"at"`
+	Init bool `yaml:"init"`
+	// Script is the key of the container's inline script.
+	Script string `yaml:"script"`
+	// Defaults is a container whose fields stand in for those that these lack.
+	Defaults Path `yaml:"defaults"`
+}
+
+// OperatorContainerLayout is a container that the operator makes. A user's
+// container of the same name is merged over it.
+type OperatorContainerLayout struct {
+	Name  string `yaml:"name"`
+	Init  bool   `yaml:"init"`
+	Image Path   `yaml:"image"`
+	// Tag is given where Image holds only the repository.
+	Tag             Path `yaml:"tag"`
+	Env             Path `yaml:"env"`
+	SecurityContext Path `yaml:"securityContext"`
+	Mounts          Path `yaml:"mounts"`
+}
+
+var (
+	//go:embed kubernetes.yaml
+	kubernetesTable string
+	//go:embed kinds.yaml
+	customTable string
+
+	kubernetesKinds = manifest.Table[[]Kind](kubernetesTable)
+	customKinds     = manifest.Table[[]Kind](customTable)
+)
+
+// findKind returns the first entry that covers a kind, or nil. The extra ones come first.
+func findKind(key groupKind, extra []Kind) *Kind {
+	for _, load := range []func() []Kind{func() []Kind { return extra }, kubernetesKinds, customKinds} {
+		table := load()
+		if i := slices.IndexFunc(table, func(k Kind) bool { return k.covers(key.group, key.kind) }); i >= 0 {
+			return &table[i]
+		}
+	}
+	return nil
+}
+
+func (k *Kind) covers(group, kind string) bool {
+	matches := func(pattern, name string) bool {
+		matched, _ := path.Match(pattern, name) // the config refuses a malformed pattern
+		return matched
+	}
+	return matches(k.Group, group) && slices.ContainsFunc(k.Kinds, func(pattern string) bool { return matches(pattern, kind) })
+}

@@ -1,0 +1,140 @@
+package workload
+
+import (
+	"cmp"
+	"flag"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/aymanbagabas/go-udiff"
+	"pgregory.net/rapid"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/podmend/podmend/internal/facts/cluster"
+	"github.com/podmend/podmend/internal/manifest"
+)
+
+var update = flag.Bool("update", false, "rewrite testdata/kinds.golden")
+
+func parse(tb testing.TB, text string) []*manifest.Resource {
+	tb.Helper()
+	stream, err := manifest.Parse("input.yaml", text)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return stream.Resources()
+}
+
+func readFile(t *testing.T, name string) string {
+	t.Helper()
+	data, err := os.ReadFile(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func TestKinds(t *testing.T) {
+	resources := parse(t, readFile(t, "testdata/kinds.yaml"))
+	x := NewIndex(resources, nil, "")
+	var got strings.Builder
+	for _, r := range resources {
+		fmt.Fprintln(&got, r.Kind, r.Name)
+		for _, p := range x.Pods(r) {
+			describe(&got, p)
+		}
+	}
+	if *update {
+		if err := os.WriteFile("testdata/kinds.golden", []byte(got.String()), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if diff := udiff.Unified("want", "got", readFile(t, "testdata/kinds.golden"), got.String()); diff != "" {
+		t.Errorf("if this is right, run with -update:\n%s", diff)
+	}
+}
+
+func describe(w *strings.Builder, p *Pod) {
+	marked := func(is bool, word string) string { return map[bool]string{true: " " + word}[is] }
+	place := func(v manifest.Value) string { return cmp.Or(v.Path(), "nowhere") }
+	fmt.Fprintf(w, "  pod %q%s%s%s, account %q at %s, securityContext at %s\n", p.Name, marked(p.Partial, "partial"),
+		marked(p.Fragment, "fragment"), marked(p.Guessed, "guessed"), p.AccountName, place(p.ServiceAccount), place(p.SecurityContext))
+	for _, f := range p.PullSecrets {
+		fmt.Fprintf(w, "    pull secrets as %s at %s%s\n", f.Shape, place(f.Field), marked(f.Ignored, "ignored"))
+	}
+	for _, v := range p.Volumes {
+		kind := [...]string{"other", "emptyDir", "configMap", "secret", "projected", "downwardAPI", "hostPath", "claim"}[v.Kind]
+		fmt.Fprintf(w, "    volume %s %s\n", v.Name, kind)
+	}
+	for _, c := range p.Containers {
+		fmt.Fprintf(w, "    %s %q%s%s%s, image %q at %s\n", [...]string{"init", "sidecar", "main"}[c.Role], c.Name,
+			marked(c.Implicit, "implicit"), marked(c.Verbatim, "verbatim"), marked(c.Script.Exists(), "scripted"), c.Image, place(c.ImageField))
+		for _, m := range c.Mounts {
+			fmt.Fprintf(w, "      mounts %s at %s%s\n", m.Name, m.Path, marked(m.Volume == nil, "from nowhere"))
+		}
+	}
+}
+
+func TestTables(t *testing.T) {
+	for _, k := range slices.Concat(kubernetesKinds(), customKinds()) {
+		if k.Source == "" {
+			t.Errorf("%v has no source", k.Kinds)
+		}
+	}
+	for i, c := range manifest.Table[[]controller](controllerTable)() {
+		if c.Source == "" || (c.Names == "") != (len(c.Kinds) == 0) {
+			t.Errorf("controller %d has no source, or only one of kinds and names", i)
+		}
+	}
+}
+
+func TestManualListsEveryKind(t *testing.T) {
+	rows := strings.Split(readFile(t, "../../../docs/workloads.md"), "\n")
+	for _, k := range slices.Concat(kubernetesKinds(), customKinds()) {
+		for _, kind := range k.Kinds {
+			listed := len(k.Pods) == 0 || k.Group == ""
+			for _, row := range rows {
+				listed = listed || strings.Contains(row, "`"+k.Group+"`") && strings.Contains(row, kind)
+			}
+			if !listed {
+				t.Errorf("docs/workloads.md lacks %s of %s", kind, k.Group)
+			}
+		}
+	}
+}
+
+// Whatever stands in place of any field, reading must not panic, and a mount's volume must be the pod's.
+func TestOddShapes(t *testing.T) {
+	documents := strings.Split(readFile(t, "testdata/kinds.yaml"), "---\n")
+	rapid.Check(t, func(rt *rapid.T) {
+		root := yaml.MustParse(rapid.SampledFrom(documents).Draw(rt, "document"))
+		odd := yaml.MustParse(rapid.SampledFrom([]string{"null", "text", "7", "[]", "{}", "[null, [a], b]", "{a: {b: c}}"}).Draw(rt, "odd"))
+		*rapid.SampledFrom(valuesOf(root.Field("spec").Value.YNode())).Draw(rt, "field") = *odd.YNode()
+		resources := parse(t, root.MustString())
+		x := NewIndex(resources, nil, "")
+		for _, p := range x.Pods(resources[0]) {
+			x.Nodes(p, cluster.Cluster{})
+			x.Injection(p, cluster.Cluster{})
+			for _, c := range p.Containers {
+				for _, m := range c.Mounts {
+					if m.Volume != p.Volume(m.Name) {
+						rt.Errorf("mount %q has another volume", m.Name)
+					}
+				}
+			}
+		}
+	})
+}
+
+func valuesOf(n *yaml.Node) []*yaml.Node {
+	values := []*yaml.Node{n}
+	for i, child := range n.Content {
+		if n.Kind == yaml.SequenceNode || i%2 == 1 {
+			values = append(values, valuesOf(child)...)
+		}
+	}
+	return values
+}

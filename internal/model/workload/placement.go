@@ -1,0 +1,51 @@
+package workload
+
+import (
+	"slices"
+
+	"github.com/podmend/podmend/internal/facts/cluster"
+	"github.com/podmend/podmend/internal/manifest"
+)
+
+// Nodes returns the cluster's nodes that the pod's selector and required affinity admit.
+func (x *Index) Nodes(p *Pod, c cluster.Cluster) cluster.Nodes {
+	var selector cluster.Term
+	for key, value := range p.nodeSelector.Entries() {
+		selector = append(selector, cluster.Requirement{Key: key, Operator: "In", Values: []string{value.Text()}})
+	}
+	var terms []cluster.Term
+	for _, term := range requiredTerms.objects(p.affinity) {
+		terms = append(terms, slices.Concat(selector, readTerm(term)))
+	}
+	if len(terms) == 0 {
+		terms = []cluster.Term{selector}
+	}
+	nodes := c.Nodes(terms)
+	nodes.Windows = nodes.Windows || p.Spec.TextOf("os", "name") == "windows"
+	return nodes
+}
+
+const requiredTerms Path = "nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms[]"
+
+func readTerm(v manifest.Value) cluster.Term {
+	var term cluster.Term
+	for _, expression := range v.Get("matchExpressions").Items() {
+		requirement := cluster.Requirement{Key: expression.TextOf("key"), Operator: expression.TextOf("operator")}
+		for _, value := range expression.Get("values").Items() {
+			requirement.Values = append(requirement.Values, value.Text())
+		}
+		term = append(term, requirement)
+	}
+	return term
+}
+
+// Injection returns what webhooks and the pod's own controller add to it.
+func (x *Index) Injection(p *Pod, c cluster.Cluster) cluster.Injection {
+	namespace := x.Namespace(p.Resource)
+	return c.Injection(cluster.Marks{
+		Pod:       cluster.NewMetadata(p.Labels, p.Annotations),
+		Account:   cluster.MetadataOf(x.Account(p)),
+		Namespace: cluster.MetadataOf(x.Find("Namespace", "", namespace)),
+		Bindings:  x.bound[reference{"ServiceAccount", namespace, p.AccountName}],
+	}).With(p.adds)
+}

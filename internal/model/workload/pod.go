@@ -1,0 +1,167 @@
+// Package workload finds the pods in each kind of resource, as a read-only view
+// in which every value knows its field, and resolves what they refer to.
+package workload
+
+import (
+	"slices"
+
+	"github.com/podmend/podmend/internal/facts/cluster"
+	"github.com/podmend/podmend/internal/manifest"
+)
+
+// Pod is one pod that a resource asks for. A Value in it is zero where the
+// kind has no such field, and otherwise valid even when it is absent.
+type Pod struct {
+	Resource *manifest.Resource
+	// Name tells the pods of one resource apart. It is empty where a kind has one.
+	Name string
+	// Partial says that something else adds containers, volumes, mounts, env
+	// and security settings: an operator, or the base that a patch is for.
+	Partial bool
+	// KeepsIDs says that nothing sets a user or group which the manifest leaves out.
+	KeepsIDs bool
+	// Fragment marks a partial pod that is a patch. Whatever it omits, its base may say.
+	Fragment bool
+	// Guessed marks a partial pod that was found in an unknown kind.
+	Guessed bool
+	// Templated says that strings may hold the operator's own variables, such
+	// as {{inputs.x}} or $(params.x).
+	Templated bool
+
+	Spec, Labels, Annotations, SecurityContext, ServiceAccount, VolumeList manifest.Value
+
+	// Containers are in start order: init containers and native sidecars, then the main ones.
+	Containers []*Container
+	// Volumes include claim templates.
+	Volumes []*Volume
+
+	// AccountName is the ServiceAccount that the pod runs as, or empty if an operator chooses it.
+	AccountName string
+	// PullSecrets are the fields that can name pull secrets, the best one to add to first.
+	PullSecrets []PullSecretField
+	// PullSecretsViaAccount says that the operator puts the pull secrets only
+	// on an account that it creates, and never on "default".
+	PullSecretsViaAccount bool
+
+	nodeSelector, affinity manifest.Value
+	adds                   cluster.Injected
+	volumes                map[string]*Volume
+}
+
+// Volume returns the volume of that name, or nil.
+func (p *Pod) Volume(name string) *Volume {
+	return p.volumes[name]
+}
+
+// MountsOf returns the mounts of a volume in all containers, or for nil those that have none.
+func (p *Pod) MountsOf(v *Volume) []Mount {
+	var mounts []Mount
+	for _, c := range p.Containers {
+		for _, m := range c.Mounts {
+			if m.Volume == v {
+				mounts = append(mounts, m)
+			}
+		}
+	}
+	return mounts
+}
+
+// PullSecretField is a field that names pull secrets.
+type PullSecretField struct {
+	Field manifest.Value
+	Shape Shape
+	// Ignored says that the operator accepts the field and never reads it.
+	Ignored bool
+}
+
+// Role is a container's part in the start of its pod.
+type Role uint8
+
+// The roles.
+const (
+	// Init runs to its end before the next container starts.
+	Init Role = iota
+	// Sidecar starts among the init containers and keeps running.
+	Sidecar
+	// Main starts after all of those.
+	Main
+)
+
+// Container is one container of a pod.
+type Container struct {
+	Pod  *Pod
+	Name string
+	Role Role
+	// Field is the container object. It is zero for one that the operator makes.
+	Field manifest.Value
+	// Implicit says that the operator makes the container or merges this one
+	// over its own, so that its command is unknown unless given.
+	Implicit bool
+	// Verbatim says that the operator of a partial pod passes this container on as it is written.
+	Verbatim bool
+
+	// Image is empty when it is unknown.
+	Image string
+	// ImageField is zero where the kind keeps repository and tag apart.
+	ImageField manifest.Value
+	// Repository is the field that says where the image comes from: ImageField,
+	// or the one that holds the image without its tag.
+	Repository manifest.Value
+
+	// Script is an inline script. With a Command, its file is the last argument;
+	// without one, it is run by its #! line, or else by sh -e.
+	Script                                                              manifest.Value
+	Command, Args, WorkingDir, Env, EnvFrom, SecurityContext, MountList manifest.Value
+	Mounts                                                              []Mount
+}
+
+// Texts returns the items of the container's command and args, and then the values in its env.
+func (c *Container) Texts() []manifest.Value {
+	return slices.Concat(c.Command.Items(), c.Args.Items(), c.Env.Each("value"))
+}
+
+// Mount is one of a container's volumeMounts.
+type Mount struct {
+	Container *Container
+	Field     manifest.Value
+	// Path is the mountPath, cleaned and absolute, or empty if there is none.
+	Name, Path string
+	// SubPath holds subPathExpr when SubPathExpr is set.
+	SubPath               string
+	SubPathExpr, ReadOnly bool
+	// Volume is nil if none has that name.
+	Volume *Volume
+}
+
+// SubPathField returns the field that SubPath comes from, which may be absent.
+func (m Mount) SubPathField() manifest.Value {
+	if m.SubPathExpr {
+		return m.Field.Get("subPathExpr")
+	}
+	return m.Field.Get("subPath")
+}
+
+// VolumeKind is the source of a volume.
+type VolumeKind uint8
+
+// The kinds of volume that podmend tells apart.
+const (
+	OtherVolume VolumeKind = iota
+	EmptyDir
+	ConfigMap
+	Secret
+	Projected
+	DownwardAPI
+	HostPath
+	// Claim is a persistentVolumeClaim, an ephemeral volume or a claim template.
+	Claim
+)
+
+// Volume is one volume of a pod.
+type Volume struct {
+	// Field is the list item. Source is the emptyDir, secret or other object in
+	// it, or a claim template's spec.
+	Field, Source manifest.Value
+	Name          string
+	Kind          VolumeKind
+}

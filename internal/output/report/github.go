@@ -1,0 +1,50 @@
+package report
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/podmend/podmend/internal/rules/finding"
+)
+
+var (
+	githubMessage  = strings.NewReplacer("%", "%25")
+	githubProperty = strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
+
+	githubCommands = map[finding.Severity]string{finding.Error: "error", finding.Warning: "warning", finding.Info: "notice"}
+)
+
+// WriteGitHub writes a workflow command for each finding, which GitHub Actions shows as an annotation.
+func (r *Report) WriteGitHub(w io.Writer) error {
+	out := bufio.NewWriter(w)
+	for i := range r.entries {
+		e := &r.entries[i]
+		fmt.Fprintf(out, "::%s %s::%s\n", githubCommands[e.Level()], e.githubProperties(), githubMessage.Replace(Plain(e.fullMessage())))
+	}
+	if len(r.unknownImages) > 0 {
+		fmt.Fprintf(out, "::notice title=podmend::%s\n", githubMessage.Replace(Plain(r.unknownImagesNote())))
+	}
+	return out.Flush()
+}
+
+func (e *entry) githubProperties() string {
+	var place string
+	if p := e.filePosition(e.At); p.File != Stdin {
+		place = "file=" + githubProperty.Replace(Plain(filepath.ToSlash(p.File))) + ","
+		if p.Line > 0 {
+			place += fmt.Sprintf("line=%d,col=%d,endColumn=%d,", p.Line, p.Column, p.Column+max(p.Width, 1)-1)
+		}
+	}
+	return place + "title=podmend " + githubProperty.Replace(e.Rule)
+}
+
+// fullMessage is for formats that have no other place for the resource's name.
+func (e *entry) fullMessage() string {
+	if e.build != nil {
+		return describe(e.Owner) + " (built from " + e.build.Name() + "): " + e.Message()
+	}
+	return describe(e.Owner) + ": " + e.Message()
+}

@@ -1,0 +1,143 @@
+// Package report shows findings: as KRM results, as lines for a host's stderr,
+// and as text, JSON, SARIF or GitHub annotations.
+//
+// Every format keeps users' text from acting on whatever displays it, and none
+// shows the data of a Secret.
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/podmend/podmend/internal/config"
+	"github.com/podmend/podmend/internal/engine"
+	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/rules/finding"
+)
+
+// Report gathers the outcomes of one command. The zero value is empty and ready.
+type Report struct {
+	entries       []entry
+	resources     int
+	unknownImages []string
+	skipped       []skippedFile
+}
+
+// Build leads from resources that were built back to the files that people edit.
+type Build interface {
+	// Name is the folder that was built.
+	Name() string
+	// Locate returns the place in the source files that a span comes from.
+	Locate(manifest.Span) manifest.Position
+}
+
+// entry is a finding with what is needed to show it.
+type entry struct {
+	finding.Finding
+	build Build // nil when the resources were read as they are
+}
+
+type skippedFile struct {
+	File   string `json:"file"`
+	Reason string `json:"reason"`
+}
+
+// Add appends an outcome. build is nil for resources that were read, not built.
+func (r *Report) Add(outcome *engine.Outcome, build Build) {
+	for _, f := range outcome.Findings {
+		// Apps that share a config each report what is wrong with it.
+		inConfig := config.IsOwn(f.Owner)
+		if !inConfig || !slices.ContainsFunc(r.entries, func(e entry) bool { return e.Owner == f.Owner && e.Problem == f.Problem }) {
+			r.entries = append(r.entries, entry{f, build})
+		}
+	}
+	for _, resource := range outcome.Resources {
+		if resource.APIVersion != "" && !config.IsOwn(resource) {
+			r.resources++
+		}
+	}
+	r.unknownImages = append(r.unknownImages, outcome.UnknownImages...)
+	slices.Sort(r.unknownImages)
+	r.unknownImages = slices.Compact(r.unknownImages)
+}
+
+// Skip records a file that was not judged.
+func (r *Report) Skip(file, reason string) {
+	r.skipped = append(r.skipped, skippedFile{file, reason})
+}
+
+// Fails reports whether a finding is left at or above a level.
+func Fails(findings []finding.Finding, level config.FailOn) bool {
+	return slices.ContainsFunc(findings, func(f finding.Finding) bool {
+		return level == config.FailOnWarning && f.Level() >= finding.Warning || level == config.FailOnError && f.Level() == finding.Error
+	})
+}
+
+// tally is the summary of a report.
+type tally struct {
+	Resources     int `json:"resources"`
+	Errors        int `json:"errors"`
+	Warnings      int `json:"warnings"`
+	Infos         int `json:"infos"`
+	Repaired      int `json:"repaired"`
+	UnknownImages int `json:"unknownImages"`
+}
+
+func (r *Report) tally() tally {
+	t := tally{Resources: r.resources, UnknownImages: len(r.unknownImages)}
+	for i := range r.entries {
+		switch e := &r.entries[i]; {
+		case e.Applied:
+			t.Repaired++
+		case e.Severity == finding.Error:
+			t.Errors++
+		case e.Severity == finding.Warning:
+			t.Warnings++
+		default:
+			t.Infos++
+		}
+	}
+	return t
+}
+
+// unknownImagesNote keeps silence from being taken for health.
+func (r *Report) unknownImagesNote() string {
+	return fmt.Sprintf("Nothing is known about %s (%s), so faults that depend on an image's contents may be missed. "+
+		"`podmend lock` reads images from their registries.", Count(len(r.unknownImages), "image"), FirstFew(r.unknownImages))
+}
+
+// FirstFew names the first items of a list, and counts the rest.
+func FirstFew(items []string) string {
+	const named = 3
+	if len(items) <= named {
+		return strings.Join(items, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(items[:named], ", "), len(items)-named)
+}
+
+// Count spells a number of things, such as "1 file" or "2 files".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+// subject names the resource and the container of a finding.
+func (e *entry) subject() string {
+	subject := describe(e.Owner)
+	if e.Container != "" {
+		subject += ", container " + e.Container
+	}
+	return subject
+}
+
+func describe(r *manifest.Resource) string {
+	name := cmp.Or(r.Name, r.Root().TextOf("metadata", "generateName"))
+	if r.Namespace != "" {
+		name = r.Namespace + "/" + name
+	}
+	return strings.TrimSpace(r.Kind + " " + name)
+}

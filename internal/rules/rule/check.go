@@ -1,0 +1,93 @@
+package rule
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/model/startup"
+	"github.com/podmend/podmend/internal/model/vfs"
+	"github.com/podmend/podmend/internal/rules/finding"
+)
+
+// Set is rules in the order in which they run.
+type Set []*Rule
+
+// Check runs the rules that read a resource and its pods as they are written.
+func (s Set) Check(world *World, resource *manifest.Resource) []finding.Finding {
+	pass, pods := &Pass{World: world, Resource: resource}, world.Index.Pods(resource)
+	for _, pass.rule = range s {
+		if pass.rule.Resource != nil {
+			pass.rule.Resource(pass)
+		}
+		if pass.rule.Pod != nil {
+			for _, pod := range pods {
+				pass.rule.Pod(pass, pod)
+			}
+		}
+	}
+	return pass.findings
+}
+
+// CheckStart runs the rules that judge the walk through a pod's start, and reconciles their findings on each architecture.
+func (s Set) CheckStart(world *World, start *startup.Start) []finding.Finding {
+	var merged []finding.Finding
+	var seenIn []int
+	for _, walk := range start.Walks {
+		for _, f := range s.checkWalk(world, walk) {
+			i := slices.IndexFunc(merged, func(m finding.Finding) bool { return samePlace(&m, &f) })
+			if i < 0 {
+				merged, seenIn, i = append(merged, f), append(seenIn, 0), len(merged)
+			}
+			seenIn[i]++
+		}
+	}
+	var kept []finding.Finding
+	for i, f := range merged {
+		switch {
+		case seenIn[i] == len(start.Walks):
+			kept = append(kept, f)
+		case len(start.Nodes.Arch) > 0:
+			// Only some of the nodes fail. Where the nodes are unknown, there may be no such node.
+			doubt(&f)
+			kept = append(kept, f)
+		}
+	}
+	return kept
+}
+
+func (s Set) checkWalk(world *World, walk *startup.Walk) []finding.Finding {
+	var findings []finding.Finding
+	for i, c := range walk.Containers {
+		pass := &Pass{World: world, Resource: c.Pod.Resource}
+		for _, pass.rule = range s {
+			if pass.rule.Start != nil {
+				pass.rule.Start(pass, c)
+			}
+		}
+		for _, f := range pass.findings {
+			f.Container, f.Stage = cmp.Or(f.Container, c.Name), i+1
+			// No repair can break a container that fails anyway, so any error that follows was only unreached.
+			f.Stops = f.Stops || c.Main().Succeeds == vfs.No && f.Container == c.Name
+			if c.Floating {
+				doubt(&f)
+			}
+			if !slices.ContainsFunc(findings, func(other finding.Finding) bool { return samePlace(&other, &f) }) {
+				findings = append(findings, f)
+			}
+		}
+	}
+	return findings
+}
+
+func samePlace(a, b *finding.Finding) bool {
+	return a.Rule == b.Rule && a.Container == b.Container && a.At.SameStart(b.At)
+}
+
+// doubt lowers a finding that may not hold for the pods that are running now.
+func doubt(f *finding.Finding) {
+	f.Severity = min(f.Severity, finding.Warning)
+	if f.Repair != nil {
+		f.Repair.Safe = false
+	}
+}

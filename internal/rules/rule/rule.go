@@ -1,0 +1,80 @@
+// Package rule says what a rule is, and runs a set of them. The rules themselves are in the packages below rules.
+package rule
+
+import (
+	"strings"
+
+	"github.com/podmend/podmend/internal/config"
+	"github.com/podmend/podmend/internal/facts/cluster"
+	"github.com/podmend/podmend/internal/facts/image"
+	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/model/startup"
+	"github.com/podmend/podmend/internal/model/workload"
+	"github.com/podmend/podmend/internal/rules/finding"
+)
+
+// Rule is one kind of fault. It sets the checks that it needs.
+type Rule struct {
+	Name   string
+	Family string
+	Doc    Doc
+
+	// Resource runs on every resource, of any kind.
+	Resource func(*Pass)
+	// Pod runs on each pod of a resource.
+	Pod func(*Pass, *workload.Pod)
+	// Start runs on each container of a walk through a pod's start.
+	Start func(*Pass, *startup.Container)
+}
+
+// Doc is a rule's page in the manual, in Markdown.
+type Doc struct {
+	// Finds is one sentence, which also serves in the list of rules.
+	Finds string
+	// Why says how the pod fails.
+	Why string
+	// Repair says what is changed, and when that is safe.
+	Repair string
+	// Limits says what the rule cannot see.
+	Limits string
+	// Example is a YAML stream on which the rule fires. It may hold a PodMend.
+	Example string
+}
+
+// Markdown returns the page, but for its example.
+func (d Doc) Markdown() string {
+	return strings.Join([]string{d.Finds, d.Why, "**Repair.** " + d.Repair, "**Limits.** " + d.Limits}, "\n\n")
+}
+
+// World is everything that a check may read besides its own resource.
+type World struct {
+	Index      *workload.Index
+	Cluster    cluster.Cluster
+	Images     *image.Store
+	Registries []config.Registry
+}
+
+// Pass is one rule's run on one resource.
+type Pass struct {
+	*World
+	Resource *manifest.Resource
+
+	rule     *Rule
+	findings []finding.Finding
+}
+
+// Report records a finding, and fills in its rule and owner.
+func (p *Pass) Report(f finding.Finding) {
+	f.Rule, f.Owner = p.rule.Name, p.Resource
+	p.findings = append(p.findings, f)
+}
+
+// At points a finding at a whole value.
+func At(v manifest.Value) manifest.Span {
+	return manifest.Span{Value: v}
+}
+
+// UnsafeRepair returns the unsafe repair that makes the edits.
+func UnsafeRepair(summary string, edits ...manifest.Edit) *finding.Repair {
+	return &finding.Repair{Summary: summary, Edits: edits}
+}
