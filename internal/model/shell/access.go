@@ -36,7 +36,7 @@ func (t *tool) entry(w Word) (vfs.Place, bool) {
 
 func (t *tool) nameKnown(w Word) bool {
 	if !Known(w.Text) {
-		t.scramble(t.knownPart(w), w, nil)
+		t.changeAnything(t.knownPart(w), w, nil)
 	}
 	return Known(w.Text)
 }
@@ -50,21 +50,21 @@ func (t *tool) knownPart(w Word) vfs.Place {
 	return t.fs.Resolve(dir, nil)
 }
 
-// scramble lets the tool do anything at and below a place.
-func (t *tool) scramble(place vfs.Place, w Word, origin *vfs.Origin) {
+// changeAnything lets the tool do anything at and below a place.
+func (t *tool) changeAnything(place vfs.Place, w Word, origin *vfs.Origin) {
 	t.doubt()
 	t.record(w, place, false)
 	t.fs = t.fs.Disturb(place.Path, t.User, origin)
 }
 
-func (t *tool) record(w Word, place vfs.Place, handsOver bool) {
-	unseen := place.Blind || place.Node != nil && place.Node.Kind == vfs.Anything
-	if place.Lost || unseen && place.Mount.Source.Store == 0 && t.Facts == nil && !linux.WithinAny(place.Path, "/tmp", UnknownDir) {
-		t.result.Blind = true
+func (t *tool) record(w Word, place vfs.Place, onlyAttributes bool) {
+	unseen := place.ThroughUnknown || place.Node != nil && place.Node.Kind == vfs.Anything
+	if place.Anywhere || unseen && place.InImage() && t.Facts == nil && !linux.WithinAny(place.Path, "/tmp", UnknownDir) {
+		t.result.WroteThroughUnknown = true
 	}
-	repeated := func(old Write) bool { return old.Place.Path == place.Path && old.HandsOver == handsOver }
+	repeated := func(old Write) bool { return old.Place.Path == place.Path && old.OnlyAttributes == onlyAttributes }
 	if len(t.result.Writes) < maxEntries && !slices.ContainsFunc(t.result.Writes, repeated) {
-		t.result.Writes = append(t.result.Writes, Write{Call: t.call, Word: w, Place: place, HandsOver: handsOver})
+		t.result.Writes = append(t.result.Writes, Write{Call: t.call, Word: w, Place: place, OnlyAttributes: onlyAttributes})
 	}
 }
 
@@ -152,7 +152,7 @@ func (t *tool) fresh(kind vfs.Kind, mode int64, place vfs.Place) *vfs.Node {
 func (t *tool) put(w Word, place vfs.Place, n *vfs.Node) {
 	if t.spend(1 + t.weight()); n != nil {
 		t.record(w, place, false)
-	} else if place.Node != nil && place.Mount.Source.Store != 0 {
+	} else if place.Node != nil && !place.InImage() {
 		t.result.Removes = true
 	}
 	t.fs, t.changed = t.fs.Put(place, n), append(t.changed, place.Path)

@@ -102,7 +102,7 @@ func excessive() map[string]string {
 func TestExcessiveScriptsBecomeUnknown(t *testing.T) {
 	for name, script := range excessive() {
 		t.Run(name, func(t *testing.T) {
-			if r := fedora.run(t, script); r.Succeeds == vfs.Yes || r.Succeeds == vfs.Maybe && !r.Opaque {
+			if r := fedora.run(t, script); r.Succeeds == vfs.Yes || r.Succeeds == vfs.Maybe && !r.RanUnknown {
 				t.Errorf("the model claims to have followed it, with the answer %d", r.Succeeds)
 			}
 		})
@@ -115,7 +115,7 @@ func TestLongPlainScriptsAreFollowed(t *testing.T) {
 		numbered(2000, "echo step # of many\n"),
 		"for i in " + numbered(100, "# ") + "; do mkdir -p d/$i; echo $i > d/$i/id; done",
 	} {
-		if r := debian.run(t, script); r.Succeeds != vfs.Yes || r.Opaque {
+		if r := debian.run(t, script); r.Succeeds != vfs.Yes || r.RanUnknown {
 			t.Errorf("gave up on %.40q", script)
 		}
 	}

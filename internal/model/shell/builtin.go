@@ -57,7 +57,7 @@ func builtin(name string) func(*shell, *Call) status {
 		return (*shell).commandBuiltin
 	}
 	if slices.Contains(unmodelledBuiltins, name) {
-		return func(s *shell, _ *Call) status { return s.lose() }
+		return func(s *shell, _ *Call) status { return s.abandon() }
 	}
 	return nil
 }
@@ -75,13 +75,13 @@ func (s *shell) harmless(*Call) status {
 
 func (s *shell) cd(c *Call) status {
 	if len(c.Words) != 2 || !Known(c.Words[1].Text) || strings.HasPrefix(c.Words[1].Text, "-") || c.Words[1].Text == "" {
-		return s.lose()
+		return s.abandon()
 	}
 	dir := path.Clean(s.absolute(c.Words[1].Text))
 	place := s.fs.Resolve(dir, s.User)
 	if strings.Contains(c.Words[1].Text, "..") && (s.dir == UnknownDir || place.Path != s.fs.Resolve(s.absolute(c.Words[1].Text), nil).Path ||
 		s.fs.Resolve(s.absolute(c.Words[1].Text), s.User).Exists() != place.Exists()) {
-		return s.lose() // Shells differ on .. after a link or a missing directory.
+		return s.abandon() // Shells differ on .. after a link or a missing directory.
 	}
 	if place.Is(vfs.Dir) == vfs.No && !place.Barred {
 		return s.fail(Fault{Kind: NoDirectory, Call: c, Word: c.Words[1], Place: place})
@@ -103,7 +103,7 @@ func (s *shell) cd(c *Call) status {
 func (s *shell) unsetBuiltin(c *Call) status {
 	for _, w := range c.Words[1:] {
 		if !syntax.ValidName(w.Text) || w.Text == "IFS" || s.function(w.Text) != nil {
-			return s.lose()
+			return s.abandon()
 		}
 		s.vars.own()[w.Text] = variable{unset: true}
 	}
@@ -113,7 +113,7 @@ func (s *shell) unsetBuiltin(c *Call) status {
 func (s *shell) shift(c *Call) status {
 	n, ok := count(c)
 	if !ok || n > len(s.params) {
-		return s.lose()
+		return s.abandon()
 	}
 	s.params = s.params[n:]
 	return success
@@ -134,7 +134,7 @@ func (s *shell) setUmask(c *Call) status {
 	}
 	mask, err := strconv.ParseUint(c.Words[1].Text, 8, 9)
 	if err != nil {
-		return s.lose()
+		return s.abandon()
 	}
 	s.umask = int64(mask)
 	return success
@@ -152,7 +152,7 @@ func (s *shell) readBuiltin(c *Call) status {
 
 func (s *shell) trap(c *Call) status {
 	if len(c.Words) < 3 || strings.HasPrefix(c.Words[1].Text, "-") {
-		return s.lose()
+		return s.abandon()
 	}
 	for _, signal := range c.Words[2:] {
 		switch strings.TrimPrefix(signal.Text, "SIG") {
@@ -160,9 +160,9 @@ func (s *shell) trap(c *Call) status {
 			s.onExit = &c.Words[1]
 		case "TERM", "INT", "HUP", "QUIT", "1", "2", "3", "15":
 			// dash refuses the SIG prefix.
-			s.hopeful = s.hopeful || strings.HasPrefix(signal.Text, "SIG")
+			s.assumedSuccess = s.assumedSuccess || strings.HasPrefix(signal.Text, "SIG")
 		default:
-			return s.lose()
+			return s.abandon()
 		}
 	}
 	return success
@@ -183,7 +183,7 @@ func (s *shell) leave(c *Call) status {
 	}
 	if s.jump = exiting; c.Name() == "return" {
 		if s.shadowed == nil {
-			return s.lose()
+			return s.abandon()
 		}
 		s.jump = returning
 	}
@@ -193,7 +193,7 @@ func (s *shell) leave(c *Call) status {
 func (s *shell) leaveLoop(c *Call) status {
 	n, ok := count(c)
 	if !ok || n > s.loops {
-		return s.lose()
+		return s.abandon()
 	}
 	if s.jump, s.levels, s.last = breaking, n, success; c.Name() == "continue" {
 		s.jump = continuing
@@ -203,7 +203,7 @@ func (s *shell) leaveLoop(c *Call) status {
 
 func (s *shell) eval(c *Call) status {
 	if len(c.Words) != 2 || !Known(c.Words[1].Text) {
-		return s.lose()
+		return s.abandon()
 	}
 	return s.include(c.Words[1])
 }
@@ -211,7 +211,7 @@ func (s *shell) eval(c *Call) status {
 // include runs text in this shell. Shells differ on what a syntax error in it ends.
 func (s *shell) include(text Word) status {
 	if !s.spend(len(text.Text)/parsedPerStep) || !s.Cache.parse(text.Text).IsWhole() {
-		return s.lose()
+		return s.abandon()
 	}
 	return s.runScript(s.load(text, nil))
 }
@@ -219,7 +219,7 @@ func (s *shell) include(text Word) status {
 func (s *shell) source(c *Call) status {
 	// A bare name is looked for on PATH.
 	if len(c.Words) != 2 || !Known(c.Words[1].Text) || !strings.Contains(c.Words[1].Text, "/") {
-		return s.lose()
+		return s.abandon()
 	}
 	text, st := s.scriptFile(c, c.Words[1])
 	switch {
@@ -229,7 +229,7 @@ func (s *shell) source(c *Call) status {
 	case st.ok == vfs.Yes:
 		return s.include(text)
 	case st.ok != vfs.No:
-		return s.lose()
+		return s.abandon()
 	}
 	return st
 }
@@ -239,7 +239,7 @@ func (s *shell) exec(c *Call) status {
 		return success
 	}
 	if strings.HasPrefix(c.Words[1].Text, "-") || s.onExit != nil {
-		return s.lose()
+		return s.abandon()
 	}
 	s.last = s.execute(c.from(1))
 	s.jump = exiting
@@ -256,5 +256,5 @@ func (s *shell) commandBuiltin(c *Call) status {
 	case c.Name() == "command" && len(c.Words) > 1 && builtin(c.Words[1].Text) == nil && !strings.HasPrefix(c.Words[1].Text, "-"):
 		return s.execute(c.from(1))
 	}
-	return s.lose()
+	return s.abandon()
 }

@@ -55,15 +55,15 @@ func (s *shell) setOption(c *Call, name Word, on bool) {
 		s.noglob = on
 	case "x", "xtrace", "v", "verbose":
 	case "E", "errtrace":
-		if s.hopeful = s.hopeful || s.dialect != Bash; s.dialect == Dash {
+		if s.assumedSuccess = s.assumedSuccess || s.dialect != Bash; s.dialect == Dash {
 			s.abort(Fault{Kind: Unsupported, Call: c, Word: c.Words[0], Detail: "set -E"})
 		}
 	case "pipefail":
 		has := s.hasPipefail()
-		if s.pipefail, s.hopeful = on, s.hopeful || has == vfs.Maybe; has == vfs.No {
+		if s.pipefail, s.assumedSuccess = on, s.assumedSuccess || has == vfs.Maybe; has == vfs.No {
 			s.abort(Fault{Kind: Unsupported, Call: c, Word: name, Detail: "set -o pipefail"})
 		}
 	default:
-		s.lose()
+		s.abandon()
 	}
 }

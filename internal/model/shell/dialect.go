@@ -90,7 +90,7 @@ func (s *shell) refuse(r refusal) status {
 	// dash takes "function f {" for a command, and runs the lines up to the brace that it then refuses.
 	if body := s.script.WordOf(decl.Body).Text; !decl.Parens && strings.Contains(body, "\n") {
 		if s.disturb(); leavesEarly().MatchString(body) {
-			return s.lose()
+			return s.abandon()
 		}
 	}
 	return st

@@ -23,11 +23,11 @@ func (s *shell) execute(c *Call) status {
 	s.depth++
 	defer func() { s.depth-- }()
 	if s.depth > maxDepth {
-		return s.lose()
+		return s.abandon()
 	}
 	program, fault := s.findFile(c.Words[0])
 	if s.mayBeApplet(c.Words[0], fault) {
-		return s.opaque(c)
+		return s.runUnknown(c)
 	}
 	if fault == nil {
 		fault = s.loadable(program)
@@ -67,7 +67,7 @@ func (s *shell) runProgram(c *Call, program vfs.Place) status {
 			return s.fail(Fault{Kind: NotFound, Call: c, Word: file, Place: place})
 		}
 	}
-	return s.opaque(c)
+	return s.runUnknown(c)
 }
 
 // isStandard reports whether a program is what its name says: /opt/cni/bin/install is not install.
@@ -75,14 +75,14 @@ func (s *shell) isStandard(name string, program vfs.Place) bool {
 	if program.Node != nil && program.Node.Program.BusyBox {
 		return true
 	}
-	if program.Exists() == vfs.Yes && (program.Node.Origin != nil || program.Mount.Source.Store != 0) {
+	if program.Exists() == vfs.Yes && (program.Node.Origin != nil || !program.InImage()) {
 		return false
 	}
 	return !strings.Contains(name, "/") || slices.Contains(defaultPath, path.Dir(name)) || isInit(path.Base(name))
 }
 
-// opaque runs a program of which nothing is known.
-func (s *shell) opaque(c *Call) status {
+// runUnknown runs a program of which nothing is known.
+func (s *shell) runUnknown(c *Call) status {
 	s.inspect(c)
 	s.disturb()
 	s.print(Unknown)
@@ -100,7 +100,7 @@ func (s *shell) executeText(c *Call, program vfs.Place) status {
 		return s.fail(Fault{Kind: NoInterpreter, Call: c, Word: c.Words[0], Place: program})
 	}
 	if len(interpreter) == 0 || len(interpreter) > 2 || !IsShell(interpreter[0]) {
-		return s.opaque(c)
+		return s.runUnknown(c)
 	}
 	var words []Word
 	for _, text := range interpreter {
@@ -123,8 +123,8 @@ func (s *shell) startShell(c *Call, dialect Dialect) status {
 	switch {
 	case child.stopped():
 		return st
-	case anyLoose(args) || inline && len(args) == 0:
-		return s.opaque(c)
+	case anyMaySplit(args) || inline && len(args) == 0:
+		return s.runUnknown(c)
 	case inline:
 		if len(args) > 1 {
 			child.name = args[1].Text
@@ -136,13 +136,13 @@ func (s *shell) startShell(c *Call, dialect Dialect) status {
 		}
 		args = args[1:]
 	case c.Script == nil:
-		return s.opaque(c) // The container may have a terminal.
+		return s.runUnknown(c) // The container may have a terminal.
 	default:
 		text, child.stdin = c.Words[0].part(s.stdin.text), stream{text: Unknown}
 	}
 	// Unknown text within a script is taken to be data, like the value of a variable.
 	if st.ok == vfs.Maybe || strings.HasPrefix(strings.TrimSpace(text.Text), Unknown) {
-		return s.opaque(c)
+		return s.runUnknown(c)
 	}
 	child.params, child.repeats = args, s.repeats || len(args) > 0
 	return child.finish(child.runScript(child.load(text, c)))

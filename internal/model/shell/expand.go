@@ -57,7 +57,7 @@ func (s *shell) words(nodes []*syntax.Word) (words []Word, vanished *Word) {
 			}
 		}
 		if !s.spend(len(expanded) / 2) {
-			s.lose()
+			s.abandon()
 			return nil, nil
 		}
 	}
@@ -154,7 +154,7 @@ func (x *expansion) parts(parts []syntax.WordPart, quoted bool) {
 			x.parameter(part, quoted)
 		case *syntax.CmdSubst:
 			if len(part.Stmts) > 1 && x.dialect != Dash && x.dialect != Ash && strings.Contains(x.script.WordOf(part).Text, "<<") {
-				x.lose() // bash 5.2 may lose the semicolon after a here-document.
+				x.abandon() // bash 5.2 may lose the semicolon after a here-document.
 				return
 			}
 			output, st := x.substitute(part.Stmts)
@@ -179,7 +179,7 @@ func (x *expansion) push(p piece) {
 	if x.spend(1 + len(p.text)/bytesPerStep) {
 		x.pieces = append(x.pieces, p)
 	} else if x.end == running {
-		x.lose()
+		x.abandon()
 	}
 }
 
@@ -244,7 +244,7 @@ func (x *expansion) matches(words []Word, w Word) []Word {
 	w.Text = x.joined(false)
 	// An unknown part after a known start, as in a URL, is taken to stay within its word.
 	first := x.pieces[slices.IndexFunc(x.pieces, func(p piece) bool { return p.quoted || p.text != "" })]
-	w.loose = first.split && strings.HasPrefix(first.text, Unknown)
+	w.maySplit = first.split && strings.HasPrefix(first.text, Unknown)
 	if x.noglob || !strings.ContainsAny(w.Text, "*?[") || strings.Contains(w.Text, "://") {
 		return append(words, w)
 	}
@@ -255,7 +255,7 @@ func (x *expansion) matches(words []Word, w Word) []Word {
 	w.Globbed = true
 	names, known := x.glob(glob)
 	if !known {
-		w.Text, w.loose = w.Text[:max(0, strings.IndexAny(w.Text, "*?["))]+Unknown, true
+		w.Text, w.maySplit = w.Text[:max(0, strings.IndexAny(w.Text, "*?["))]+Unknown, true
 		return append(words, w)
 	}
 	if len(names) == 0 {

@@ -10,8 +10,8 @@ import (
 // explorer runs a command once for each path through it.
 type explorer struct {
 	Process
-	result    Result
-	sabotaged *Download
+	result          Result
+	failingDownload *Download
 	// steps counts the work so far, and firstSteps that on the first path.
 	steps, firstSteps int
 	// fork is the state at the first unknown condition, which all paths share.
@@ -34,11 +34,11 @@ type trace struct {
 	faults    []*Fault
 	// needed and changed list, in order, the paths of the files that tools needed and changed. A listing is needed as DIR/*.
 	needed, changed []string
-	// hopeful is set once the path took for granted a step whose failure ends the container.
-	hopeful     bool
-	accompanied bool
-	// sabotage is set once the download that Unnoticed asks about has failed, and inspected once a program may have seen that.
-	sabotage, inspected bool
+	// assumedSuccess is set once the path took for granted a step whose failure ends the container.
+	assumedSuccess bool
+	concurrent     bool
+	// downloadFailed is set once the download that Unnoticed asks about has failed, and inspected once a program may have seen that.
+	downloadFailed, inspected bool
 	// log is the container's own output.
 	log         *stream
 	temporaries int
@@ -51,13 +51,13 @@ type ending uint8
 
 const (
 	running ending = iota
-	// lost paths went where the model cannot follow.
-	lost
+	// abandoned paths went where the model cannot follow.
+	abandoned
 	// looping paths came back to a state that they were in before.
 	looping
 )
 
-// explore yields the paths through a command. If it stops early, a lost path stands for the rest.
+// explore yields the paths through a command. If it stops early, an abandoned path stands for the rest.
 func (e *explorer) explore(argv []Word) iter.Seq[*trace] {
 	return func(yield func(*trace) bool) {
 		t := e.follow(argv, nil)
@@ -69,7 +69,7 @@ func (e *explorer) explore(argv []Word) iter.Seq[*trace] {
 			}
 			if count == maxPaths || e.enough(t) {
 				rest := &trace{explorer: e, fs: e.fork.fs, faults: e.fork.faults}
-				newShell(rest).lose()
+				newShell(rest).abandon()
 				yield(rest)
 				return
 			}
@@ -80,7 +80,7 @@ func (e *explorer) explore(argv []Word) iter.Seq[*trace] {
 
 // follow takes the one path that begins with the given choices.
 func (e *explorer) follow(argv []Word, choices []bool) *trace {
-	t := &trace{explorer: e, fs: e.FS, choices: choices, accompanied: e.Accompanied, log: &stream{}}
+	t := &trace{explorer: e, fs: e.FS, choices: choices, concurrent: e.Concurrent, log: &stream{}}
 	s := newShell(t)
 	if t.status = s.start(argv); t.status.ok == vfs.Maybe {
 		s.assume(t.status)
@@ -91,7 +91,7 @@ func (e *explorer) follow(argv []Word, choices []bool) *trace {
 // enough reports whether further paths cost too much, or can prove nothing.
 func (e *explorer) enough(last *trace) bool {
 	provable := func(f *Fault) bool { return !f.Guarded && !slices.Contains(e.fork.faults, f) }
-	return e.steps-e.firstSteps > maxDetourSteps || last.end == lost && !slices.ContainsFunc(last.faults, provable)
+	return e.steps-e.firstSteps > maxDetourSteps || last.end == abandoned && !slices.ContainsFunc(last.faults, provable)
 }
 
 // choose answers an unknown condition: yes the first time, and no on a later path.
@@ -135,7 +135,7 @@ func (e *explorer) conclude(traces []*trace) *Result {
 				t.status.fault.Fatal = true
 			}
 		}
-	case !slices.ContainsFunc(traces, func(t *trace) bool { return t.end != running || t.hopeful || t.status.ok != vfs.Yes }):
+	case !slices.ContainsFunc(traces, func(t *trace) bool { return t.end != running || t.assumedSuccess || t.status.ok != vfs.Yes }):
 		r.Succeeds = vfs.Yes
 	}
 	r.Endless = !slices.ContainsFunc(alive, func(t *trace) bool { return t.end != looping })

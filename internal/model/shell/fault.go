@@ -110,7 +110,7 @@ func (s *shell) fail(f Fault) status {
 	})
 	if i < 0 {
 		if len(s.result.Faults) == maxEntries {
-			return s.lose()
+			return s.abandon()
 		}
 		f.FS, f.Dir, f.Guarded = s.fs, s.dir, f.Guarded || s.guarded
 		f.Path, _ = s.searchPath()
@@ -145,7 +145,7 @@ func (s *shell) causeOf(f *Fault) *Fault {
 			return culprit
 		}
 		// Another container's root is not this one's.
-		if culprit := explains(s.Earlier); culprit != nil && missing.Store != 0 {
+		if culprit := explains(s.Earlier); culprit != nil && !missing.InImage() {
 			return culprit
 		}
 	}
@@ -163,7 +163,7 @@ func (s *shell) causeOf(f *Fault) *Fault {
 // mentioned returns the files that the arguments of a command that never ran may name.
 func (s *shell) mentioned(args []Word) []vfs.Location {
 	var locations []vfs.Location
-	if here := s.fs.Resolve(s.dir, nil).Location(); here.Store != 0 {
+	if here := s.fs.Resolve(s.dir, nil).Location(); !here.InImage() {
 		locations = append(locations, here)
 	}
 	for _, arg := range args {

@@ -243,8 +243,8 @@ func TestAnotherProcessMayWriteWhileThisOneWaits(t *testing.T) {
 	if r := Run(p, argv); !r.Endless {
 		t.Errorf("alone, got %s", summary(r))
 	}
-	if p.Accompanied = true; summary(Run(p, argv)) != "unknown" {
-		t.Errorf("accompanied, got %s", summary(Run(p, argv)))
+	if p.Concurrent = true; summary(Run(p, argv)) != "unknown" {
+		t.Errorf("concurrent, got %s", summary(Run(p, argv)))
 	}
 }
 
@@ -283,7 +283,7 @@ func TestValues(t *testing.T) {
 func TestWritesAreListedOnce(t *testing.T) {
 	var got []string
 	for _, w := range debian.run(t, "cp /app/tool dir; echo > /tmp/a; echo >> /tmp/a; chown app /tmp/a; rm old").Writes {
-		got = append(got, fmt.Sprint(w.Place.Path, " ", w.HandsOver))
+		got = append(got, fmt.Sprint(w.Place.Path, " ", w.OnlyAttributes))
 	}
 	if want := []string{"/vol/dir/tool false", "/tmp/a false", "/tmp/a true"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)

@@ -63,7 +63,7 @@ func (s *shell) findFile(name Word) (vfs.Place, *Fault) {
 			return s.findUsual(dirs, name.Text), nil
 		case place.Node != nil && fault.Kind == NotFound:
 			fault = &Fault{Kind: NotExecutable, Place: place}
-		case place.Mount.Source.Store != 0 && fault.Place.Mount == nil:
+		case !place.InImage() && fault.Place.Mount == nil:
 			fault.Place = place
 		}
 	}
@@ -86,8 +86,8 @@ func (s *shell) resolveProgram(name string) vfs.Place {
 	place := s.fs.Resolve(name, s.User)
 	// Applications do write to these, and a script may have installed anything.
 	scratch := linux.WithinAny(place.Path, "/tmp", "/run", "/var")
-	if place.Exists() == vfs.Maybe && s.Installed != nil && !scratch && !s.result.Opaque {
-		if installed := s.Installed.Resolve(name, s.User); installed.Mount.Source.Store == 0 || installed.Node != nil && installed.Mount.ReadOnly {
+	if place.Exists() == vfs.Maybe && s.Installed != nil && !scratch && !s.result.RanUnknown {
+		if installed := s.Installed.Resolve(name, s.User); installed.InImage() || installed.Node != nil && installed.Mount.ReadOnly {
 			return installed
 		}
 	}

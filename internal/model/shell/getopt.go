@@ -30,7 +30,7 @@ func (t *tool) parseWords(spec string, words []Word) (args arguments, ok bool) {
 	for ; len(words) > 0 && !t.unknown; words = words[1:] {
 		w := &words[0]
 		switch {
-		case w.loose && strings.HasPrefix(w.Text, Unknown), len(words) > maxEntries:
+		case w.maySplit && strings.HasPrefix(w.Text, Unknown), len(words) > maxEntries:
 			t.giveUp()
 		case w.Text == "--":
 			args.operands = append(args.operands, words[1:]...)
@@ -39,7 +39,7 @@ func (t *tool) parseWords(spec string, words []Word) (args arguments, ok bool) {
 			args.operands = append(args.operands, *w)
 		default:
 			wantsNext := t.parseOption(&args, spec, w)
-			if wantsNext && (len(words) == 1 || words[1].loose && words[1].Globbed) {
+			if wantsNext && (len(words) == 1 || words[1].maySplit && words[1].Globbed) {
 				t.giveUp()
 			} else if wantsNext {
 				words = words[1:]

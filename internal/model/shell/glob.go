@@ -129,7 +129,7 @@ func (s *shell) splitBraces(word *syntax.Word) *syntax.Word {
 		}
 	}
 	if opened > most {
-		s.lose()
+		s.abandon()
 	}
 	if opened == 0 || opened > most {
 		return nil

@@ -26,7 +26,7 @@ func (s *shell) runScript(sc *Script) status {
 		return s.abort(Fault{Kind: Syntax, Word: sc.Word(offset, offset+1), Detail: sc.Invalid.Text})
 	}
 	if sc.unread {
-		return s.lose()
+		return s.abandon()
 	}
 	return st
 }
@@ -69,12 +69,12 @@ func (s *shell) stmt(stmt *syntax.Stmt) status {
 	s.depth++
 	defer func() { s.depth-- }()
 	if !s.spend(1+len(stmt.Redirs)) || s.depth > maxDepth || stmt.Coprocess {
-		return s.lose()
+		return s.abandon()
 	}
 	var st status
 	switch {
 	case stmt.Background:
-		s.accompanied = true
+		s.concurrent = true
 		s.wait()
 		st = success
 	case stmt.Negated:
@@ -110,7 +110,7 @@ func (s *shell) checkErrexit(st status) status {
 	}
 	// If the step fails, so does the container, and nothing else matters. That saves a path.
 	if st.ok == vfs.Maybe && s.errexit == vfs.Yes && s.outermost && s.onExit == nil {
-		s.hopeful, s.last = true, s.assume(st)
+		s.assumedSuccess, s.last = true, s.assume(st)
 		return s.last
 	}
 	if st = s.decide(st); st.ok == vfs.No && s.settle(s.errexit) {
@@ -171,7 +171,7 @@ func (s *shell) command(cmd syntax.Command) status {
 			return success
 		}
 	}
-	return s.lose()
+	return s.abandon()
 }
 
 func (s *shell) binary(cmd *syntax.BinaryCmd) status {
@@ -222,7 +222,7 @@ func (s *shell) caseClause(clause *syntax.CaseClause) status {
 		}
 		if s.settle(matches) {
 			if item.Op != syntax.Break {
-				return s.lose()
+				return s.abandon()
 			}
 			return s.stmts(item.Stmts)
 		}
@@ -248,8 +248,8 @@ func (s *shell) callFunction(f *function, args []Word) status {
 }
 
 func (s *shell) setParams(params []Word) status {
-	if anyLoose(params) {
-		return s.lose()
+	if anyMaySplit(params) {
+		return s.abandon()
 	}
 	s.params = params
 	return success

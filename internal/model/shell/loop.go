@@ -34,7 +34,7 @@ func (s *shell) newLoop() *loop {
 func (l *loop) resting() bool {
 	s := l.shell
 	if l.turns++; l.turns > maxIterations || l.open && l.turns > openTurns {
-		s.lose()
+		s.abandon()
 		return false
 	}
 	s.spend(len(s.vars.changed) / namesPerStep)
@@ -96,18 +96,18 @@ func (s *shell) whileClause(clause *syntax.WhileClause) status {
 func (s *shell) forClause(clause *syntax.ForClause) status {
 	iteration, ok := clause.Loop.(*syntax.WordIter)
 	if !ok || clause.Select {
-		return s.lose()
+		return s.abandon()
 	}
 	words := s.params
 	if iteration.InPos.IsValid() {
 		words, _ = s.words(iteration.Items)
 	}
 	l := s.newLoop()
-	if l.open = anyLoose(words); l.open {
+	if l.open = anyMaySplit(words); l.open {
 		return l.overUnknown(iteration.Name.Value, clause.Do)
 	}
 	if len(words) > maxIterations {
-		return s.lose()
+		return s.abandon()
 	}
 	for _, word := range words {
 		if s.stopped() {
@@ -130,9 +130,9 @@ func (l *loop) overUnknown(name string, body []*syntax.Stmt) status {
 	return l.result
 }
 
-func anyLoose(words []Word) bool {
+func anyMaySplit(words []Word) bool {
 	for _, w := range words {
-		if w.loose {
+		if w.maySplit {
 			return true
 		}
 	}

@@ -146,7 +146,7 @@ func (s *shell) trim(value string, op syntax.ParExpOperator, glob string) string
 // arithmetic knows the sums that scripts count with. Anything that could assign ends the path.
 func (s *shell) arithmetic(expr syntax.ArithmExpr) string {
 	if !s.spend(1) {
-		s.lose()
+		s.abandon()
 		return Unknown
 	}
 	switch expr := expr.(type) {
@@ -165,17 +165,17 @@ func (s *shell) arithmetic(expr syntax.ArithmExpr) string {
 		right, rightOK := integer(s.arithmetic(expr.Y))
 		switch op := expr.Op.String(); {
 		case strings.HasSuffix(op, "=") && !slices.Contains([]string{"==", "!=", "<=", ">="}, op):
-			s.lose()
+			s.abandon()
 		case leftOK && rightOK && op == "+":
 			return strconv.FormatInt(left+right, 10)
 		case leftOK && rightOK && op == "-":
 			return strconv.FormatInt(left-right, 10)
 		}
 	default:
-		s.lose()
+		s.abandon()
 	}
 	// A bad operand may end the shell.
-	s.hopeful = true
+	s.assumedSuccess = true
 	return Unknown
 }
 

@@ -30,8 +30,8 @@ type Process struct {
 	Arch string
 	// Installed, if set, settles which programs exist where FS cannot tell.
 	Installed *vfs.FS
-	// Accompanied says that another process changes files while this one waits.
-	Accompanied bool
+	// Concurrent says that another process changes files while this one waits.
+	Concurrent bool
 	// Earlier are the faults of containers that ran before, which may explain a missing file.
 	Earlier []*Fault
 	Cache   *Cache
@@ -55,10 +55,10 @@ type Result struct {
 	Installed vfs.FS
 	// Endless is set when no path succeeds, and some loop for ever.
 	Endless bool
-	// Opaque is set when some of what it does is unknown.
-	Opaque bool
-	// Blind is set when it wrote to a path that an unknown link could lead into a volume.
-	Blind bool
+	// RanUnknown is set when some of what it does is unknown.
+	RanUnknown bool
+	// WroteThroughUnknown is set when it wrote to a path that an unknown link could lead into a volume.
+	WroteThroughUnknown bool
 
 	// The rest was seen on at least one path.
 
@@ -77,8 +77,8 @@ type Write struct {
 	Call  *Call
 	Word  Word
 	Place vfs.Place
-	// HandsOver is set for a change of owner or mode.
-	HandsOver bool
+	// OnlyAttributes is set for a change of owner or mode.
+	OnlyAttributes bool
 }
 
 // Run follows a command line as the container runtime would start it.
@@ -90,11 +90,11 @@ func Run(p Process, argv []Word) *Result {
 // Unnoticed reports whether the command would still succeed if the server answered one download with an error.
 func Unnoticed(p Process, argv []Word, d *Download) bool {
 	hit := false
-	for t := range (&explorer{Process: p, sabotaged: d}).explore(argv) {
-		if t.end == lost || t.sabotage && (t.end != running || t.inspected || t.failed()) {
+	for t := range (&explorer{Process: p, failingDownload: d}).explore(argv) {
+		if t.end == abandoned || t.downloadFailed && (t.end != running || t.inspected || t.failed()) {
 			return false
 		}
-		hit = hit || t.sabotage
+		hit = hit || t.downloadFailed
 	}
 	return hit
 }

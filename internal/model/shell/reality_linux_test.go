@@ -59,7 +59,7 @@ func (b *sandbox) judge(c container, script string) (result *Result, lie string)
 	e := &explorer{Process: c.process()}
 	traces := slices.Collect(e.explore(commandLine(b.t, "sh", "-c", script)))
 	result, actual := e.conclude(traces), b.run(c.uid, script)
-	if lie = actual.contradicts(result, slices.ContainsFunc(traces, func(t *trace) bool { return t.hopeful })); lie != "" {
+	if lie = actual.contradicts(result, slices.ContainsFunc(traces, func(t *trace) bool { return t.assumedSuccess })); lie != "" {
 		lie = fmt.Sprintf("%s; stderr has %.200q", lie, actual.stderr)
 	}
 	return result, lie
@@ -90,7 +90,7 @@ func (o outcome) contradicts(r *Result, mayFailEarlier bool) string {
 // wroteThroughUnseenLink finds the model's stated blind spot: it takes an unknown file for no link.
 func (o outcome) wroteThroughUnseenLink(r *Result) bool {
 	for _, w := range r.Writes {
-		if w.Place.Blind || w.Place.Node != nil && w.Place.Node.Kind == vfs.Anything {
+		if w.Place.ThroughUnknown || w.Place.Node != nil && w.Place.Node.Kind == vfs.Anything {
 			for name := w.Place.Path; len(name) > 1; name = path.Dir(name) {
 				if o.files[name].kind == vfs.Link && r.FS.ResolveLink(name, nil).Is(vfs.Link) != vfs.Yes {
 					return true

@@ -52,19 +52,19 @@ func (s *shell) withRedirections(stmt *syntax.Stmt, call *Call, run func() statu
 	opener, needed := s.newTool(call), len(s.needed)
 	outputs := opener.open(stmt.Redirs)
 	if slices.ContainsFunc(s.needed[needed:], func(input string) bool { return slices.Contains(s.outputs, input) }) {
-		return s.lose() // The input is emptied, or grows, before it is read.
+		return s.abandon() // The input is emptied, or grows, before it is read.
 	}
 	opened := opener.finish()
 	switch {
 	case s.jump == exiting && (s.dialect != Dash && s.dialect != Ash || slices.ContainsFunc(stmt.Redirs, hasDocument)):
 		// A bad expansion in a here-document, or under bash in any redirection, may fail only the command.
 		s.jump = none
-		return s.lose()
+		return s.abandon()
 	case s.stopped():
 		return s.last
 	case opened.ok != vfs.Yes && (!isSimple || slices.Contains(specialBuiltins, call.Name())):
 		// Shells differ on whether this ends the script.
-		return s.lose()
+		return s.abandon()
 	case opened.ok == vfs.No:
 		return opened
 	case opened.ok == vfs.Maybe:
@@ -76,7 +76,7 @@ func (s *shell) withRedirections(stmt *syntax.Stmt, call *Call, run func() statu
 		touches := func(name string) bool { return linux.Within(out.path, name) }
 		if out.path != "" && (slices.Contains(s.needed[needed:], out.path) || slices.ContainsFunc(s.changed[changed:], touches)) {
 			s.faults = s.faults[:faults]
-			return s.lose() // The command reads or moves the file that takes its output.
+			return s.abandon() // The command reads or moves the file that takes its output.
 		}
 		s.fill(out, st)
 	}
@@ -93,7 +93,7 @@ func (s *shell) redirectShell(redirects []*syntax.Redirect) status {
 	if r := redirects[0]; len(redirects) == 1 && r.Op == syntax.DplOut && r.N != nil && r.N.Value == "2" && r.Word.Lit() == "1" && s.stdout == s.log {
 		return success
 	}
-	return s.lose()
+	return s.abandon()
 }
 
 // perhaps returns the status of a step that may have failed before it did anything.
@@ -130,11 +130,11 @@ func (t *tool) open(redirects []*syntax.Redirect) (outputs []output) {
 		case syntax.RdrAll, syntax.AppAll:
 			if t.dialect != Bash && t.dialect != Ash {
 				// dash runs the command in the background, and goes on.
-				t.lose()
+				t.abandon()
 			}
 			outputs = append(outputs, t.openOutput(r, true, true))
 		default:
-			t.lose()
+			t.abandon()
 		}
 		if t.fault != nil || t.stopped() {
 			break
@@ -157,7 +157,7 @@ func (t *tool) openInput(w Word) stream {
 		return stream{}
 	}
 	if t.look(w, true).Is(vfs.Dir) == vfs.Yes {
-		t.lose() // It opens, and fails only the command that reads it.
+		t.abandon() // It opens, and fails only the command that reads it.
 		return stream{}
 	}
 	return t.read(w)
@@ -171,7 +171,7 @@ func (t *tool) duplicate(from, to string) {
 	case (from == "" || from == "1") && to == "2":
 		t.stdout = &stream{}
 	default:
-		t.lose()
+		t.abandon()
 	}
 }
 

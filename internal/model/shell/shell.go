@@ -150,10 +150,10 @@ func (s *shell) stopped() bool {
 	return s.jump != none || s.end != running
 }
 
-// lose gives up on this path: from here on anything may happen.
-func (s *shell) lose() status {
+// abandon gives up on this path: from here on anything may happen.
+func (s *shell) abandon() status {
 	s.disturb()
-	s.installed, s.end = nil, lost
+	s.installed, s.end = nil, abandoned
 	return unsure
 }
 
@@ -161,12 +161,12 @@ func (s *shell) lose() status {
 func (s *shell) disturb() {
 	before := s.fs
 	s.spend(s.weight())
-	s.fs, s.installed, s.result.Opaque = s.fs.Disturb("/", s.User, nil), &before, true
+	s.fs, s.installed, s.result.RanUnknown = s.fs.Disturb("/", s.User, nil), &before, true
 }
 
 // wait lets time pass, in which other processes act.
 func (s *shell) wait() {
-	if s.accompanied {
+	if s.concurrent {
 		s.disturb()
 		s.installed = nil
 	}

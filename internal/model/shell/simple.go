@@ -21,7 +21,7 @@ func (s *shell) simple(cmd *syntax.CallExpr, c *Call) status {
 	name := c.Words[0].Text
 	f := s.function(name)
 	if len(cmd.Assigns) > 0 && (f != nil || name != "exec" && slices.Contains(specialBuiltins, name)) {
-		return s.lose() // Shells differ on whether these assignments last.
+		return s.abandon() // Shells differ on whether these assignments last.
 	}
 	for _, assignment := range cmd.Assigns {
 		defer s.restore(assignment.Name.Value, s.saved(assignment.Name.Value))
@@ -35,7 +35,7 @@ func (s *shell) simple(cmd *syntax.CallExpr, c *Call) status {
 	s.noteLiteralBraces(cmd, c)
 	switch own := builtin(name); {
 	case !Known(name) && !strings.Contains(name, "/"):
-		return s.lose()
+		return s.abandon()
 	case f != nil:
 		return s.callFunction(f, c.Words[1:])
 	case s.dialect.lacksBuiltin(name):

@@ -36,7 +36,7 @@ func (s *shell) pipe(cmd *syntax.BinaryCmd) status {
 	// A reader that leaves early may end the writer half-way.
 	if slices.ContainsFunc(s.changed[changed:], races) || !drained && wroteFiles {
 		s.faults = s.faults[:faults]
-		return s.lose() // A race, as in cat f | tee f.
+		return s.abandon() // A race, as in cat f | tee f.
 	}
 	if s.fs.Same(either) {
 		s.fs = written

@@ -81,7 +81,7 @@ func (t *tool) run(model func(*tool)) status {
 	}
 	if t.unknown {
 		t.fs = t.before
-		return t.opaque(t.call)
+		return t.runUnknown(t.call)
 	}
 	return t.finish()
 }

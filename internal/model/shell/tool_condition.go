@@ -29,7 +29,7 @@ func (t *tool) decideTest(args []Word) {
 	}
 	answer, fault := vfs.Maybe, (*Fault)(nil)
 	switch {
-	case anyLoose(args):
+	case anyMaySplit(args):
 	case len(args) == 0:
 		answer = vfs.No
 	case len(args) == 1:
@@ -141,7 +141,7 @@ func (s *shell) testClause(clause *syntax.TestClause) status {
 		s.guarded = false // Nobody means a condition to be always false.
 		st := s.fail(Fault{Kind: Unsupported, Call: c, Word: w, Detail: "[["})
 		if either, ok := clause.X.(*syntax.BinaryTest); ok && either.Op == syntax.OrTest {
-			return s.lose() // dash runs what follows || as a command.
+			return s.abandon() // dash runs what follows || as a command.
 		}
 		return st
 	}

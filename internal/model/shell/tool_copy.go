@@ -46,7 +46,7 @@ func (c *copier) copy(each transfer, follow bool) bool {
 	origin := c.originOf(each.source, from)
 	switch {
 	case !Known(each.target.Text):
-		c.scramble(c.knownPart(each.target), each.target, origin)
+		c.changeAnything(c.knownPart(each.target), each.target, origin)
 	case isSameFile(from, to) && !c.keepExisting:
 		return c.refuseSame(each, from)
 	case linux.Within(to.Path, from.Path) || to.Node != nil && to.Node.Kind == vfs.Link || from.Node.Kind == vfs.Special:
@@ -54,7 +54,7 @@ func (c *copier) copy(each transfer, follow bool) bool {
 	case from.Node.Kind == vfs.Dir:
 		return c.copyTree(each, from)
 	case from.Node.Kind == vfs.Anything && c.recursive && to.Node != nil:
-		c.scramble(to, each.target, origin)
+		c.changeAnything(to, each.target, origin)
 	default:
 		return c.copyFile(each, from, to)
 	}
@@ -65,7 +65,7 @@ func (c *copier) mayCopy(each transfer, from, to vfs.Place) bool {
 	switch {
 	case !c.readable(each.source, from):
 		if c.recursive && from.Is(vfs.Dir) != vfs.No {
-			c.scramble(c.look(each.target.part(path.Dir(each.target.Text)), true), each.target, nil) // The directory may be made first.
+			c.changeAnything(c.look(each.target.part(path.Dir(each.target.Text)), true), each.target, nil) // The directory may be made first.
 		}
 		return false
 	case c.keepExisting && to.Node != nil && from.Is(vfs.Dir) == vfs.Yes && c.isBusyBox() != vfs.No:
@@ -181,7 +181,7 @@ func (c *copier) copyTree(each transfer, from vfs.Place) bool {
 		return true
 	}
 	if to.Node != nil && (to.Is(vfs.Dir) != vfs.Yes || !complete) {
-		c.scramble(to, each.target, dir.Origin)
+		c.changeAnything(to, each.target, dir.Origin)
 		return true
 	}
 	c.copyEntries(each, from, to, names)

@@ -152,8 +152,8 @@ func (t *tool) fetch(args arguments, d Download, file Word, toFile bool) {
 	if !slices.ContainsFunc(t.result.Downloads, func(old *Download) bool { return old.Made(body.origin) }) {
 		t.result.Downloads = append(t.result.Downloads, &d)
 	}
-	if t.sabotaged != nil && t.sabotaged.Made(body.origin) {
-		if t.sabotage, body.origin.Broken = true, true; d.FailsOnError {
+	if t.failingDownload != nil && t.failingDownload.Made(body.origin) {
+		if t.downloadFailed, body.origin.Broken = true, true; d.FailsOnError {
 			body.text, t.failing = "", true
 		}
 		if t.failing && toFile && !t.opensFirst(args) {
@@ -171,7 +171,7 @@ func (t *tool) fetch(args arguments, d Download, file Word, toFile bool) {
 	case Known(file.Text):
 		t.write(file, t.look(file, true), body, false)
 	default:
-		t.scramble(t.knownPart(file), file, body.origin)
+		t.changeAnything(t.knownPart(file), file, body.origin)
 	}
 }
 
@@ -191,7 +191,7 @@ func plainOptions(args arguments) Word {
 
 // inspect notes a program that may look at what a failed download left.
 func (s *shell) inspect(c *Call) {
-	if !s.sabotage {
+	if !s.downloadFailed {
 		return
 	}
 	broken := func(o *vfs.Origin) bool { return o.Broken }

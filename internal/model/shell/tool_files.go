@@ -53,7 +53,7 @@ func (t *tool) makeDirs(w Word) {
 	}
 	t.aim(t.look(w, true))
 	dir, elements := "", linux.Split(t.absolute(w.Text))
-	if t.look(w, true).Lost || len(elements) > maxDepth || t.umask&0o300 != 0 {
+	if t.look(w, true).Anywhere || len(elements) > maxDepth || t.umask&0o300 != 0 {
 		t.giveUp()
 		return
 	}

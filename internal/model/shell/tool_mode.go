@@ -123,7 +123,7 @@ func (t *tool) id(name string, isUser bool) int64 {
 	if n, ok := integer(name); ok {
 		return n
 	}
-	if t.Facts != nil && !t.result.Opaque {
+	if t.Facts != nil && !t.result.RanUnknown {
 		if user, presence := t.Facts.User(name); isUser && presence == image.Present {
 			return user.UID
 		}

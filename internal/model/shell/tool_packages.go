@@ -24,7 +24,7 @@ func (t *tool) packageManager() {
 		if t.guarded {
 			t.doubt()
 		}
-		t.fs, t.result.Opaque = t.fs.DisturbMount(root.Mount, t.User, nil), true
+		t.fs, t.result.RanUnknown = t.fs.DisturbMount(root.Mount, t.User, nil), true
 		// A package's files also land in a volume that is mounted where packages go.
 		for _, dir := range []string{"/bin", "/etc", "/lib", "/opt", "/sbin", "/usr", "/var"} {
 			t.fs = t.fs.Disturb(dir, t.User, nil)

@@ -112,12 +112,12 @@ func (t *tool) echo() {
 func (t *tool) printf() {
 	texts := t.texts()
 	if len(texts) == 0 || strings.HasPrefix(texts[0], "-") {
-		t.lose() // bash's -v sets a variable.
+		t.abandon() // bash's -v sets a variable.
 		return
 	}
 	format := strings.ReplaceAll(texts[0], `\n`, "\n")
 	parts := strings.Split(format, "%s")
-	if len(parts) != len(texts) || strings.ContainsAny(strings.Join(parts, ""), `%\`+Unknown) || anyLoose(t.call.Words) {
+	if len(parts) != len(texts) || strings.ContainsAny(strings.Join(parts, ""), `%\`+Unknown) || anyMaySplit(t.call.Words) {
 		t.print(Unknown)
 		t.doubt()
 		return

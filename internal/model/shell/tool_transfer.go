@@ -22,7 +22,7 @@ func (t *tool) ends(args arguments) (sources []Word, dest Word) {
 	// BusyBox may lack -t, and takes an empty directory name for the root.
 	gnuOnly := intoDir || dest.Text == "" && (len(sources) > 1 || args.has("n"))
 	switch lost := t.call.vanished; {
-	case dest.loose && dest.Globbed || gnuOnly && t.isBusyBox() != vfs.No || len(sources) == 0 && t.call.Name() == "ln":
+	case dest.maySplit && dest.Globbed || gnuOnly && t.isBusyBox() != vfs.No || len(sources) == 0 && t.call.Name() == "ln":
 		t.giveUp()
 		return nil, dest
 	case len(sources) > 0:
@@ -45,14 +45,14 @@ func (t *tool) transfers(args arguments, intoLink bool) []transfer {
 	switch {
 	case !Known(dest.Text):
 		isDir = vfs.No
-	case args.has("t") || len(sources) > 1 || sources[0].loose && isDir == vfs.Yes:
+	case args.has("t") || len(sources) > 1 || sources[0].maySplit && isDir == vfs.Yes:
 		if t.aim(place); !t.need(vfs.Is(!place.Barred), Denied, dest, place) || !t.need(isDir, NoDirectory, dest, place) {
 			return nil
 		}
 	case isDir == vfs.Maybe && strings.HasSuffix(dest.Text, "/") && t.look(sources[0], true).Is(vfs.Dir) == vfs.No:
 		t.doubt()
 	case isDir == vfs.Maybe:
-		t.blur(sources[0], dest, place)
+		t.transferToEither(sources[0], dest, place)
 		return nil
 	}
 	var all []transfer
@@ -66,15 +66,15 @@ func (t *tool) transfers(args arguments, intoLink bool) []transfer {
 	return all
 }
 
-// blur follows a transfer whose destination may be a directory or the new name.
-func (t *tool) blur(source, dest Word, place vfs.Place) {
+// transferToEither follows a transfer whose destination may be a directory or the new name.
+func (t *tool) transferToEither(source, dest Word, place vfs.Place) {
 	t.aim(place)
 	from := t.look(source, false)
 	if t.call.Name() != "ln" && !t.present(source, from) || place.Mount.ReadOnly && !t.onWritableMount(dest, place) {
 		return
 	}
 	origin := t.originOf(source, from)
-	if t.scramble(place, dest, origin); t.call.Name() == "mv" && t.nameKnown(source) && !from.Mount.ReadOnly {
+	if t.changeAnything(place, dest, origin); t.call.Name() == "mv" && t.nameKnown(source) && !from.Mount.ReadOnly {
 		t.fs = t.fs.Disturb(path.Dir(from.Path), t.User, nil)
 	}
 	if after := t.look(dest, true); after.Node != nil && !place.Mount.ReadOnly {
@@ -95,7 +95,7 @@ func (t *tool) originOf(source Word, from vfs.Place) *vfs.Origin {
 
 // isSameFile reports whether both ends of a transfer are known to be one regular file.
 func isSameFile(from, to vfs.Place) bool {
-	return from.Path == to.Path && from.Is(vfs.File) == vfs.Yes && to.Is(vfs.File) == vfs.Yes && !from.Blind
+	return from.Path == to.Path && from.Is(vfs.File) == vfs.Yes && to.Is(vfs.File) == vfs.Yes && !from.ThroughUnknown
 }
 
 // refuseSame fails a transfer of a file onto itself. The file stays, so nothing is missed for it later.

@@ -119,7 +119,7 @@ func (s *shell) set(name, text string) {
 func (s *shell) assign(a *syntax.Assign) {
 	name, value := a.Name.Value, s.word(a.Value)
 	if a.Append && s.dialect != Bash {
-		s.lose()
+		s.abandon()
 	}
 	if a.Append || a.Array != nil || a.Index != nil {
 		value.Text = Unknown
@@ -159,11 +159,11 @@ func (s *shell) declare(clause *syntax.DeclClause) status {
 		return s.fail(Fault{Kind: Unsupported, Call: &Call{Words: []Word{word}, Script: s.script}, Word: word, Detail: verb})
 	}
 	if verb != "export" && verb != "readonly" && (verb != "local" || s.shadowed == nil) {
-		return s.lose()
+		return s.abandon()
 	}
 	for _, a := range clause.Args {
 		if a.Name == nil {
-			return s.lose()
+			return s.abandon()
 		}
 		name := a.Name.Value
 		if _, hidden := s.shadowed[name]; verb == "local" && !hidden {
@@ -184,7 +184,7 @@ func (s *shell) declare(clause *syntax.DeclClause) status {
 		}
 	}
 	// Assigning to a read-only variable would end the shell.
-	s.hopeful = s.hopeful || verb == "readonly"
+	s.assumedSuccess = s.assumedSuccess || verb == "readonly"
 	return success
 }
 

@@ -30,8 +30,8 @@ type Word struct {
 	Globbed bool
 
 	form form
-	// loose is set when it may be no word, or several, or an option.
-	loose bool
+	// maySplit is set when it may be no word, or several, or an option.
+	maySplit bool
 	// varies is set when the same spot may expand to something else another time, as in a loop.
 	varies bool
 	// locate maps offsets in Text to offsets in the field, for a word that is run as a script.

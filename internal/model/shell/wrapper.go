@@ -18,7 +18,7 @@ func isInit(name string) bool {
 func wrapped(c *Call) *Call {
 	i := 1
 	skip := func(accepts func(string) bool) {
-		for i < len(c.Words) && !c.Words[i].loose && accepts(c.Words[i].Text) {
+		for i < len(c.Words) && !c.Words[i].maySplit && accepts(c.Words[i].Text) {
 			i++
 		}
 	}
@@ -59,7 +59,7 @@ func (s *shell) executeWrapped(c *Call) status {
 	}
 	// A wrapper, unlike the runtime, hands a file without #! to sh.
 	if program, fault := sub.find(inner.Words[0]); fault == nil && program.Exists() == vfs.Yes && program.Node.Content != nil && len(shebang(program.Node)) == 0 {
-		return s.opaque(c)
+		return s.runUnknown(c)
 	}
 	return sub.execute(inner)
 }

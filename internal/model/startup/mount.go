@@ -48,7 +48,7 @@ type Mount struct {
 
 // mount builds the container's file system over volumes with the given contents.
 func (c *Container) mount(stores []*vfs.Node) (vfs.FS, []*Mount) {
-	fs := vfs.New(c.Bare.Store(0), isTrue(c.SecurityContext.Get("readOnlyRootFilesystem")), stores)
+	fs := vfs.New(c.ImageFS.Store(vfs.Image), isTrue(c.SecurityContext.Get("readOnlyRootFilesystem")), stores)
 	unseen := []string{"/dev", "/proc", "/sys", "/etc/hosts", "/etc/hostname", "/etc/resolv.conf"}
 	if log := c.Field.TextOf("terminationMessagePath"); path.IsAbs(log) && !strings.HasPrefix(log, "/dev/") {
 		unseen = append(unseen, log)
@@ -154,7 +154,7 @@ func (c *Container) attach(fs vfs.FS, m *Mount) vfs.FS {
 	if m.Over.Node == nil && m.Inside != nil && !m.Over.Mount.ReadOnly {
 		fs = fs.Put(m.Over, something)
 	}
-	if source.Store == 0 {
+	if source.InImage() {
 		fs = fs.MountNode(m.Over.Path, m.Source)
 		m.Made = fs.Mounts()[len(fs.Mounts())-1]
 		return fs

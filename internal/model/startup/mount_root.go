@@ -33,7 +33,7 @@ func (c *Container) root() *vfs.Node {
 	}
 	if c.getsDrivers() {
 		for _, dir := range driverDirs {
-			root = withRoomIn(root, dir)
+			root = withUnknownEntries(root, dir)
 		}
 	}
 	return root
@@ -93,8 +93,8 @@ func (c *Container) getsDrivers() bool {
 	return resources.Has("claims") || c.Pod.Spec.TextOf("runtimeClassName") != ""
 }
 
-// withRoomIn returns the tree in which a directory keeps its entries, and may have others.
-func withRoomIn(root *vfs.Node, dir string) *vfs.Node {
+// withUnknownEntries returns the tree in which a directory keeps its entries, and may have others.
+func withUnknownEntries(root *vfs.Node, dir string) *vfs.Node {
 	place := vfs.New(root, false, nil).Resolve(dir, nil)
 	if place.Node == nil {
 		return root.Put(linux.Split(place.Path), vfs.Unseen(nil))

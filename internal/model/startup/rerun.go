@@ -14,7 +14,7 @@ import (
 func (w *Walk) reinitialise() {
 	last := -1
 	for i, c := range w.Containers {
-		if c.Role == workload.Init && c.Main().mayTrip() {
+		if c.Role == workload.Init && c.Main().mayFailOnRerun() {
 			last = i
 		}
 	}
@@ -37,11 +37,11 @@ func (c *Container) rerun(stores []*vfs.Node) {
 	c.Rerun = shell.Run(c.process(fs), c.Main().Argv)
 }
 
-// mayTrip reports whether the command left a file in a volume that one of its steps could refuse to find there.
+// mayFailOnRerun reports whether the command left a file in a volume that one of its steps could refuse to find there.
 // Most do not, which saves their second run.
-func (r *Run) mayTrip() bool {
+func (r *Run) mayFailOnRerun() bool {
 	return slices.ContainsFunc(r.Writes, func(w shell.Write) bool {
-		if w.Place.Mount.Source.Store == 0 || w.HandsOver {
+		if w.Place.InImage() || w.OnlyAttributes {
 			return false
 		}
 		has := func(letter string) bool {

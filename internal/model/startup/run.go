@@ -55,7 +55,7 @@ func (c *Container) run() {
 	switch {
 	case c.Role != workload.Init:
 		c.runBeside(main)
-		if main.Succeeds != vfs.No && main.mayTrip() {
+		if main.Succeeds != vfs.No && main.mayFailOnRerun() {
 			c.rerun(w.volumesOf(main.Installed))
 		}
 		// Main containers start one after another without a pause, unless a hook makes one.
@@ -90,11 +90,11 @@ func (c *Container) runBeside(main *Run) {
 		return
 	}
 	p := main.Process
-	p.Installed, p.Accompanied = &main.Installed, true
+	p.Installed, p.Concurrent = &main.Installed, true
 	p.FS = main.FS.Join(p.FS).Disturb("/", c.User, nil)
 	for _, purpose := range purposes {
 		if argv := c.words(c.handler(purpose), purpose != PostStart && purpose != PreStop); len(argv) > 0 {
-			if run := c.execute(purpose, argv, p); purpose == PostStart && (run.Opaque || len(run.Writes) > 0) {
+			if run := c.execute(purpose, argv, p); purpose == PostStart && (run.RanUnknown || len(run.Writes) > 0) {
 				p.Installed = nil // The hook may have installed what the others run.
 			}
 		}
@@ -116,10 +116,10 @@ func (c *Container) handler(purpose Purpose) manifest.Value {
 func (c *Container) process(fs vfs.FS) shell.Process {
 	p := shell.Process{
 		Container: c.Name, User: c.User, Env: c.Variables, Facts: c.Facts, Arch: c.Walk.Arch, Cache: &c.Walk.scripts,
-		Dir: c.workingDir(), Earlier: c.Walk.faults, Accompanied: c.handler(PostStart).Exists(),
+		Dir: c.workingDir(), Earlier: c.Walk.faults, Concurrent: c.handler(PostStart).Exists(),
 	}
 	// The runtime makes a missing working directory.
-	if dir := fs.Resolve(p.Dir, nil); dir.Node == nil || dir.Node.Kind == vfs.Anything && dir.Mount.Source.Store == 0 {
+	if dir := fs.Resolve(p.Dir, nil); dir.Node == nil || dir.Node.Kind == vfs.Anything && dir.InImage() {
 		made := &vfs.Node{Kind: vfs.Dir, Mode: 0o755}
 		if dir.Node != nil || p.Dir == shell.UnknownDir {
 			made = vfs.UnseenDir()
@@ -132,7 +132,7 @@ func (c *Container) process(fs vfs.FS) shell.Process {
 		}
 		for _, m := range c.Mounts {
 			if m.Volume != nil && !m.Volume.IsProjection() && writes(other, m) {
-				fs, p.Accompanied = fs.DisturbMount(m.Made, vfs.Anyone, nil), true
+				fs, p.Concurrent = fs.DisturbMount(m.Made, vfs.Anyone, nil), true
 			}
 		}
 	}

@@ -62,8 +62,8 @@ type Container struct {
 	Variables shell.Env
 	// Mounts holds the container's mounts and its token's, in the order that the runtime makes them.
 	Mounts []*Mount
-	// Bare is the image alone, and FS what the command starts with.
-	Bare, FS vfs.FS
+	// ImageFS is the image alone, and FS what the command starts with.
+	ImageFS, FS vfs.FS
 	// Runs holds the command first, and then its hooks and probes.
 	Runs []*Run
 	// Rerun is the command once more, on the volumes as the pod's first start left them. It may be nil.
@@ -121,7 +121,7 @@ func (s *Start) walk(arch, platform string) *Walk {
 		w.Containers = append(w.Containers, c)
 		c.Facts, c.Floating = w.pull(spec.Image)
 		c.Identity, c.Variables = c.identify(), c.environment()
-		c.Bare = vfs.New(c.root(), false, nil)
+		c.ImageFS = vfs.New(c.root(), false, nil)
 		c.FS, c.Mounts = c.mount(w.stores)
 		w.stores = w.volumesOf(c.FS)
 		c.run()

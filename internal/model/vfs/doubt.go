@@ -11,7 +11,7 @@ import (
 // Disturb returns the file system after an unknown program, run by user, did
 // whatever it could at and below dir. New files there have the given origin.
 func (fs FS) Disturb(dir string, user *User, origin *Origin) FS {
-	if place := fs.Resolve(dir, nil); place.Lost {
+	if place := fs.Resolve(dir, nil); place.Anywhere {
 		return fs.Disturb("/", user, origin)
 	} else if place.Node != nil && !place.Mount.ReadOnly {
 		fs = fs.Put(place, place.Node.disturbed(user, origin))

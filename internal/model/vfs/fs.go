@@ -9,11 +9,14 @@ import (
 )
 
 // FS is a set of trees, called stores, and the mounts that show them.
-// Store 0 is the container's root. The others are the pod's volumes.
+// The first store is the container's image, and the pod's volumes follow.
 type FS struct {
 	stores []*Node
 	mounts []*Mount
 }
+
+// Image is the store of the container's image, with what the container has written over it.
+const Image = 0
 
 // Mount shows a store, or a part of it, at a path.
 type Mount struct {
@@ -29,6 +32,11 @@ type Location struct {
 	Store int
 	// Path is absolute within the store.
 	Path string
+}
+
+// InImage reports whether l lies in the container's image, and not in anything mounted over it.
+func (l Location) InImage() bool {
+	return l.Store == Image
 }
 
 // Contains reports whether other is l or lies below it.
@@ -86,7 +94,7 @@ func (fs FS) Put(place Place, node *Node) FS {
 	if node == place.Node {
 		return fs
 	}
-	if place.Lost {
+	if place.Anywhere {
 		return fs.Disturb("/", Anyone, nil)
 	}
 	l := place.Location()
@@ -120,10 +128,10 @@ type Place struct {
 	Barred bool
 	// Unsure says that a directory on the way may be missing or barred.
 	Unsure bool
-	// Blind says that the way led through something unknown, which could be a link.
-	Blind bool
-	// Lost says that the place may be anywhere. Its path is then the root.
-	Lost bool
+	// ThroughUnknown says that the way led through something unknown, which could be a link.
+	ThroughUnknown bool
+	// Anywhere says that the place may be anywhere. Its path is then the root.
+	Anywhere bool
 	// Via is the last link that was followed, if any.
 	Via *Node
 }
@@ -146,6 +154,11 @@ func (p Place) Is(kind Kind) Truth {
 		return p.Exists().And(Is(p.Node.Kind == kind))
 	}
 	return p.Exists().And(Maybe)
+}
+
+// InImage reports whether the place lies in the container's image, and not in anything mounted over it.
+func (p Place) InImage() bool {
+	return p.Mount.Source.InImage()
 }
 
 // Location returns the place within its store.

@@ -105,7 +105,7 @@ func (n *Node) With(change func(*Node)) *Node {
 	return &changed
 }
 
-// Opened returns the directory with room for entries that are not known.
+// Opened returns the directory as one that may also hold unknown entries.
 func (n *Node) Opened(origin *Origin) *Node {
 	return n.With(func(n *Node) { n.rest = rest{open: true, origin: origin} })
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/podmend/podmend/internal/lib/linux"
 )
 
-// maxElements bounds the work on one path. Past it the place is lost.
+// maxElements bounds the work on one path. Past it the place may be anywhere.
 const maxElements = 128
 
 // Resolve follows an absolute path as the kernel would for user, which may be nil.
@@ -23,10 +23,10 @@ func (fs FS) ResolveLink(name string, user *User) Place {
 
 func (fs FS) resolve(name string, user *User, followLast bool) Place {
 	if len(name) >= linux.PathMax {
-		return fs.lost()
+		return fs.anywhere()
 	}
 	// Most paths are short enough for this to stay on the stack.
-	trail := append(make([]Place, 0, 8), Place{Path: "/", Node: fs.stores[0], Parent: fs.stores[0], Mount: fs.mounts[0]})
+	trail := append(make([]Place, 0, 8), Place{Path: "/", Node: fs.stores[Image], Parent: fs.stores[Image], Mount: fs.mounts[0]})
 	var via *Node
 	links, unsure := 0, false
 	for todo, walked := strings.Trim(name, "/"), 0; todo != ""; walked++ {
@@ -39,7 +39,7 @@ func (fs FS) resolve(name string, user *User, followLast bool) Place {
 		todo = strings.TrimLeft(rest, "/")
 		switch {
 		case walked == maxElements || len(element) > linux.NameMax || element == ".." && dir.Node.Kind == Anything:
-			return fs.lost()
+			return fs.anywhere()
 		case element == ".":
 			continue
 		case element == "..":
@@ -80,10 +80,10 @@ func enter(dir Place, user *User) Truth {
 	return dir.Is(Dir).And(user.Can(Execute, dir.Node))
 }
 
-// lost is a place that may be anywhere, such as the one above what may be a link.
-func (fs FS) lost() Place {
+// anywhere is a place that may be anywhere, such as the one above what may be a link.
+func (fs FS) anywhere() Place {
 	writable := &Mount{Path: "/", Source: fs.mounts[0].Source}
-	return Place{Path: "/", Node: Unseen(nil), Parent: Unseen(nil), Mount: writable, Unsure: true, Blind: true, Lost: true}
+	return Place{Path: "/", Node: Unseen(nil), Parent: Unseen(nil), Mount: writable, Unsure: true, ThroughUnknown: true, Anywhere: true}
 }
 
 // below joins a directory and an element. That is mostly the start of the name being resolved, which saves a copy.
@@ -98,7 +98,7 @@ func below(dir, element, name string) string {
 func (fs FS) step(dir Place, to string, entry Truth) Place {
 	next := Place{
 		Path: to, Parent: dir.Node, Mount: dir.Mount,
-		Unsure: entry == Maybe, Blind: dir.Blind || dir.Node.Kind == Anything,
+		Unsure: entry == Maybe, ThroughUnknown: dir.ThroughUnknown || dir.Node.Kind == Anything,
 	}
 	if i := slices.IndexFunc(fs.mounts, func(m *Mount) bool { return m.Path == next.Path }); i >= 0 {
 		return Place{Path: next.Path, Node: fs.top(fs.mounts[i]), Parent: dir.Node, Mount: fs.mounts[i]}

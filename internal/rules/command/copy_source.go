@@ -170,7 +170,7 @@ func takeFrom(f failure, source namesake) *finding.Repair {
 func (f failure) canDeliver() bool {
 	return len(f.Targets) > 0 && !slices.ContainsFunc(f.Targets, func(target vfs.Location) bool {
 		name := pathIn(f.c, target)
-		if name == "" && target.Store != 0 {
+		if name == "" && !target.InImage() {
 			return true
 		} else if name == "" {
 			name = target.Path

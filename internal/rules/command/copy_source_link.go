@@ -62,7 +62,7 @@ func writeOf(c *startup.Container, file *vfs.Node) (shell.Write, bool) {
 		return shell.Write{}, false
 	}
 	for _, w := range slices.Backward(c.Main().Writes) {
-		if now := c.Main().FS.At(w.Place.Location()); !w.HandsOver && now != nil && now.Origin == file.Origin {
+		if now := c.Main().FS.At(w.Place.Location()); !w.OnlyAttributes && now != nil && now.Origin == file.Origin {
 			return w, true
 		}
 	}

@@ -75,7 +75,7 @@ func (f failure) written() string {
 	if words := f.Call.Words; len(words) > 2 && strings.HasSuffix(f.Word.Text, "/") && isCopy(f.Call) && !words[len(words)-2].Globbed {
 		return path.Join(absolute(f.Dir, f.Word.Text), path.Base(words[len(words)-2].Text))
 	}
-	if len(f.Targets) == 1 && f.Targets[0].Store == 0 {
+	if len(f.Targets) == 1 && f.Targets[0].InImage() {
 		return f.Targets[0].Path
 	}
 	return f.Place.Path
@@ -84,7 +84,7 @@ func (f failure) written() string {
 // destination tells where a write that failed outside the volumes was meant to go, or nil.
 func (f failure) destination() *destination {
 	isWrite := f.Kind == shell.NoDirectory || f.Kind == shell.Denied || f.Kind == shell.ReadOnly
-	if !isWrite || f.Place.Mount == nil || f.Place.Mount.Source.Store != 0 || slices.Contains([]string{"chmod", "chown", "chgrp", "rm"}, f.Call.Name()) {
+	if !isWrite || f.Place.Mount == nil || !f.Place.InImage() || slices.Contains([]string{"chmod", "chown", "chgrp", "rm"}, f.Call.Name()) {
 		return nil
 	}
 	// A scratch file that the script would then move into the volume is no delivery.
@@ -108,7 +108,7 @@ func byElimination(c *startup.Container, name string, call *shell.Call) *destina
 		return nil
 	}
 	top := ""
-	for dir := name; len(dir) > 1 && c.Bare.Resolve(dir, nil).Node == nil; dir = path.Dir(dir) {
+	for dir := name; len(dir) > 1 && c.ImageFS.Resolve(dir, nil).Node == nil; dir = path.Dir(dir) {
 		if dir == name && !slices.Contains([]string{"mkdir", "cd", "tar", "unzip"}, call.Name()) && !intoDirectory(call) {
 			continue
 		}

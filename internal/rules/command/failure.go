@@ -85,7 +85,7 @@ func wantsFile(f *shell.Fault) bool {
 // hiddenByMount returns the mount that covers the image's own file of the failed name, or nil.
 func (f failure) hiddenByMount() *startup.Mount {
 	for _, name := range f.searched() {
-		if original := f.c.Bare.Resolve(name, nil); original.Exists() == vfs.Yes {
+		if original := f.c.ImageFS.Resolve(name, nil); original.Exists() == vfs.Yes {
 			for _, covered := range []string{name, original.Path} {
 				if m := f.c.MountOf(f.c.FS.Resolve(covered, nil)); m != nil && m.Volume != nil {
 					return m

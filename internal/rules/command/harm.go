@@ -49,10 +49,10 @@ func (f failure) assess() harm {
 
 // mayBeSupplied reports whether the file could come from a place that the walk cannot see.
 func (f failure) mayBeSupplied() bool {
-	if f.Place.Mount != nil && f.Place.Mount.Source.Store != 0 {
-		return f.Place.Node == nil && wroteBlindly(f.c.Earlier()) || f.Place.Blind
+	if f.Place.Mount != nil && !f.Place.InImage() {
+		return f.Place.Node == nil && wroteBlindly(f.c.Earlier()) || f.Place.ThroughUnknown
 	}
-	if f.Place.Blind || f.Kind == shell.NotFound && f.isProgram() && !strings.Contains(f.Word.Text, "/") && f.lookupMayDiffer() {
+	if f.Place.ThroughUnknown || f.Kind == shell.NotFound && f.isProgram() && !strings.Contains(f.Word.Text, "/") && f.lookupMayDiffer() {
 		return true
 	}
 	// An entrypoint script may install what a probe runs.
@@ -73,13 +73,13 @@ func (f failure) mayBeUnreached() bool {
 		return false
 	}
 	before, _, _ := strings.Cut(f.Call.Script.Text, statement)
-	return f.run.Opaque || blocksForever().MatchString(before)
+	return f.run.RanUnknown || blocksForever().MatchString(before)
 }
 
 var blocksForever = memo.Regexp(`\btail +-[fF]|\bsleep +inf`)
 
 func wroteBlindly(containers []*startup.Container) bool {
-	return slices.ContainsFunc(containers, func(c *startup.Container) bool { return c.Main().Blind })
+	return slices.ContainsFunc(containers, func(c *startup.Container) bool { return c.Main().WroteThroughUnknown })
 }
 
 // worstEffect finds the command that the fault ends, or the mount that it leaves empty.

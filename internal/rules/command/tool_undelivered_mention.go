@@ -27,7 +27,7 @@ func checkUnreadVolumes(p *rule.Pass, c *startup.Container) {
 		}
 		name := pathIn(c.Earlier()[i], file.location)
 		place, mention := c.FS.Resolve(name, nil), mentionOf(c, name)
-		if !mention.Exists() || isScratch(name) || place.Exists() == vfs.Yes || place.Mount.Source.Store != 0 {
+		if !mention.Exists() || isScratch(name) || place.Exists() == vfs.Yes || !place.InImage() {
 			continue
 		}
 		p.Report(finding.Finding{

@@ -61,7 +61,7 @@ func findMisdirections(c *startup.Container) []misdirection {
 // strayDestination tells where a file that stays in the container's own root was meant to go, or nil.
 func strayDestination(c *startup.Container, w shell.Write) *destination {
 	run := c.Main()
-	if w.HandsOver || w.Place.Mount.Source.Store != 0 || w.Call.Name() == "mkdir" || run.Succeeds == vfs.No || run.FS.At(w.Place.Location()) == nil {
+	if w.OnlyAttributes || !w.Place.InImage() || w.Call.Name() == "mkdir" || run.Succeeds == vfs.No || run.FS.At(w.Place.Location()) == nil {
 		return nil
 	}
 	d := destinationOf(c, w.Place.Path)
@@ -69,8 +69,8 @@ func strayDestination(c *startup.Container, w shell.Write) *destination {
 		return d
 	}
 	// Without a proven need, only a container that does nothing else can be said to have missed its purpose.
-	delivers := slices.ContainsFunc(run.Writes, func(w shell.Write) bool { return w.Place.Mount.Source.Store != 0 })
-	if run.Opaque || delivers || isScratch(w.Place.Path) {
+	delivers := slices.ContainsFunc(run.Writes, func(w shell.Write) bool { return !w.Place.InImage() })
+	if run.RanUnknown || delivers || isScratch(w.Place.Path) {
 		return nil
 	}
 	if w.Place.Path == "/" && w.Word.Text == "." && w.Call.Name() == "tar" {

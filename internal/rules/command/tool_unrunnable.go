@@ -139,7 +139,7 @@ func addChmod(maker *startup.Container, w shell.Write, file *vfs.Node) *finding.
 	}
 	chmod := fmt.Sprintf("chmod %s %s", mode, w.Place.Path)
 	for _, later := range maker.Main().Writes {
-		if words := later.Call.Words; later.HandsOver && later.Place.Path == w.Place.Path && later.Call.Name() == "chmod" && len(words) == 3 {
+		if words := later.Call.Words; later.OnlyAttributes && later.Place.Path == w.Place.Path && later.Call.Name() == "chmod" && len(words) == 3 {
 			return edit().word(words[1], "755").repair("give it mode 755")
 		}
 	}

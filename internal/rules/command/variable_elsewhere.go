@@ -78,7 +78,7 @@ func checkVariableElsewhere(p *rule.Pass, c *startup.Container) {
 		}
 	}
 	for _, w := range c.Main().Writes {
-		if v := setElsewhere(c, w.Word); v != nil && c.Role == workload.Init && w.Place.Mount.Source.Store == 0 {
+		if v := setElsewhere(c, w.Word); v != nil && c.Role == workload.Init && w.Place.InImage() {
 			report(harm{severity: finding.Warning, symptom: "The file lands outside the volumes, and is lost when the container ends."}, w.Word, v)
 		}
 	}

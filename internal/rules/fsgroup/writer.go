@@ -25,7 +25,7 @@ func firstWriter(c *startup.Container, v *startup.Volume) *startup.Mount {
 			if mayHandOver(other, v, c) {
 				return nil
 			}
-		case writer != nil || !other.Main().Opaque && len(other.WritesTo(v)) == 0:
+		case writer != nil || !other.Main().RanUnknown && len(other.WritesTo(v)) == 0:
 		case other != c:
 			return nil
 		case c.Role == workload.Init:
@@ -40,8 +40,8 @@ func firstWriter(c *startup.Container, v *startup.Volume) *startup.Mount {
 // mayHandOver reports whether a root container may let another write to a volume.
 func mayHandOver(root *startup.Container, v *startup.Volume, to *startup.Container) bool {
 	inVain := isGivenAway(to, to.WritableMount(v))
-	return slices.ContainsFunc(root.Runs, func(r *startup.Run) bool { return r.Opaque || r.Blind }) ||
-		slices.ContainsFunc(root.WritesTo(v), func(w shell.Write) bool { return w.HandsOver && (!inVain || mayChmod(w.Call)) })
+	return slices.ContainsFunc(root.Runs, func(r *startup.Run) bool { return r.RanUnknown || r.WroteThroughUnknown }) ||
+		slices.ContainsFunc(root.WritesTo(v), func(w shell.Write) bool { return w.OnlyAttributes && (!inVain || mayChmod(w.Call)) })
 }
 
 // mayChmod looks at a call's whole script, since a change to an unknown mode leaves no trace.
