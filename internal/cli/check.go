@@ -1,15 +1,10 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
-
-	"github.com/podmend/podmend/internal/config"
-	"github.com/podmend/podmend/internal/engine"
-	"github.com/podmend/podmend/internal/output/report"
 )
 
 func newCheckCommand(o *options) *cobra.Command {
@@ -43,42 +38,24 @@ func (o *options) check(cmd *cobra.Command, paths []string, format string) error
 	if !slices.Contains(formats, format) {
 		return fmt.Errorf("--format: %q is not text, json, sarif or github", format)
 	}
-	apps, err := o.load(cmd, paths)
+	in, err := o.load(cmd, paths)
 	if err != nil {
 		return err
 	}
-	findings := o.newReport()
-	var proposed proposals
-	var verdict error
-	for _, a := range apps {
-		outcome, err := a.judge()
-		if err != nil {
-			return err
-		}
-		findings.Add(outcome, a.build())
-		proposed.add(a, outcome.Findings)
-		if report.Fails(outcome.Findings, a.config.FailOn) {
-			verdict = errUnmet
-		}
-	}
-	if err := o.writeReport(findings); err != nil {
+	checked, err := in.Check()
+	if err != nil {
 		return err
 	}
-	switch out := cmd.OutOrStdout(); format {
-	case "json":
-		err = findings.WriteJSON(out)
-	case "sarif":
-		err = findings.WriteSARIF(out, currentVersion())
-	case "github":
-		err = findings.WriteGitHub(out)
-	default:
-		err = findings.WriteText(out, styleOf(out), o.hints(proposed, paths)...)
-	}
-	return cmp.Or(err, verdict)
-}
-
-// judge finds the faults of an app, and repairs none.
-func (a app) judge() (*engine.Outcome, error) {
-	a.config.Fix, a.config.Annotate = config.FixNone, false
-	return a.run(a.Resources())
+	return o.conclude(checked.Result, func() error {
+		switch out := cmd.OutOrStdout(); format {
+		case "json":
+			return checked.Report.WriteJSON(out)
+		case "sarif":
+			return checked.Report.WriteSARIF(out, currentVersion())
+		case "github":
+			return checked.Report.WriteGitHub(out)
+		default:
+			return checked.Report.WriteText(out, styleOf(out), o.hints(checked, paths)...)
+		}
+	})
 }

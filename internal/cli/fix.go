@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,8 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/podmend/podmend/internal/input/source"
-	"github.com/podmend/podmend/internal/lib/atomicfile"
+	"github.com/podmend/podmend/internal/app"
 	"github.com/podmend/podmend/internal/output/report"
 )
 
@@ -44,62 +42,45 @@ Safe repairs are made by default. Review the others with --fix unsafe --diff.`,
 }
 
 func (o *options) fixPaths(cmd *cobra.Command, paths []string, diff bool) error {
-	apps, err := o.load(cmd, paths)
+	in, err := o.load(cmd, paths)
 	if err != nil {
 		return err
 	}
-	findings := o.newReport()
-	var changes []source.Change
-	var verdict error
-	for _, a := range apps {
-		m, err := a.mend(cmd.Context())
-		if err != nil {
-			return err
-		}
-		changes = append(changes, m.changes...)
-		if diff {
-			m.unapply()
-		}
-		findings.Add(m.made, a.build())
-		findings.Add(m.left, m.after.build())
-		if report.Fails(m.left.Findings, a.config.FailOn) || diff && len(m.changes) > 0 {
-			verdict = errUnmet
-		}
-	}
-	if err := o.writeReport(findings); err != nil {
+	fixed, err := in.Fix(cmd.Context(), diff)
+	if err != nil {
 		return err
 	}
 	if diff {
-		return cmp.Or(showChanges(cmd, changes, findings), verdict)
+		fixed.Failed = fixed.Failed || len(fixed.Changes) > 0
+		return o.conclude(fixed.Result, func() error { return showChanges(cmd, fixed) })
 	}
-	return cmp.Or(makeChanges(cmd, changes, findings), verdict)
+	return o.conclude(fixed.Result, func() error { return makeChanges(cmd, fixed) })
 }
 
 // showChanges keeps stdout to the diff, so that it can be applied.
-func showChanges(cmd *cobra.Command, changes []source.Change, findings *report.Report) error {
+func showChanges(cmd *cobra.Command, fixed *app.Fixed) error {
 	out := cmd.OutOrStdout()
-	for _, c := range changes {
+	for _, c := range fixed.Changes {
 		if err := report.WriteDiff(out, styleOf(out), c.Path, c.Before, c.After); err != nil {
 			return err
 		}
 	}
-	err := findings.WriteLines(cmd.ErrOrStderr())
-	notef(cmd, "%s would change", report.Count(len(changes), "file"))
+	err := fixed.Report.WriteLines(cmd.ErrOrStderr())
+	notef(cmd, "%s would change", report.Count(len(fixed.Changes), "file"))
 	return err
 }
 
-func makeChanges(cmd *cobra.Command, changes []source.Change, findings *report.Report) error {
-	files := make([]atomicfile.File, len(changes))
-	paths := make([]string, len(changes))
-	for i, c := range changes {
-		files[i], paths[i] = atomicfile.File{Path: c.Path, Data: c.After}, c.Path
-	}
-	if err := atomicfile.WriteAll(files...); err != nil {
+func makeChanges(cmd *cobra.Command, fixed *app.Fixed) error {
+	if err := fixed.Write(); err != nil {
 		return err
 	}
-	note := "No file changed."
-	if len(changes) > 0 {
-		note = fmt.Sprintf("Wrote %s: %s.", report.Count(len(changes), "file"), strings.Join(paths, ", "))
+	var paths []string
+	for _, c := range fixed.Changes {
+		paths = append(paths, c.Path)
 	}
-	return findings.WriteText(cmd.OutOrStdout(), styleOf(cmd.OutOrStdout()), note)
+	note := "No file changed."
+	if len(fixed.Changes) > 0 {
+		note = fmt.Sprintf("Wrote %s: %s.", report.Count(len(fixed.Changes), "file"), strings.Join(paths, ", "))
+	}
+	return fixed.Report.WriteText(cmd.OutOrStdout(), styleOf(cmd.OutOrStdout()), note)
 }

@@ -7,40 +7,14 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/podmend/podmend/internal/input/build"
+	"github.com/podmend/podmend/internal/app"
 	"github.com/podmend/podmend/internal/output/report"
-	"github.com/podmend/podmend/internal/rules/finding"
 )
 
-// proposals counts the repairs that check proposes, by the way in which they can be made.
-type proposals struct {
-	inFiles, inPipe, inCharts bySafety
-}
-
-type bySafety struct{ safe, unsafe int }
-
-func (p *proposals) add(a app, findings []finding.Finding) {
-	count := &p.inFiles
-	if a.Kind == build.KindChart {
-		count = &p.inCharts
-	} else if a.Dir == "" {
-		count = &p.inPipe
-	}
-	for _, f := range findings {
-		switch {
-		case f.Repair == nil:
-		case f.Repair.Safe:
-			count.safe++
-		default:
-			count.unsafe++
-		}
-	}
-}
-
 // hints tells how to get the proposed repairs, in commands that can be pasted.
-func (o *options) hints(p proposals, paths []string) []string {
+func (o *options) hints(c *app.Checked, paths []string) []string {
 	flags := o.analysisFlags()
-	paths = slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return path == stdinPath })
+	paths = withoutStdin(paths)
 	if slices.ContainsFunc(paths, func(path string) bool { return strings.HasPrefix(path, "-") }) {
 		paths = slices.Insert(paths, 0, "--")
 	}
@@ -50,12 +24,12 @@ func (o *options) hints(p proposals, paths []string) []string {
 			hints = append(hints, fmt.Sprintf(format, report.Count(n, kind+" repair"))+": "+command)
 		}
 	}
-	hint(p.inFiles.safe, "safe", "To make %s", commandLine("podmend fix", flags, paths))
-	hint(p.inFiles.unsafe, "unsafe", "To review %s", commandLine("podmend fix --fix unsafe --diff", flags, paths))
-	hint(p.inPipe.safe, "safe", "To make %s, pipe the manifests through", commandLine("podmend", flags))
-	hint(p.inPipe.unsafe, "unsafe", "To make %s, pipe the manifests through", commandLine("podmend --fix unsafe", flags))
-	hint(p.inCharts.safe, "safe", "To make %s, edit the chart or give Helm", "--post-renderer podmend")
-	hint(p.inCharts.unsafe, "unsafe", "To make %s, edit the chart or give Helm", "--post-renderer podmend --post-renderer-args --fix=unsafe")
+	hint(c.InFiles.Safe, "safe", "To make %s", commandLine("podmend fix", flags, paths))
+	hint(c.InFiles.Unsafe, "unsafe", "To review %s", commandLine("podmend fix --fix unsafe --diff", flags, paths))
+	hint(c.InPipe.Safe, "safe", "To make %s, pipe the manifests through", commandLine("podmend", flags))
+	hint(c.InPipe.Unsafe, "unsafe", "To make %s, pipe the manifests through", commandLine("podmend --fix unsafe", flags))
+	hint(c.InCharts.Safe, "safe", "To make %s, edit the chart or give Helm", "--post-renderer podmend")
+	hint(c.InCharts.Unsafe, "unsafe", "To make %s, edit the chart or give Helm", "--post-renderer podmend --post-renderer-args --fix=unsafe")
 	return hints
 }
 

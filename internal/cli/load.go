@@ -3,61 +3,59 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/podmend/podmend/internal/config"
+	"github.com/podmend/podmend/internal/app"
 	"github.com/podmend/podmend/internal/input/build"
 	"github.com/podmend/podmend/internal/input/source"
-	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/output/report"
 )
 
 // stdinPath stands for standard input among paths.
 const stdinPath = "-"
 
-// app is a loaded app with the settings that hold for it.
-type app struct {
-	*source.App
-	settings
+func withoutStdin(paths []string) []string {
+	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return path == stdinPath })
 }
 
-// load reads or builds the apps that paths hold, and tells on stderr what it skips.
-func (o *options) load(cmd *cobra.Command, paths []string) ([]app, error) {
-	var apps []app
-	if len(paths) == 0 || slices.Contains(paths, stdinPath) {
-		piped, err := o.loadStdin(cmd)
-		if err != nil {
-			return nil, err
-		}
-		apps = append(apps, piped)
-	}
-	targets, skipped, err := source.Discover(slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return path == stdinPath }))
+// open is how every command gets its input. It hands the flags to load, and tells on stderr what that passed over.
+func (o *options) open(cmd *cobra.Command, load func(app.Options) (*app.Input, error)) (*app.Input, error) {
+	flags, err := o.flagLayer()
 	if err != nil {
 		return nil, err
 	}
-	var failures []error
-	for _, target := range targets {
-		loaded, err := o.loadTarget(cmd, target)
-		if err == nil {
-			apps, skipped = append(apps, loaded), append(skipped, loaded.Skipped...)
-		} else if !slices.ContainsFunc(failures, func(told error) bool { return told.Error() == err.Error() }) {
-			failures = append(failures, err)
-		}
+	in, err := load(app.Options{ConfigFile: o.config, LockFiles: o.locks, Defaults: o.defaults, Overrides: flags})
+	if err != nil {
+		return nil, err
 	}
-	o.skipped = skipped
-	noteSkipped(cmd, skipped)
-	if last := len(failures) - 1; last >= 0 {
-		for _, err := range failures[:last] {
+	noteSkipped(cmd, in.Skipped)
+	if last := len(in.Failures) - 1; last >= 0 {
+		for _, err := range in.Failures[:last] {
 			noteError(cmd, err)
 		}
-		return nil, failures[last]
+		return nil, in.Failures[last]
 	}
-	if !o.allowEmpty && !slices.ContainsFunc(apps, app.hasResource) {
-		return nil, nothingToJudge(skipped)
+	return in, nil
+}
+
+// load opens the apps that paths hold. No path stands for standard input.
+func (o *options) load(cmd *cobra.Command, paths []string) (*app.Input, error) {
+	var piped io.Reader
+	if len(paths) == 0 || slices.Contains(paths, stdinPath) {
+		if piped = cmd.InOrStdin(); readsTerminal(piped) {
+			return nil, fmt.Errorf("name the files or folders, as in `%s .`, or pipe manifests in", cmd.CommandPath())
+		}
 	}
-	return apps, nil
+	in, err := o.open(cmd, func(options app.Options) (*app.Input, error) {
+		return app.Load(cmd.Context(), options, withoutStdin(paths), piped)
+	})
+	if err == nil && !o.allowEmpty && !in.HasResource() {
+		return nil, nothingToJudge(in.Skipped)
+	}
+	return in, err
 }
 
 // nothingToJudge also tells what to do with a chart's values, which is often all that a user has in hand.
@@ -68,68 +66,6 @@ func nothingToJudge(skipped []source.Skipped) error {
 			commandLine("helm template NAME CHART --values", []string{skipped[0].Path}) + " | podmend check"
 	}
 	return errors.New(message)
-}
-
-func (a app) hasResource() bool {
-	return slices.ContainsFunc(a.Resources(), func(r *manifest.Resource) bool { return isResource(r) && !config.IsOwn(r) }) ||
-		slices.ContainsFunc(a.Streams(), (*manifest.Stream).IsResourceList)
-}
-
-func (o *options) loadTarget(cmd *cobra.Command, target source.Target) (app, error) {
-	// A chart's templates see the namespace and the version, so those are needed first.
-	s, err := o.settings(target.Dir, nil)
-	if err != nil {
-		return app{}, err
-	}
-	loaded, err := target.Load(cmd.Context(), s.buildOptions())
-	if err != nil {
-		return app{}, err
-	}
-	s, err = o.settings(target.Dir, loaded.Streams())
-	return app{loaded, s}, err
-}
-
-func (o *options) loadStdin(cmd *cobra.Command) (app, error) {
-	if readsTerminal(cmd.InOrStdin()) {
-		return app{}, fmt.Errorf("name the files or folders, as in `%s .`, or pipe manifests in", cmd.CommandPath())
-	}
-	piped, err := readStdin(cmd)
-	if err != nil {
-		return app{}, err
-	}
-	s, err := o.settings("", piped.Streams())
-	return app{piped, s}, err
-}
-
-func readStdin(cmd *cobra.Command) (*source.App, error) {
-	file, err := source.Read(report.Stdin, cmd.InOrStdin())
-	return &source.App{Files: []source.File{file}}, err
-}
-
-// newReport starts a report on what load returned.
-func (o *options) newReport() *report.Report {
-	r := &report.Report{}
-	for _, s := range o.skipped {
-		r.Skip(s.Path, s.Reason)
-	}
-	return r
-}
-
-// build leads back to the app's files. It is nil when they were read as they are.
-func (a app) build() report.Build {
-	if a.Kind == build.KindPlain {
-		return nil
-	}
-	return a.Map()
-}
-
-// buildOptions passes on to a chart's templates what the settings say of the cluster.
-func (s settings) buildOptions() build.Options {
-	o := build.Options{Namespace: s.config.Namespace}
-	if version := s.config.Cluster.Version; version.Known() {
-		o.KubeVersion = version.String()
-	}
-	return o
 }
 
 // noteSkipped gives each path a line, unless so many share a reason that they would bury the findings.

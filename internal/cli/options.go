@@ -7,10 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/podmend/podmend/internal/app"
 	"github.com/podmend/podmend/internal/config"
-	"github.com/podmend/podmend/internal/facts/image"
-	"github.com/podmend/podmend/internal/input/build"
-	"github.com/podmend/podmend/internal/input/source"
 	"github.com/podmend/podmend/internal/output/report"
 )
 
@@ -27,16 +25,6 @@ type options struct {
 
 	// defaults are the command's own, below every other setting.
 	defaults config.Layer
-
-	// root, if set, is the repository: the search for a config and a lock neither leaves it nor follows a link out.
-	root build.Root
-
-	// skipped is what the last load passed over.
-	skipped []source.Skipped
-
-	// The apps of a tree mostly share their files, which are read once.
-	readConfigs map[string][]config.Layer
-	readLocks   map[string][]image.Lock
 }
 
 func (o *options) addFlags(cmd *cobra.Command) {
@@ -78,6 +66,17 @@ func (o *options) flagLayer() (config.Layer, error) {
 		}
 	}
 	return layer, nil
+}
+
+// conclude ends a command that judges: it serves --report, calls output, and gives the verdict.
+func (o *options) conclude(result app.Result, output func() error) error {
+	if err := o.writeReport(result.Report); err != nil {
+		return err
+	}
+	if err := output(); err != nil || !result.Failed {
+		return err
+	}
+	return errUnmet
 }
 
 // writeReport serves --report. The file may be a device or a pipe, so it is written in place.

@@ -1,4 +1,4 @@
-package cli
+package app
 
 import (
 	"context"
@@ -9,6 +9,7 @@ import (
 	"github.com/podmend/podmend/internal/engine"
 	"github.com/podmend/podmend/internal/input/build"
 	"github.com/podmend/podmend/internal/input/source"
+	"github.com/podmend/podmend/internal/lib/atomicfile"
 	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/output/patch"
 	"github.com/podmend/podmend/internal/rules/finding"
@@ -17,10 +18,43 @@ import (
 const chartObstacle = "podmend does not edit charts. Change the values or the template, or let Helm repair each release: " +
 	"add `--post-renderer podmend` (Helm 4 needs podmend's plugin for that)"
 
+// Fixed is the result of Fix.
+type Fixed struct {
+	Result
+	Changes []source.Change
+}
+
+// Fix plans the repair of every app's files, and changes none. In a preview the report tells of the repairs as proposals.
+func (in *Input) Fix(ctx context.Context, preview bool) (*Fixed, error) {
+	fixed := &Fixed{Result: in.newResult()}
+	for _, a := range in.Apps {
+		m, err := a.mend(ctx)
+		if err != nil {
+			return nil, err
+		}
+		for i := range m.made.Findings {
+			m.made.Findings[i].Applied = !preview
+		}
+		fixed.Changes = append(fixed.Changes, m.changes...)
+		fixed.Report.Add(m.made, a.build())
+		fixed.add(m.after, m.left)
+	}
+	return fixed, nil
+}
+
+// Write makes the changes, all or none.
+func (f *Fixed) Write() error {
+	files := make([]atomicfile.File, len(f.Changes))
+	for i, c := range f.Changes {
+		files[i] = atomicfile.File{Path: c.Path, Data: c.After}
+	}
+	return atomicfile.WriteAll(files...)
+}
+
 // mending is what fix would do to one app.
 type mending struct {
 	changes []source.Change
-	after   app
+	after   App
 	// made has the repairs in the changes. left is a new judgement of the result, so its lines are those after the changes.
 	made, left *engine.Outcome
 	// refused tells why a resource's repairs are not among the changes.
@@ -28,7 +62,7 @@ type mending struct {
 }
 
 // mend plans the repair of an app, and changes no file.
-func (a app) mend(ctx context.Context) (*mending, error) {
+func (a App) mend(ctx context.Context) (*mending, error) {
 	a.config.Annotate = false
 	outcome, err := a.run(a.Resources())
 	if err != nil {
@@ -90,12 +124,5 @@ func (m *mending) whyLeft(f *finding.Finding) string {
 		return "its repair did not pass the check together with the others"
 	default:
 		return "the repair is unsafe; `--fix unsafe` makes it"
-	}
-}
-
-// unapply tells of the repairs as proposals, for a run that writes nothing.
-func (m *mending) unapply() {
-	for i := range m.made.Findings {
-		m.made.Findings[i].Applied = false
 	}
 }

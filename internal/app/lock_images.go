@@ -1,14 +1,11 @@
-package cli
+package app
 
 import (
 	"maps"
 	"slices"
 	"strings"
 
-	"github.com/spf13/cobra"
-
 	"github.com/podmend/podmend/internal/config"
-	"github.com/podmend/podmend/internal/engine"
 	"github.com/podmend/podmend/internal/facts/image"
 	"github.com/podmend/podmend/internal/input/registry"
 	"github.com/podmend/podmend/internal/model/workload"
@@ -23,7 +20,7 @@ type imageUse struct {
 	arch []string
 }
 
-func (a app) imageUses() []imageUse {
+func (a App) imageUses() []imageUse {
 	var uses []imageUse
 	resources := a.Resources()
 	index := workload.NewIndex(resources, a.config.Workloads, a.config.Namespace)
@@ -44,23 +41,23 @@ func (a app) imageUses() []imageUse {
 }
 
 // wantedImages lists, by name, the images that the apps use and their config does not describe.
-func wantedImages(cmd *cobra.Command, apps []app) []registry.Want {
+func wantedImages(apps []App) (wants []registry.Want, badNames []error) {
 	wanted := map[image.Ref]registry.Want{}
 	told := map[string]bool{}
 	for _, a := range apps {
 		store := image.NewStore(a.config.Images, nil, a.config.Mirrors)
 		for _, use := range a.imageUses() {
 			switch ref, err := image.ParseRef(use.name); {
-			case err != nil && !told[use.name]: // mostly a placeholder that an operator fills in
+			case err != nil && !told[use.name]:
 				told[use.name] = true
-				notef(cmd, "skipped: %v", err)
+				badNames = append(badNames, err)
 			case err == nil && !store.Configured(ref):
 				want := wanted[ref]
 				wanted[ref] = registry.Want{Ref: ref, Arch: union(want.Arch, use.arch), Mirrors: union(want.Mirrors, a.config.Mirrors)}
 			}
 		}
 	}
-	return slices.SortedFunc(maps.Values(wanted), func(a, b registry.Want) int { return strings.Compare(a.Ref.String(), b.Ref.String()) })
+	return slices.SortedFunc(maps.Values(wanted), func(a, b registry.Want) int { return strings.Compare(a.Ref.String(), b.Ref.String()) }), badNames
 }
 
 func union[T comparable](set, more []T) []T {
@@ -73,15 +70,15 @@ func union[T comparable](set, more []T) []T {
 }
 
 // newLocker returns a locker that keeps what any judgement of the apps would look at.
-func newLocker(from registry.Source, apps []app) *registry.Locker {
+func newLocker(from registry.Source, apps []App) *registry.Locker {
 	return &registry.Locker{Source: from, Judge: func(lock image.Lock) error {
 		for _, a := range apps {
-			cfg := a.config
-			cfg.Ignore, cfg.Rules, cfg.Annotate = nil, nil, false
+			a.locks = []image.Lock{lock}
+			a.config.Ignore, a.config.Rules, a.config.Annotate = nil, nil, false
 			resources := slices.DeleteFunc(a.Resources(), image.IsLock)
 			// Each level of repair leads the pods along other paths.
-			for _, cfg.Fix = range []config.Fix{config.FixNone, config.FixSafe, config.FixUnsafe} {
-				if _, err := engine.Run(resources, cfg, lock); err != nil {
+			for _, a.config.Fix = range []config.Fix{config.FixNone, config.FixSafe, config.FixUnsafe} {
+				if _, err := a.run(resources); err != nil {
 					return err
 				}
 			}

@@ -1,4 +1,4 @@
-package cli
+package app
 
 import (
 	"cmp"
@@ -9,9 +9,32 @@ import (
 	"github.com/podmend/podmend/internal/config"
 	"github.com/podmend/podmend/internal/engine"
 	"github.com/podmend/podmend/internal/facts/image"
+	"github.com/podmend/podmend/internal/input/build"
 	"github.com/podmend/podmend/internal/input/source"
 	"github.com/podmend/podmend/internal/manifest"
 )
+
+// Options are what the caller of a run decides.
+type Options struct {
+	// ConfigFile and LockFiles replace the files that would be looked for in and above each app.
+	ConfigFile string
+	LockFiles  []string
+	// Defaults lie below every config, and Overrides above.
+	Defaults, Overrides config.Layer
+}
+
+// loader finds the settings of apps.
+type loader struct {
+	Options
+	// host is what the program that runs podmend says of the app.
+	host config.Layer
+	// root, if set, is the repository: the search for a config and a lock neither leaves it nor follows a link out.
+	root build.Root
+
+	// The apps of a tree mostly share their files, which are read once.
+	readConfigs map[string][]config.Layer
+	readLocks   map[string][]image.Lock
+}
 
 // settings are all that a run needs besides its resources.
 type settings struct {
@@ -23,15 +46,28 @@ func (s settings) run(resources []*manifest.Resource) (*engine.Outcome, error) {
 	return engine.Run(resources, s.config, s.locks...)
 }
 
-// settings merges, from the lowest: KUBE_VERSION, the config file, the config
-// in the streams, the given layers, and the flags. Files that no flag names
-// are looked for in and above dir, unless dir is "".
-func (o *options) settings(dir string, streams []*manifest.Stream, layers ...config.Layer) (settings, error) {
-	flags, err := o.flagLayer()
-	if err != nil {
-		return settings{}, err
+// withSettings completes an app that was loaded from dir, which is "" for a stream.
+func (l *loader) withSettings(dir string, loaded *source.App) (App, error) {
+	s, err := l.settings(dir, loaded.Streams())
+	return App{App: loaded, settings: s}, err
+}
+
+// buildOptions passes on to a chart's templates what the settings say of the cluster.
+// It cannot know of a config that only the build will bring.
+func (l *loader) buildOptions(dir string) (build.Options, error) {
+	s, err := l.settings(dir, nil)
+	o := build.Options{Root: l.root, Namespace: s.config.Namespace}
+	if version := s.config.Cluster.Version; version.Known() {
+		o.KubeVersion = version.String()
 	}
-	file, err := o.fileLayers(dir)
+	return o, err
+}
+
+// settings merges, from the lowest: KUBE_VERSION, the defaults, the config file, the config
+// in the streams, the host's layer, and the overrides. Files that the options do not name
+// are looked for in and above dir, unless dir is "".
+func (l *loader) settings(dir string, streams []*manifest.Stream) (settings, error) {
+	file, err := l.fileLayers(dir)
 	if err != nil {
 		return settings{}, err
 	}
@@ -39,7 +75,7 @@ func (o *options) settings(dir string, streams []*manifest.Stream, layers ...con
 	if err != nil {
 		return settings{}, err
 	}
-	merged := config.Merge(slices.Concat([]config.Layer{o.defaults}, file, inline, layers, []config.Layer{flags})...)
+	merged := config.Merge(slices.Concat([]config.Layer{l.Defaults}, file, inline, []config.Layer{l.host, l.Overrides})...)
 	if text := os.Getenv("KUBE_VERSION"); text != "" && !merged.Cluster.Version.Known() {
 		var env config.Layer
 		if err := env.Set("kubernetesVersion", text); err != nil {
@@ -47,7 +83,7 @@ func (o *options) settings(dir string, streams []*manifest.Stream, layers ...con
 		}
 		merged.Cluster.Version = config.Merge(env).Cluster.Version
 	}
-	locks, err := o.fileLocks(dir)
+	locks, err := l.fileLocks(dir)
 	return settings{merged, locks}, err
 }
 
@@ -70,21 +106,21 @@ func streamLayers(streams []*manifest.Stream) ([]config.Layer, error) {
 	return layers, nil
 }
 
-func (o *options) fileLayers(dir string) ([]config.Layer, error) {
-	path := o.config
+func (l *loader) fileLayers(dir string) ([]config.Layer, error) {
+	path := l.ConfigFile
 	if path == "" {
 		var err error
-		if path, err = o.find(source.ConfigFile, dir); path == "" {
+		if path, err = l.find(source.ConfigFile, dir); path == "" {
 			return nil, err
 		}
 	}
-	return readCached(&o.readConfigs, path, config.FromResource)
+	return readCached(&l.readConfigs, path, config.FromResource)
 }
 
-func (o *options) fileLocks(dir string) ([]image.Lock, error) {
-	paths := o.locks
+func (l *loader) fileLocks(dir string) ([]image.Lock, error) {
+	paths := l.LockFiles
 	if len(paths) == 0 {
-		path, err := o.find(source.LockFile, dir)
+		path, err := l.find(source.LockFile, dir)
 		if path == "" {
 			return nil, err
 		}
@@ -92,7 +128,7 @@ func (o *options) fileLocks(dir string) ([]image.Lock, error) {
 	}
 	var locks []image.Lock
 	for _, path := range paths {
-		read, err := readCached(&o.readLocks, path, image.ReadLock)
+		read, err := readCached(&l.readLocks, path, image.ReadLock)
 		if err != nil {
 			return nil, err
 		}
@@ -102,15 +138,15 @@ func (o *options) fileLocks(dir string) ([]image.Lock, error) {
 }
 
 // find returns the nearest file of a name in or above dir, within the repository, or "".
-func (o *options) find(name, dir string) (string, error) {
+func (l *loader) find(name, dir string) (string, error) {
 	if dir == "" {
 		return "", nil
 	}
-	path, ok := source.FindUp(name, dir, cmp.Or(o.root.Dir(), source.RepositoryRoot(dir)))
+	path, ok := source.FindUp(name, dir, cmp.Or(l.root.Dir(), source.RepositoryRoot(dir)))
 	if !ok {
 		return "", nil
 	}
-	if _, err := o.root.Resolve(path); err != nil {
+	if _, err := l.root.Resolve(path); err != nil {
 		return "", err
 	}
 	return path, nil

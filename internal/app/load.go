@@ -1,0 +1,57 @@
+package app
+
+import (
+	"context"
+	"io"
+	"slices"
+
+	"github.com/podmend/podmend/internal/input/source"
+	"github.com/podmend/podmend/internal/output/report"
+)
+
+// Load reads or builds the apps that paths name or hold. If piped is not nil, its text is the first app.
+func Load(ctx context.Context, o Options, paths []string, piped io.Reader) (*Input, error) {
+	l := &loader{Options: o}
+	in := &Input{}
+	if piped != nil {
+		a, err := l.read(piped)
+		if err != nil {
+			return nil, err
+		}
+		in.Apps = append(in.Apps, a)
+	}
+	targets, skipped, err := source.Discover(paths)
+	if err != nil {
+		return nil, err
+	}
+	in.Skipped = skipped
+	for _, target := range targets {
+		a, err := l.load(ctx, target)
+		if err == nil {
+			in.Apps, in.Skipped = append(in.Apps, a), append(in.Skipped, a.Skipped...)
+		} else if !slices.ContainsFunc(in.Failures, func(told error) bool { return told.Error() == err.Error() }) {
+			in.Failures = append(in.Failures, err)
+		}
+	}
+	return in, nil
+}
+
+func (l *loader) read(piped io.Reader) (App, error) {
+	file, err := source.Read(report.Stdin, piped)
+	if err != nil {
+		return App{}, err
+	}
+	return l.withSettings("", &source.App{Files: []source.File{file}})
+}
+
+func (l *loader) load(ctx context.Context, target source.Target) (App, error) {
+	options, err := l.buildOptions(target.Dir)
+	if err != nil {
+		return App{}, err
+	}
+	loaded, err := target.Load(ctx, options)
+	if err != nil {
+		return App{}, err
+	}
+	return l.withSettings(target.Dir, loaded)
+}
