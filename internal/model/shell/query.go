@@ -1,0 +1,57 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/podmend/podmend/internal/lib/memo"
+)
+
+// This file answers what rules ask about words, calls and scripts.
+
+// IsOption reports whether the word begins with a dash.
+func (w Word) IsOption() bool {
+	return strings.HasPrefix(w.Text, "-")
+}
+
+// TextAfter returns the rest of the field that holds the word.
+func (w Word) TextAfter() string {
+	return w.At.Text()[w.At.End:]
+}
+
+// IsSubstituted reports whether the word is all of a command substitution, as NAME is in $(NAME).
+func (w Word) IsSubstituted() bool {
+	return w.InScript() && strings.HasSuffix(w.At.Text()[:w.At.Start], "$(") && strings.HasPrefix(w.TextAfter(), ")")
+}
+
+// IsInlineOption reports whether a shell's option makes it run its next argument, as -c and -ec do.
+func IsInlineOption(text string) bool {
+	letters, ok := strings.CutPrefix(text, "-")
+	return ok && strings.Trim(letters, "abcdefghijklmnopqrstuvwxyz") == "" && strings.Contains(letters, "c")
+}
+
+// IsOperator reports whether a text is one of the usual operators that join or redirect commands.
+func IsOperator(text string) bool {
+	return slices.Contains([]string{"&&", "||", "|", ">", ">>", "2>&1"}, text)
+}
+
+var (
+	// VariablePattern matches $NAME and ${NAME}.
+	VariablePattern = memo.Regexp(`\$([A-Za-z_]\w*)|\$\{([A-Za-z_]\w*)\}`)
+	// ReferencePattern matches a $(NAME) that is meant for the kubelet, and not for a shell.
+	ReferencePattern = memo.Regexp(`\$\(([A-Z_][A-Z0-9_]*)\)`)
+)
+
+// EachNode visits the nodes of one type in a script, in the order written.
+func EachNode[N syntax.Node](sc *Script, visit func(N)) {
+	for _, stmt := range sc.Stmts {
+		syntax.Walk(stmt, func(node syntax.Node) bool {
+			if n, ok := node.(N); ok {
+				visit(n)
+			}
+			return true
+		})
+	}
+}

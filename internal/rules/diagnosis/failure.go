@@ -1,0 +1,116 @@
+package diagnosis
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/podmend/podmend/internal/model/shell"
+	"github.com/podmend/podmend/internal/model/startup"
+	"github.com/podmend/podmend/internal/model/vfs"
+	"github.com/podmend/podmend/internal/rules/finding"
+)
+
+// Failure is a failed step that no earlier one explains, with all that follows from it.
+type Failure struct {
+	*shell.Fault
+	Invocation
+	Harm
+}
+
+// Failures returns those of a container's harmful failures that have the given cause.
+func Failures(c *startup.Container, want Cause) []Failure {
+	type key struct{}
+	if !slices.ContainsFunc(c.Runs, func(r *startup.Run) bool { return len(r.Faults) > 0 }) {
+		return nil
+	}
+	return startup.Memo(c, key{}, func() map[Cause][]Failure { return diagnoseAll(c) })[want]
+}
+
+func diagnoseAll(c *startup.Container) map[Cause][]Failure {
+	failed := map[Cause][]Failure{}
+	for _, f := range failedSteps(c) {
+		if f.Harm = f.assess(); f.Severity != 0 {
+			why := f.diagnose()
+			failed[why] = append(failed[why], f)
+		}
+	}
+	return failed
+}
+
+// failedSteps returns all of a container's failures, with their harm still to be assessed.
+func failedSteps(c *startup.Container) []Failure {
+	var all []Failure
+	for _, run := range c.Runs {
+		for _, fault := range run.Faults {
+			if fault.Cause == nil {
+				all = append(all, Failure{Fault: fault, Invocation: Invocation{c, run}})
+			}
+		}
+	}
+	return all
+}
+
+// Finding starts the report of a failure. The problem continues a sentence about its container.
+func (f Failure) Finding(problem string, args ...any) finding.Finding {
+	return f.Harm.Finding(f.Word, f.Actor()+" "+fmt.Sprintf(problem, args...))
+}
+
+// IsProgram reports whether the word at fault is the program itself, and not an argument.
+func (f Failure) IsProgram() bool {
+	return len(f.Call.Words) > 0 && f.Word.Text == f.Call.Words[0].Text
+}
+
+// cannotRun reports whether the step fails before it has looked at any data.
+func (f Failure) cannotRun() bool {
+	return slices.Contains([]shell.FaultKind{
+		shell.NotFound, shell.NotExecutable, shell.NoInterpreter, shell.NoLoader, shell.WrongArch, shell.Unsupported, shell.Syntax,
+	}, f.Kind)
+}
+
+// Mount returns the mount of the pod's volume in which the fault lies, or nil.
+func (f Failure) Mount() *startup.Mount {
+	if m := f.Container.MountOf(f.Place); m != nil && m.Volume != nil {
+		return m
+	}
+	return nil
+}
+
+// wantsFile reports whether the step fails for lack of a file, or on a directory in its place.
+func wantsFile(f *shell.Fault) bool {
+	return slices.Contains([]shell.FaultKind{shell.NotFound, shell.NotExecutable, shell.NoSource, shell.IsDirectory}, f.Kind)
+}
+
+// HiddenByMount returns the mount that covers the image's own file of the failed name, or nil.
+func (f Failure) HiddenByMount() *startup.Mount {
+	for _, name := range f.searched() {
+		if original := f.Container.ImageFS.Resolve(name, nil); original.Exists() == vfs.Yes {
+			for _, covered := range []string{name, original.Path} {
+				if m := f.Container.MountOf(f.Container.FS.Resolve(covered, nil)); m != nil && m.Volume != nil {
+					return m
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// searched lists the paths at which the step looked for its file.
+func (f Failure) searched() []string {
+	name := f.Word.Text
+	if f.Word.Globbed {
+		name = path.Dir(name) + "/"
+	}
+	switch {
+	case path.IsAbs(name):
+		return []string{name}
+	case strings.Contains(name, "/") || !f.IsProgram():
+		return []string{path.Join(f.Dir, name)}
+	}
+	var names []string
+	for _, dir := range slices.DeleteFunc(slices.Clone(f.Path), func(dir string) bool { return !path.IsAbs(dir) }) {
+		names = append(names, path.Join(dir, name))
+	}
+	return names
+}

@@ -1,0 +1,128 @@
+package entrypoint
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/podmend/podmend/internal/lib/memo"
+	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/model/shell"
+	"github.com/podmend/podmend/internal/model/startup"
+	"github.com/podmend/podmend/internal/model/vfs"
+	"github.com/podmend/podmend/internal/rules/diagnosis"
+	"github.com/podmend/podmend/internal/rules/finding"
+	"github.com/podmend/podmend/internal/rules/rule"
+	"github.com/podmend/podmend/internal/rules/scriptedit"
+	"github.com/podmend/podmend/internal/rules/toolinstall"
+)
+
+var commandMissing = &rule.Rule{
+	Name:   "command-missing",
+	Family: "entrypoint",
+	Start:  checkCommandMissing,
+	Doc: rule.Doc{
+		Finds: "A command, hook or probe whose program is not in the image: it has moved, or is renamed or misspelt.",
+		Why:   "The runtime fails with `no such file or directory` or `executable file not found in $PATH`, and a shell with status 127.",
+		Repair: "Names the image's one executable of that name, which is safe where the pod fails without it. " +
+			"The nearest name, and the image's own entrypoint, are unsafe.",
+		Limits: "The image must be in a lock or the catalog.",
+		Example: `apiVersion: v1
+kind: Pod
+metadata:
+  name: operator
+spec:
+  containers:
+    - name: manager
+      image: isindir/sops-secrets-operator:0.1.10
+      command: [/manager]
+`,
+	},
+}
+
+func checkCommandMissing(p *rule.Pass, c *startup.Container) {
+	for _, f := range diagnosis.Failures(c, diagnosis.MissingCommand) {
+		report := f.Finding("runs %s, which is not %s.", rule.ShowWord(f.Word), soughtIn(f))
+		candidates := f.ExecutablesNamed(path.Base(f.Word.Text))
+		if !f.IsProgram() {
+			candidates = f.FilesNamed(path.Base(f.Word.Text)) // A script that is given to a program needs no execute bit.
+		}
+		switch entry := f.ReplacedPath(); {
+		case entry.Exists():
+			report = lostPath(f, entry)
+		case len(candidates) == 1:
+			r, exact := scriptedit.PointAt(f.Fault, candidates[0].Name)
+			safe := exact && f.Severity == finding.Error && f.IsProgram() && c.User.Can(vfs.Execute, candidates[0].Place.Node) == vfs.Yes
+			report.Repair = scriptedit.SafeIf(safe, r.Repair("run %s", rule.Show(candidates[0].Name)))
+			report.Otherwise = "Run " + rule.Show(candidates[0].Name) + " instead."
+		case len(candidates) > 1:
+			report.Advice = "Name the one that you mean: there are " + diagnosis.PathsOf(candidates) + "."
+		default:
+			report.Repair, report.Otherwise = likelyCommand(f), diagnosis.WhatIsThere(f)
+		}
+		scriptedit.Report(p, c, report)
+	}
+}
+
+func likelyCommand(f diagnosis.Failure) *finding.Repair {
+	if nearest := f.NearestCommand(); nearest != "" {
+		return scriptedit.RunInstead(f.Fault, nearest)
+	}
+	if m := f.Mount(); m != nil && m.SubPath == "" && len(m.Volume.Files) == 1 {
+		return scriptedit.RunInstead(f.Fault, path.Join(m.Path, m.Volume.Files[0].Path))
+	}
+	own := ownProgram(f)
+	if own == "" {
+		return nil
+	}
+	// What stands before the image's own program is a wrapper, such as tini.
+	if i := slices.IndexFunc(f.Call.Words, func(w shell.Word) bool { return path.Base(w.Text) == path.Base(own) }); i > 0 {
+		r := scriptedit.New()
+		for _, w := range f.Call.Words[:i] {
+			r.Word(w)
+		}
+		return r.Repair("run %s without it", rule.Show(f.Call.Words[i].Text))
+	}
+	return scriptedit.New().Word(f.Word, own).Repair("run the image's own program, %s", rule.Show(own))
+}
+
+var pathReference = memo.Regexp(`\$(\(PATH\)|\{PATH\}|PATH\b)`)
+
+func lostPath(f diagnosis.Failure, value manifest.Value) finding.Finding {
+	report := f.Finding("runs %s, but its env replaces the image's PATH, and cannot refer to it.", rule.ShowWord(f.Word))
+	report.At, report.Related = rule.At(value), []finding.Related{{At: f.Word.At, Note: "not found"}}
+	own := strings.Join(f.Container.Facts.Config.SearchPath(), ":")
+	whole := pathReference().ReplaceAllLiteralString(value.Text(), own)
+	if whole == value.Text() {
+		whole += ":" + own
+	}
+	report.Otherwise = "Add the image's own directories to it: " + own + "."
+	report.Repair = scriptedit.New(manifest.Set(value, manifest.String(whole))).Repair("spell out the image's PATH")
+	return report
+}
+
+func soughtIn(f diagnosis.Failure) string {
+	switch m := f.Mount(); {
+	case f.IsProgram() && !strings.Contains(f.Word.Text, "/"):
+		return "on the PATH of " + f.Image()
+	case m != nil:
+		return "in volume " + m.Name
+	default:
+		return "in " + f.Image() + toolinstall.WhyAbsent(f)
+	}
+}
+
+// ownProgram returns what the image would run by itself, if the step stands in for that.
+func ownProgram(f diagnosis.Failure) string {
+	if f.Run.Purpose != startup.Command || f.Call.Script != nil || !f.IsProgram() || f.Mount() != nil {
+		return ""
+	}
+	entrypoint, cmd := diagnosis.ImageCommand(f.Container)
+	if len(entrypoint) == 0 {
+		entrypoint = cmd[:min(1, len(cmd))]
+	}
+	if len(entrypoint) != 1 || shell.IsShell(entrypoint[0]) || entrypoint[0] == f.Word.Text {
+		return ""
+	}
+	return entrypoint[0]
+}

@@ -1,0 +1,48 @@
+// Package mountedit writes the repairs of volume mounts that several families of rules need.
+package mountedit
+
+import (
+	"path"
+	"slices"
+
+	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/model/startup"
+	"github.com/podmend/podmend/internal/model/vfs"
+	"github.com/podmend/podmend/internal/rules/finding"
+	"github.com/podmend/podmend/internal/rules/scriptedit"
+)
+
+func File(m *startup.Mount, mountPath, subPath string) []manifest.Edit {
+	edits := []manifest.Edit{manifest.Set(m.Field.Get("subPath"), manifest.String(subPath))}
+	if mountPath != m.Path {
+		edits = slices.Insert(edits, 0, manifest.Set(m.Field.Get("mountPath"), manifest.String(mountPath)))
+	}
+	return edits
+}
+
+// AsFile repairs a ConfigMap or Secret that is mounted whole at the path of one of its files.
+func AsFile(m *startup.Mount, wanted vfs.Place) *finding.Repair {
+	if m == nil || !m.Volume.IsProjection() || m.SubPath != "" || wanted.Path != m.Made.Path {
+		return nil
+	}
+	for _, file := range m.Volume.Files {
+		if file.Path == path.Base(m.Path) || len(m.Volume.Files) == 1 && file.Path != "" {
+			return scriptedit.New(File(m, m.Path, file.Path)...).Repair("mount the file alone, with subPath: %s", file.Path)
+		}
+	}
+	return nil
+}
+
+// SetMode lets whoever may read a projected file execute it, and the container's user in any case.
+func SetMode(c *startup.Container, field manifest.Value, file *vfs.Node) *finding.Repair {
+	mode := file.Mode | file.Mode&0o444>>2
+	if c.User.Can(vfs.Execute, file.With(func(n *vfs.Node) { n.Mode = mode })) == vfs.No {
+		mode |= 0o555
+	}
+	return scriptedit.New(manifest.Set(field, manifest.Octal(mode))).Repair("set the mode to %04o", mode)
+}
+
+func Item(volume, mountPath string, more ...manifest.Pair) manifest.Literal {
+	pairs := []manifest.Pair{{Key: "name", Value: manifest.String(volume)}, {Key: "mountPath", Value: manifest.String(mountPath)}}
+	return manifest.Map(append(pairs, more...)...)
+}
