@@ -20,6 +20,7 @@ import (
 	"github.com/podmend/podmend/internal/facts/image"
 	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/output/report"
+	"github.com/podmend/podmend/internal/rules"
 )
 
 var (
@@ -130,7 +131,7 @@ func (f *Function) Results() framework.Results {
 
 func (f *Function) run(resources []*manifest.Resource, layers []config.Layer) (framework.Results, error) {
 	cfg := config.Merge(slices.Concat(f.layers, layers)...)
-	outcome, err := engine.Run(resources, cfg, f.locks...)
+	outcome, err := engine.Run(rules.All(), engine.Input{Resources: resources, Config: cfg, Locks: f.locks})
 	if err != nil {
 		return nil, err
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/podmend/podmend/internal/config"
 	"github.com/podmend/podmend/internal/facts/image"
 	"github.com/podmend/podmend/internal/input/registry"
-	"github.com/podmend/podmend/internal/model/workload"
+	"github.com/podmend/podmend/internal/model/inventory"
 )
 
 // usualArch is what is locked for nodes of which nothing is known.
@@ -23,10 +23,10 @@ type imageUse struct {
 func (a App) imageUses() []imageUse {
 	var uses []imageUse
 	resources := a.Resources()
-	index := workload.NewIndex(resources, a.config.Workloads, a.config.Namespace)
+	index := inventory.New(resources, a.config.Workloads, a.config.Namespace).View()
 	for _, r := range resources {
 		for _, pod := range index.Pods(r) {
-			arch := index.Nodes(pod, a.config.Cluster).Arch
+			arch := pod.Nodes(a.config.Cluster).Arch
 			if len(arch) == 0 {
 				arch = usualArch
 			}

@@ -12,6 +12,7 @@ import (
 	"github.com/podmend/podmend/internal/input/build"
 	"github.com/podmend/podmend/internal/input/source"
 	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/rules"
 )
 
 // Options are what the caller of a run decides.
@@ -43,7 +44,7 @@ type settings struct {
 }
 
 func (s settings) run(resources []*manifest.Resource) (*engine.Outcome, error) {
-	return engine.Run(resources, s.config, s.locks...)
+	return engine.Run(rules.All(), engine.Input{Resources: resources, Config: s.config, Locks: s.locks})
 }
 
 // withSettings completes an app that was loaded from dir, which is "" for a stream.

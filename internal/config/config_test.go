@@ -10,6 +10,7 @@ import (
 	"github.com/podmend/podmend/internal/config"
 	"github.com/podmend/podmend/internal/facts/cluster"
 	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/model/inventory"
 	"github.com/podmend/podmend/internal/model/workload"
 	"github.com/podmend/podmend/internal/rules/finding"
 )
@@ -113,7 +114,7 @@ func TestWorkloadsReachTheIndex(t *testing.T) {
 	if err != nil || len(layers) != 1 {
 		t.Fatal(layers, err)
 	}
-	if pods := workload.NewIndex(all, config.Merge(layers...).Workloads, "").Pods(all[1]); len(pods) != 1 || pods[0].Name != "ark" || pods[0].Partial {
+	if pods := inventory.New(all, config.Merge(layers...).Workloads, "").View().Pods(all[1]); len(pods) != 1 || pods[0].Name != "ark" || pods[0].Omits(workload.Additions) {
 		t.Errorf("got %+v", pods)
 	}
 }

@@ -6,112 +6,114 @@ import (
 
 	"github.com/podmend/podmend/internal/lib/parallel"
 	"github.com/podmend/podmend/internal/manifest"
-	"github.com/podmend/podmend/internal/model/startup"
+	"github.com/podmend/podmend/internal/model/inventory"
 	"github.com/podmend/podmend/internal/model/workload"
-	"github.com/podmend/podmend/internal/rules"
 	"github.com/podmend/podmend/internal/rules/finding"
 	"github.com/podmend/podmend/internal/rules/rule"
 )
 
-// analysis is one version of the resources with everything found in it.
-type analysis struct {
-	world     rule.World
-	resources []*manifest.Resource
+// judge runs a set of rules. It is the same for all versions of the resources.
+type judge struct {
+	rules rule.Set
+	// world lacks its inventory, of which each check gets a view of its own.
+	world rule.World
 	// position finds a resource by its original, in every version.
 	position map[*manifest.Resource]int
-	verdicts []verdict
 }
 
-// verdict is the analysis of one resource.
+// analysis is one version of the resources, with the verdict on each.
+type analysis struct {
+	*judge
+	inventory *inventory.Inventory
+	verdicts  []verdict
+}
+
+// verdict is all that the rules found in one resource.
 type verdict struct {
 	findings []finding.Finding
-	walked   *walked
+	// reads is what the rules read that take the resource as it is written.
+	reads *inventory.Reads
+	walk  *walk
 }
 
-// walked is what is kept of the walks through a resource's pods, which are too large to keep.
-type walked struct {
+// walk is what is kept of the walks through a resource's pods, whose file systems are too large to keep.
+type walk struct {
 	findings []finding.Finding
-	// inputs are the other resources that the walks read.
-	inputs []*manifest.Resource
+	reads    *inventory.Reads
 }
 
-func analyse(world rule.World, resources []*manifest.Resource) *analysis {
-	a := &analysis{world: world, resources: resources, position: make(map[*manifest.Resource]int, len(resources))}
-	for i, r := range resources {
-		a.position[r.Original()] = i
+func analyse(rules rule.Set, world rule.World, x *inventory.Inventory) *analysis {
+	j := &judge{rules: rules, world: world, position: make(map[*manifest.Resource]int, len(x.Resources()))}
+	for i, r := range x.Resources() {
+		j.position[r.Original()] = i
 	}
-	a.verdicts = parallel.Map(resources, func(r *manifest.Resource) verdict { return a.judge(r, nil) })
-	return a
+	return &analysis{j, x, parallel.Map(x.Resources(), func(r *manifest.Resource) verdict { return j.verdict(x, r, nil) })}
 }
 
-// revision is an edited resource.
-type revision struct {
-	*manifest.Resource
-	// onlyDefaults says that the edits spell out what held before.
-	onlyDefaults bool
+func (j *judge) positionOf(r *manifest.Resource) int {
+	return j.position[r.Original()]
 }
 
-// with analyses the version in which some resources are edited. The rules that
-// look across resources run again wherever an edit can be seen. The walks, which
-// cost far more, are made again only when they read something that changed.
-func (a *analysis) with(revisions []revision) *analysis {
-	next := &analysis{world: a.world, resources: slices.Clone(a.resources), position: a.position}
-	changed := make([]bool, len(a.resources))
-	index := a.world.Index
-	touched, everywhere := map[string]bool{}, false
-	for _, r := range revisions {
-		touched[index.Namespace(r.Resource)] = true
-		// Secrets and accounts are also looked for from other namespaces.
-		everywhere = everywhere || r.Kind != "Service" && r.Kind != "ConfigMap" && len(index.Pods(r.Original())) == 0
-		i := a.position[r.Original()]
-		// A finding points into one version of its resource.
-		next.resources[i], changed[i] = r.Resource, !r.onlyDefaults || len(a.verdicts[i].walked.findings) > 0
+// with analyses the version in which the batches are applied. A check runs again only
+// if its own resource is edited, or something that it read.
+func (a *analysis) with(batches []*batch) *analysis {
+	edited := editedBy(batches)
+	// An edit that spells out a default changes no walk, which costs far more than the other checks.
+	altered := editedBy(slices.DeleteFunc(slices.Clone(batches), (*batch).onlySpellsOutDefaults))
+	edits, alterations := a.inventory.Change(edited), a.inventory.Change(altered)
+
+	next := &analysis{a.judge, a.inventory.With(edited), slices.Clone(a.verdicts)}
+	var outdated []int
+	for i, v := range a.verdicts {
+		walkIsOutdated := altered[i] != nil || alterations.Reaches(v.walk.reads)
+		if len(v.walk.findings) > 0 {
+			// A finding points into one version of each resource.
+			walkIsOutdated = edited[i] != nil || edits.Reaches(v.walk.reads)
+		}
+		if walkIsOutdated {
+			next.verdicts[i].walk = nil
+		}
+		if walkIsOutdated || edited[i] != nil || edits.Reaches(v.reads) {
+			outdated = append(outdated, i)
+		}
 	}
-	next.world.Index = index.With(next.resources)
-	outdated := func(r *manifest.Resource) bool { return changed[a.position[r.Original()]] }
-	next.verdicts = parallel.Map(next.resources, func(r *manifest.Resource) verdict {
-		v := a.verdicts[a.position[r.Original()]]
-		if !everywhere && !touched[index.Namespace(r)] {
-			return v
-		}
-		before := v.walked
-		if outdated(r) || slices.ContainsFunc(before.inputs, outdated) {
-			before = nil
-		}
-		return next.judge(r, before)
-	})
+	again := func(i int) verdict {
+		return a.verdict(next.inventory, next.inventory.Resources()[i], next.verdicts[i].walk)
+	}
+	for n, v := range parallel.Map(outdated, again) {
+		next.verdicts[outdated[n]] = v
+	}
 	return next
 }
 
-// judge runs the rules on r. It walks r's pods, unless it is given the outcome of that.
-func (a *analysis) judge(r *manifest.Resource, w *walked) (v verdict) {
+// verdict runs the rules on r. It walks r's pods, unless it is given the outcome of that.
+func (j *judge) verdict(x *inventory.Inventory, r *manifest.Resource, w *walk) (v verdict) {
 	// A bug of ours must not fail someone's deploy.
 	defer func() {
 		if cause := recover(); cause != nil {
-			v = verdict{[]finding.Finding{notAnalysed(r, cause)}, &walked{}}
-			v.walked.findings = v.findings
+			findings := []finding.Finding{notAnalysed(r, cause)}
+			v = verdict{findings: findings, walk: &walk{findings: findings}}
 		}
 	}()
+	check := func(run func(*rule.World, *manifest.Resource) []finding.Finding) ([]finding.Finding, *inventory.Reads) {
+		world := j.world
+		world.Inventory = x.View()
+		return spareImmutableJob(run(&world, r)), world.Inventory.Close()
+	}
 	if w == nil {
-		w = a.walk(r)
+		w = &walk{}
+		if len(x.Pods(r)) > 0 {
+			w.findings, w.reads = check(j.rules.CheckStart)
+		}
 	}
-	return verdict{slices.Concat(spareImmutableJob(rules.All().Check(&a.world, r)), w.findings, unknownIgnoredRules(r, a.world.Index)), w}
+	findings, reads := check(j.rules.Check)
+	return verdict{rule.Earliest(slices.Concat(findings, w.findings, j.unknownIgnoredRules(r, x))), reads, w}
 }
 
-func (a *analysis) walk(r *manifest.Resource) *walked {
-	w := &walked{}
-	for _, pod := range a.world.Index.Pods(r) {
-		start := startup.Follow(pod, a.world.Index, a.world.Cluster, a.world.Images)
-		w.findings = append(w.findings, spareImmutableJob(rules.All().CheckStart(&a.world, start))...)
-		w.inputs = append(w.inputs, start.Inputs...)
-	}
-	return w
-}
-
-// podsOf returns no pods for a resource that makes podmend panic. judge reports that.
-func podsOf(index *workload.Index, r *manifest.Resource) []*workload.Pod {
+// podsOf returns no pods for a resource that makes podmend panic. Its verdict reports that.
+func podsOf(x *inventory.Inventory, r *manifest.Resource) []*workload.Pod {
 	defer func() { _ = recover() }()
-	return index.Pods(r)
+	return x.Pods(r)
 }
 
 func notAnalysed(r *manifest.Resource, cause any) finding.Finding {

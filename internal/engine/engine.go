@@ -1,14 +1,15 @@
-// Package engine runs the rules, and applies and checks their repairs until they settle.
+// Package engine runs a set of rules, and applies and checks their repairs until they settle.
 package engine
 
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/podmend/podmend/internal/config"
 	"github.com/podmend/podmend/internal/facts/image"
 	"github.com/podmend/podmend/internal/manifest"
-	"github.com/podmend/podmend/internal/model/workload"
+	"github.com/podmend/podmend/internal/model/inventory"
 	"github.com/podmend/podmend/internal/rules/finding"
 	"github.com/podmend/podmend/internal/rules/rule"
 )
@@ -22,40 +23,51 @@ type Outcome struct {
 	UnknownImages []string
 }
 
-// Run judges and repairs resources. ImageLocks among them count beside the given ones.
-func Run(resources []*manifest.Resource, cfg config.Config, locks ...image.Lock) (*Outcome, error) {
-	inline, err := manifest.ReadEach(image.LocksAmong(resources), image.ReadLock)
+// Input is what a run judges, and all that is known about it.
+type Input struct {
+	Resources []*manifest.Resource
+	Config    config.Config
+	// Locks count beside any ImageLocks among the resources.
+	Locks []image.Lock
+}
+
+// Run judges the input by a set of rules, and repairs it.
+func Run(rules rule.Set, in Input) (*Outcome, error) {
+	cfg := in.Config
+	inline, err := manifest.ReadEach(image.LocksAmong(in.Resources), image.ReadLock)
 	if err != nil {
 		return nil, err
 	}
 	world := rule.World{
-		Index:      workload.NewIndex(resources, cfg.Workloads, cfg.Namespace),
 		Cluster:    cfg.Cluster,
-		Images:     image.NewStore(cfg.Images, slices.Concat(locks, inline), cfg.Mirrors),
+		Images:     image.NewStore(cfg.Images, slices.Concat(in.Locks, inline), cfg.Mirrors),
 		Registries: cfg.Registries,
 	}
-	world.Cluster.OpenShift = world.Cluster.OpenShift || world.Index.OpenShift()
+	world.Cluster.OpenShift = world.Cluster.OpenShift || slices.ContainsFunc(in.Resources, onlyOpenShiftHas)
 
-	m := newMender(policy{cfg}, analyse(world, resources))
+	first := analyse(rules, world, inventory.New(in.Resources, cfg.Workloads, cfg.Namespace))
+	m := newMender(policy{cfg}, first)
+	outcome := &Outcome{UnknownImages: first.unknownImages(), Findings: first.unknownRuleNames(cfg)}
 	m.settle()
 	m.checkProposals()
 
-	outcome := &Outcome{
-		Resources:     m.current.resources,
-		Findings:      append(unknownRuleNames(cfg), m.current.sorted(m.findings())...),
-		UnknownImages: unknownImages(world, resources),
-	}
+	outcome.Resources = m.current.inventory.Resources()
+	outcome.Findings = append(outcome.Findings, m.current.sorted(m.findings())...)
 	if cfg.Annotate {
 		outcome.Resources = annotate(outcome.Resources, outcome.Findings)
 	}
 	return outcome, nil
 }
 
+func onlyOpenShiftHas(r *manifest.Resource) bool {
+	return strings.HasSuffix(r.Group(), ".openshift.io")
+}
+
 // sorted orders findings by resource and then by the walk. Pods that share a
 // ConfigMap may each report the same words in it; those count once.
 func (a *analysis) sorted(findings []finding.Finding) []finding.Finding {
 	slices.SortStableFunc(findings, func(x, y finding.Finding) int {
-		return cmp.Or(cmp.Compare(a.position[x.Owner.Original()], a.position[y.Owner.Original()]), cmp.Compare(x.Stage, y.Stage))
+		return cmp.Or(cmp.Compare(a.positionOf(x.Owner), a.positionOf(y.Owner)), cmp.Compare(x.Turn, y.Turn))
 	})
 	type statement struct {
 		resource      *manifest.Resource
@@ -71,12 +83,12 @@ func (a *analysis) sorted(findings []finding.Finding) []finding.Finding {
 	})
 }
 
-func unknownImages(world rule.World, resources []*manifest.Resource) []string {
+func (a *analysis) unknownImages() []string {
 	var names []string
-	for _, r := range resources {
-		for _, pod := range podsOf(world.Index, r) {
+	for _, r := range a.inventory.Resources() {
+		for _, pod := range podsOf(a.inventory, r) {
 			for _, c := range pod.Containers {
-				if c.Image != "" && len(world.Images.Lookup(c.Image).Platforms) == 0 {
+				if c.Image != "" && len(a.world.Images.Lookup(c.Image).Platforms) == 0 {
 					names = append(names, c.Image)
 				}
 			}

@@ -10,7 +10,9 @@ import (
 	"github.com/podmend/podmend/internal/config"
 	"github.com/podmend/podmend/internal/engine"
 	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/rules"
 	"github.com/podmend/podmend/internal/rules/finding"
+	"github.com/podmend/podmend/internal/rules/rule"
 )
 
 // fataler is what testing and rapid have in common.
@@ -21,6 +23,11 @@ type fataler interface {
 
 // run mends a stream with the given spec of a PodMend.
 func run(t fataler, spec, input string) ([]finding.Finding, string) {
+	t.Helper()
+	return runRules(t, rules.All(), spec, input)
+}
+
+func runRules(t fataler, set rule.Set, spec, input string) ([]finding.Finding, string) {
 	t.Helper()
 	must := func(err error) {
 		t.Helper()
@@ -34,7 +41,7 @@ func run(t fataler, spec, input string) ([]finding.Finding, string) {
 	must(err)
 	stream, err := manifest.Parse("input.yaml", input)
 	must(err)
-	outcome, err := engine.Run(stream.Resources(), config.Merge(layer))
+	outcome, err := engine.Run(set, engine.Input{Resources: stream.Resources(), Config: config.Merge(layer)})
 	must(err)
 	var output bytes.Buffer
 	must(stream.Write(&output, outcome.Resources, manifest.Literal{}))

@@ -2,6 +2,8 @@ package engine
 
 import (
 	"cmp"
+	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -16,16 +18,22 @@ const maxRounds = 64
 // and analyses once, so that time grows in step with the input. A resource
 // first gets all its repairs together, and one at a time only if that fails.
 type mender struct {
-	policy  policy
-	current *analysis
-	applied []finding.Finding
-	// held tells, for each repair that was tried, whether it passed its check.
-	held       map[identity]bool
+	policy     policy
+	current    *analysis
+	applied    []finding.Finding
+	tried      map[identity]result
 	oneAtATime map[*manifest.Resource]bool
 }
 
+// result is what became of a repair that was tried.
+type result struct {
+	holds bool
+	// err says why its edits could not be made.
+	err error
+}
+
 func newMender(p policy, a *analysis) *mender {
-	return &mender{policy: p, current: a, held: map[identity]bool{}, oneAtATime: map[*manifest.Resource]bool{}}
+	return &mender{policy: p, current: a, tried: map[identity]result{}, oneAtATime: map[*manifest.Resource]bool{}}
 }
 
 // settle applies the repairs that the fix level allows, until none is left.
@@ -46,7 +54,7 @@ func (m *mender) settle() {
 				applied.Applied = true
 				m.applied = append(m.applied, applied)
 				// Should the same finding come back, its repair did not hold.
-				m.held[identityOf(f)] = false
+				m.tried[identityOf(f)] = result{holds: false}
 			}
 		}
 		m.current = next
@@ -67,47 +75,69 @@ func (m *mender) checkProposals() {
 
 func (m *mender) record(batches []*batch) {
 	for _, b := range batches {
-		if b.failed && slices.ContainsFunc(b.findings, func(f *finding.Finding) bool { return !sameRepair(f, b.findings[0]) }) {
-			m.oneAtATime[b.target.Original()] = true
-			continue
-		}
 		for _, f := range b.findings {
-			m.held[identityOf(f)] = !b.failed
+			if b.failed && !b.isOneRepair() {
+				for _, target := range f.Repair.Targets() {
+					m.oneAtATime[target.Original()] = true
+				}
+				continue
+			}
+			m.tried[identityOf(f)] = result{holds: !b.failed, err: b.err}
 		}
 	}
 }
 
-// batches groups the untried repairs that wanted accepts by the resource that they change.
+// batches groups the untried repairs that wanted accepts by the resources that they change.
 func (m *mender) batches(wanted func(*finding.Finding) bool) []*batch {
 	var batches []*batch
 	byTarget := map[*manifest.Resource]*batch{}
-	for _, v := range m.current.verdicts {
-		for i := range v.findings {
-			f := &v.findings[i]
-			if f.Repair == nil || !wanted(f) || !m.policy.shows(f, m.current.world.Index) {
-				continue
-			}
-			if _, tried := m.held[identityOf(f)]; tried {
-				continue
-			}
-			target := f.Repair.Target()
-			b := byTarget[target]
-			if b == nil {
-				b = &batch{target: target}
-				byTarget[target], batches = b, append(batches, b)
-			} else if m.oneAtATime[target.Original()] && !sameRepair(f, b.findings[0]) {
-				continue
-			}
-			b.findings = append(b.findings, f)
+	for f := range m.untried(wanted) {
+		targets := f.Repair.Targets()
+		b, fits := m.batchFor(f, targets, byTarget)
+		if !fits {
+			continue // It gets its turn in a later round.
+		}
+		if b == nil {
+			b = &batch{}
+			batches = append(batches, b)
+		}
+		b.findings = append(b.findings, f)
+		for _, target := range targets {
+			byTarget[target] = b
 		}
 	}
 	return batches
 }
 
-// sameRepair holds for repairs that stay together even one at a time: a shared
-// anchor or ConfigMap may only be edited for all its users at once.
-func sameRepair(a, b *finding.Finding) bool {
-	return a.Rule == b.Rule && a.Repair.Summary == b.Repair.Summary
+func (m *mender) untried(wanted func(*finding.Finding) bool) iter.Seq[*finding.Finding] {
+	return func(yield func(*finding.Finding) bool) {
+		for _, v := range m.current.verdicts {
+			for i := range v.findings {
+				f := &v.findings[i]
+				if f.Repair == nil || !wanted(f) || !m.policy.shows(f, m.current.inventory) {
+					continue
+				}
+				if _, tried := m.tried[identityOf(f)]; !tried && !yield(f) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// batchFor returns the batch that already edits some of a repair's targets, if any, and whether the repair may join it.
+func (m *mender) batchFor(f *finding.Finding, targets []*manifest.Resource, byTarget map[*manifest.Resource]*batch) (b *batch, fits bool) {
+	for _, target := range targets {
+		other := byTarget[target]
+		switch {
+		case other == nil:
+		case b != nil && b != other, m.oneAtATime[target.Original()] && !sameRepair(f, other.findings[0]):
+			return nil, false
+		default:
+			b = other
+		}
+	}
+	return b, true
 }
 
 // findings returns what was repaired and what is left, as the user's settings show them.
@@ -115,14 +145,13 @@ func (m *mender) findings() []finding.Finding {
 	findings := slices.Clone(m.applied)
 	for _, v := range m.current.verdicts {
 		for _, f := range v.findings {
-			if !m.policy.shows(&f, m.current.world.Index) {
+			if !m.policy.shows(&f, m.current.inventory) {
 				continue
 			}
-			if f.Repair != nil && !m.held[identityOf(&f)] {
-				f.Repair = nil
-			}
 			if f.Repair == nil {
-				f.Advice = cmp.Or(strings.TrimSpace(f.Otherwise+" "+f.Advice), "See `podmend explain "+f.Rule+"` for the usual repairs.")
+				withdrawRepair(&f, nil)
+			} else if result := m.tried[identityOf(&f)]; !result.holds {
+				withdrawRepair(&f, result.err)
 			}
 			findings = append(findings, f)
 		}
@@ -131,4 +160,13 @@ func (m *mender) findings() []finding.Finding {
 		findings[i].Severity = m.policy.severity(&findings[i])
 	}
 	return findings
+}
+
+// withdrawRepair gives a finding its manual step in place of a repair. err says why the edits could not be made, if that is the reason.
+func withdrawRepair(f *finding.Finding, err error) {
+	advice := strings.TrimSpace(f.Otherwise + " " + f.Advice)
+	if err != nil {
+		advice = strings.TrimSpace(fmt.Sprintf("The repair is to %s, but podmend cannot make it (%v). %s", f.Repair.Summary, err, advice))
+	}
+	f.Repair, f.Advice = nil, cmp.Or(advice, "See `podmend explain "+f.Rule+"` for the usual repairs.")
 }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/podmend/podmend/internal/config"
 	"github.com/podmend/podmend/internal/manifest"
-	"github.com/podmend/podmend/internal/model/workload"
+	"github.com/podmend/podmend/internal/model/inventory"
 	"github.com/podmend/podmend/internal/rules/finding"
 )
 
@@ -21,15 +21,15 @@ const (
 type policy struct{ config.Config }
 
 // shows reports whether a finding is neither turned off nor ignored.
-func (p policy) shows(f *finding.Finding, index *workload.Index) bool {
+func (p policy) shows(f *finding.Finding, x *inventory.Inventory) bool {
 	if p.Rules[f.Rule].Off {
 		return false
 	}
 	for _, r := range []*manifest.Resource{f.Owner, f.At.Resource()} {
-		if p.Ignores(f.Rule, r.Kind, index.Namespace(r), r.Name, f.Container) {
+		if p.Ignores(f.Rule, r.Kind, x.Namespace(r), r.Name, f.Container) {
 			return false
 		}
-		for _, ignore := range annotatedIgnores(r, index) {
+		for _, ignore := range annotatedIgnores(r, x) {
 			if (ignore.rule == "all" || ignore.rule == f.Rule) && (ignore.container == "" || ignore.container == f.Container) {
 				return false
 			}
@@ -77,12 +77,12 @@ type annotatedIgnore struct {
 	field           manifest.Value
 }
 
-func annotatedIgnores(r *manifest.Resource, index *workload.Index) []annotatedIgnore {
+func annotatedIgnores(r *manifest.Resource, x *inventory.Inventory) []annotatedIgnore {
 	var fields []manifest.Value
 	if r.Annotation(ignoreAnnotation) != "" {
 		fields = append(fields, r.Root().Get("metadata", "annotations", ignoreAnnotation))
 	}
-	for _, pod := range podsOf(index, r) {
+	for _, pod := range podsOf(x, r) {
 		if pod.Annotations.Has(ignoreAnnotation) {
 			fields = append(fields, pod.Annotations.Get(ignoreAnnotation))
 		}

@@ -7,31 +7,30 @@ import (
 	"github.com/podmend/podmend/internal/config"
 	"github.com/podmend/podmend/internal/lib/suggest"
 	"github.com/podmend/podmend/internal/manifest"
-	"github.com/podmend/podmend/internal/model/workload"
-	"github.com/podmend/podmend/internal/rules"
+	"github.com/podmend/podmend/internal/model/inventory"
 	"github.com/podmend/podmend/internal/rules/finding"
 )
 
-func unknownIgnoredRules(r *manifest.Resource, index *workload.Index) []finding.Finding {
+func (j *judge) unknownIgnoredRules(r *manifest.Resource, x *inventory.Inventory) []finding.Finding {
 	var findings []finding.Finding
-	for _, ignore := range annotatedIgnores(r, index) {
-		findings = append(findings, unknownRule(ignore.rule, manifest.Span{Value: ignore.field})...)
+	for _, ignore := range annotatedIgnores(r, x) {
+		findings = append(findings, j.unknownRule(ignore.rule, manifest.Span{Value: ignore.field})...)
 	}
 	return findings
 }
 
-func unknownRuleNames(cfg config.Config) []finding.Finding {
+func (j *judge) unknownRuleNames(cfg config.Config) []finding.Finding {
 	var findings []finding.Finding
 	for _, name := range cfg.RuleNames {
-		findings = append(findings, unknownRule(name.Name, name.At)...)
+		findings = append(findings, j.unknownRule(name.Name, name.At)...)
 	}
 	return findings
 }
 
 // unknownRule only warns, so that one config serves older and newer versions of podmend.
-func unknownRule(name string, at manifest.Span) []finding.Finding {
+func (j *judge) unknownRule(name string, at manifest.Span) []finding.Finding {
 	names := []string{"all", ruleNotAnalysed, ruleUnknownRule}
-	for _, rule := range rules.All() {
+	for _, rule := range j.rules {
 		names = append(names, rule.Name)
 	}
 	if slices.Contains(names, name) {

@@ -2,71 +2,108 @@ package engine
 
 import (
 	"slices"
-	"strings"
+	"sort"
 
 	"github.com/podmend/podmend/internal/lib/parallel"
-	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/model/inventory"
 	"github.com/podmend/podmend/internal/rules/finding"
 )
 
-// batch is the repairs that one round makes to one resource.
-type batch struct {
-	target   *manifest.Resource
-	findings []*finding.Finding
-	failed   bool
+// maxSearches bounds the searches of one trial for a batch that harms a distant resource.
+// Each costs several inventories. Past the bound, all that could have done the harm are dropped.
+const maxSearches = 16
+
+// trial checks the batches of one round.
+type trial struct {
+	before *analysis
+	// batches are those whose edits could be made.
+	batches []*batch
+	// editor finds the batch that edits a resource, and repairers those that repair its findings, by its position.
+	editor    map[int]*batch
+	repairers map[int][]*batch
+	// repaired counts the findings that are meant to go.
+	repaired map[fault]int
+	searches int
 }
 
-func (b *batch) edits() []manifest.Edit {
-	var edits []manifest.Edit
-	for _, f := range b.findings {
-		edits = append(edits, f.Repair.Edits...)
-	}
-	return edits
+// harm is a new error in one resource.
+type harm struct {
+	position int
+	fault    fault
+	// near are the batches that edit or repair the resource, or edit an object that it names.
+	near []*batch
 }
 
-// apply returns the edited resource, or nil if the edits cannot be made.
-func (b *batch) apply() *manifest.Resource {
-	edited, _ := b.target.Apply(b.edits()...)
-	return edited
-}
-
-// try applies the batches and analyses the result. It marks as failed each
-// batch that cannot be applied, leaves one of its findings, or brings a new error.
+// try applies the batches and analyses the result. It marks as failed each batch that
+// cannot be applied, leaves one of its findings, or brings a new error anywhere.
 func try(before *analysis, batches []*batch) *analysis {
-	var edited []revision
-	// involved finds the batches that edit a resource or repair one of its findings.
-	involved := map[*manifest.Resource][]*batch{}
-	repaired := map[fault]int{}
-	for i, r := range parallel.Map(batches, (*batch).apply) {
-		b := batches[i]
-		if b.failed = r == nil; b.failed {
-			continue
+	t := newTrial(before, batches)
+	after := before.with(t.batches)
+	change := before.inventory.Change(editedBy(t.batches))
+	var harms []harm
+	for i, v := range after.verdicts {
+		left, brought := t.compare(i, v.findings)
+		for _, b := range t.repairers[i] {
+			b.failed = b.failed || slices.ContainsFunc(b.findings, func(f *finding.Finding) bool { return left[faultOf(f)] })
 		}
-		edited = append(edited, revision{r, !slices.ContainsFunc(b.findings, func(f *finding.Finding) bool { return !f.Repair.Default })})
-		involved[r.Original()] = append(involved[r.Original()], b)
-		for _, f := range b.findings {
-			repaired[faultOf(f)]++
-			if owner := f.Owner.Original(); !slices.Contains(involved[owner], b) {
-				involved[owner] = append(involved[owner], b)
+		for _, f := range brought {
+			near := slices.Concat(t.repairers[i], t.editors(append(change.Named(readsOf(i, before, after)...), i)))
+			if !slices.ContainsFunc(near, func(b *batch) bool { return b.uncovers(f) }) {
+				harms = append(harms, harm{i, faultOf(f), near})
 			}
 		}
 	}
-
-	after := before.with(edited)
-	for i, v := range after.verdicts {
-		suspects := involved[after.resources[i].Original()]
-		for _, input := range v.walked.inputs {
-			suspects = append(slices.Clip(suspects), involved[input.Original()]...)
-		}
-		if len(suspects) > 0 {
-			blame(suspects, before.verdicts[i].findings, v.findings, repaired)
-		}
-	}
+	t.blame(harms, func(h harm) []*batch { return t.editors(change.Seen(readsOf(h.position, before, after)...)) })
 	return after
 }
 
-// blame compares one resource's findings before and after, and fails the batches at fault.
-func blame(suspects []*batch, before, after []finding.Finding, repaired map[fault]int) {
+func newTrial(before *analysis, batches []*batch) *trial {
+	t := &trial{before: before, editor: map[int]*batch{}, repairers: map[int][]*batch{}, repaired: map[fault]int{}}
+	apply := func(b *batch) *batch {
+		b.edited, b.err = b.apply(before)
+		return b
+	}
+	for _, b := range parallel.Map(batches, apply) {
+		if b.failed = b.err != nil; b.failed {
+			continue
+		}
+		t.batches = append(t.batches, b)
+		for i := range b.edited {
+			t.editor[i] = b
+		}
+		for _, f := range b.findings {
+			t.repaired[faultOf(f)]++
+			if owner := before.positionOf(f.Owner); !slices.Contains(t.repairers[owner], b) {
+				t.repairers[owner] = append(t.repairers[owner], b)
+			}
+		}
+	}
+	return t
+}
+
+// readsOf returns what the rules read for one resource. A repair may have made them read more, or less.
+func readsOf(position int, before, after *analysis) []*inventory.Reads {
+	old, now := before.verdicts[position], after.verdicts[position]
+	return []*inventory.Reads{old.reads, old.walk.reads, now.reads, now.walk.reads}
+}
+
+func (t *trial) editors(positions []int) []*batch {
+	var batches []*batch
+	for _, i := range positions {
+		if b := t.editor[i]; b != nil {
+			batches = append(batches, b)
+		}
+	}
+	return batches
+}
+
+// compare returns those of a resource's findings that a repair should have removed, and the errors that are new.
+func (t *trial) compare(position int, after []finding.Finding) (left map[fault]bool, brought []*finding.Finding) {
+	before := t.before.verdicts[position].findings
+	if len(after) == 0 {
+		return nil, nil
+	}
+	left = map[fault]bool{}
 	expected, wasError := map[fault]int{}, map[fault]bool{}
 	for i := range before {
 		key := faultOf(&before[i])
@@ -77,75 +114,64 @@ func blame(suspects []*batch, before, after []finding.Finding, repaired map[faul
 		f := &after[i]
 		key := faultOf(f)
 		expected[key]--
-		surplus := expected[key] < repaired[key]
-		left := surplus && repaired[key] > 0
-		brought := f.Severity == finding.Error && (surplus || !wasError[key]) || surplus && f.Rule == ruleNotAnalysed
-		if !left && !brought {
-			continue
+		surplus := expected[key] < t.repaired[key]
+		newError := f.Severity == finding.Error && (surplus || !wasError[key])
+		switch {
+		case surplus && t.repaired[key] > 0:
+			left[key] = true
+		case newError, surplus && f.Rule == ruleNotAnalysed:
+			brought = append(brought, f)
 		}
-		if !left && slices.ContainsFunc(suspects, func(b *batch) bool { return b.uncovers(f) }) {
-			continue
+	}
+	return left, brought
+}
+
+// blame fails the batches that did the harms. Those near a harm are at fault if it goes
+// without them. If it stays, the cause is among the others that the resource saw.
+func (t *trial) blame(harms []harm, seenBy func(harm) []*batch) {
+	if len(harms) == 0 {
+		return
+	}
+	isNear := map[*batch]bool{}
+	for _, h := range harms {
+		for _, b := range h.near {
+			isNear[b] = true
 		}
-		for _, b := range suspects {
-			b.failed = b.failed || !left || slices.ContainsFunc(b.findings, func(own *finding.Finding) bool { return faultOf(own) == key })
+	}
+	withoutNear := func(batches []*batch) []*batch {
+		return slices.DeleteFunc(slices.Clone(batches), func(b *batch) bool { return isNear[b] })
+	}
+	control := t.before.inventory.With(editedBy(withoutNear(t.batches)))
+	stays := parallel.Map(harms, func(h harm) bool { return t.shows(control, h) })
+	for n, h := range harms {
+		culprits := h.near
+		switch {
+		case stays[n]:
+			culprits = t.search(h, withoutNear(seenBy(h)))
+		case len(culprits) == 0:
+			culprits = t.search(h, seenBy(h))
+		}
+		for _, b := range culprits {
+			b.failed = true
 		}
 	}
 }
 
-// uncovers reports whether f was there all along, behind a step at which the container used to end.
-func (b *batch) uncovers(f *finding.Finding) bool {
-	var made []manifest.Edit // Equal edits were made once.
-	for _, e := range b.edits() {
-		if !slices.ContainsFunc(made, e.Equal) {
-			made = append(made, e)
-		}
+// search returns the first suspect that, with those before it, does the harm. It returns them all if it cannot tell.
+func (t *trial) search(h harm, suspects []*batch) []*batch {
+	if len(suspects) < 2 || t.searches == maxSearches {
+		return suspects
 	}
-	return slices.ContainsFunc(b.findings, func(old *finding.Finding) bool {
-		return old.Stops && old.Owner.Original() == f.Owner.Original() && f.Stage >= old.Stage &&
-			!slices.ContainsFunc(old.Repair.Edits, func(e manifest.Edit) bool { return wrote(e, made, f.At) })
-	})
-}
-
-// wrote reports whether e, one of the edits made, put there the words that a finding points at.
-func wrote(e manifest.Edit, made []manifest.Edit, at manifest.Span) bool {
-	edited := e.At()
-	if edited.Resource().Original() != at.Resource().Original() || edited.Path() != at.Path() {
-		return false
+	t.searches++
+	i := sort.Search(len(suspects), func(i int) bool { return t.shows(t.before.inventory.With(editedBy(suspects[:i+1])), h) })
+	if i == len(suspects) {
+		return suspects
 	}
-	// The edits before it in the same text have moved it.
-	start := edited.Start
-	for _, other := range made {
-		if before := other.At(); before.Value == edited.Value && before.Start < edited.Start {
-			start += len(other.After()) - (before.End - before.Start)
-		}
-	}
-	return at.End == 0 || edited.End > 0 && at.Start < start+len(e.After()) && start < at.End
+	return suspects[i : i+1]
 }
 
-// fault says what a finding is about, in terms that outlast edits around it:
-// it has no list indices and no offsets. Several findings may share one.
-type fault struct {
-	owner                           *manifest.Resource
-	rule, container, field, subject string
-}
-
-func faultOf(f *finding.Finding) fault {
-	field := strings.Map(func(r rune) rune {
-		if r >= '0' && r <= '9' {
-			return -1
-		}
-		return r
-	}, f.At.Path())
-	return fault{f.Owner.Original(), f.Rule, f.Container, field, f.Subject}
-}
-
-// identity tells one finding's repair from every other.
-type identity struct {
-	owner                              *manifest.Resource
-	rule, container, path, subject, is string
-	start                              int
-}
-
-func identityOf(f *finding.Finding) identity {
-	return identity{f.Owner.Original(), f.Rule, f.Container, f.At.Path(), f.Subject, f.Repair.Summary, f.At.Start}
+// shows reports whether one version of the resources has the harm.
+func (t *trial) shows(x *inventory.Inventory, h harm) bool {
+	_, brought := t.compare(h.position, t.before.verdict(x, x.Resources()[h.position], nil).findings)
+	return slices.ContainsFunc(brought, func(f *finding.Finding) bool { return faultOf(f) == h.fault })
 }

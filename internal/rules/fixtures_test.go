@@ -165,7 +165,7 @@ func mend(t *testing.T, name string, input []byte, fix config.Fix) ([]finding.Fi
 	slices.Reverse(layers) // The fixture's own config beats the common one.
 	cfg := config.Merge(layers...)
 	cfg.Fix = fix
-	outcome, err := engine.Run(stream.Resources(), cfg)
+	outcome, err := engine.Run(rules.All(), engine.Input{Resources: stream.Resources(), Config: cfg})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -43,7 +43,7 @@ type Target struct {
 // OfContainer returns a container's ports. Of a patch it returns only those
 // that state a protocol, since its base may give that of the others.
 func OfContainer(c *workload.Container) []Port {
-	ports := slices.DeleteFunc(read(c.Field.Get("ports"), "containerPort"), func(p Port) bool { return c.Pod.Fragment && !p.Stated })
+	ports := slices.DeleteFunc(read(c.Field.Get("ports"), "containerPort"), func(p Port) bool { return c.Pod.Omits(workload.Base) && !p.Stated })
 	for i := range ports {
 		ports[i].Container = c
 	}

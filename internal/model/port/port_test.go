@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/podmend/podmend/internal/manifest"
-	"github.com/podmend/podmend/internal/model/workload"
+	"github.com/podmend/podmend/internal/model/inventory"
 )
 
 func TestNamed(t *testing.T) {
@@ -29,7 +29,7 @@ func TestPeersStayWithinTheSelectorAndTheNamespace(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	wiring, service := WiringOf(workload.NewIndex(stream.Resources(), nil, "")), OfService(stream.Resources()[0])[0]
+	wiring, service := WiringOf(inventory.New(stream.Resources(), nil, "").View()), OfService(stream.Resources()[0])[0]
 	peers := wiring.Peers(service)
 	if len(peers) != 1 || peers[0].Protocol != UDP {
 		t.Fatalf("the Service leads to %v", peers)

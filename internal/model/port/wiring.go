@@ -5,12 +5,13 @@ import (
 	"slices"
 
 	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/model/inventory"
 	"github.com/podmend/podmend/internal/model/workload"
 )
 
 // Wiring knows which Services lead to which container ports. Of several ports
 // that are alike, it keeps one, so that its answers stay short.
-type Wiring struct{ index *workload.Index }
+type Wiring struct{ inventory *inventory.View }
 
 // network is the wiring of one namespace, which no selector leaves.
 type network struct {
@@ -27,26 +28,26 @@ type label struct{ key, value string }
 
 type networkKey struct{ namespace string }
 
-// WiringOf returns the wiring of the indexed resources.
-func WiringOf(x *workload.Index) *Wiring { return &Wiring{x} }
+// WiringOf returns the wiring of the input.
+func WiringOf(x *inventory.View) *Wiring { return &Wiring{x} }
 
 func (w *Wiring) around(p Port) *network {
-	namespace := w.index.Namespace(p.Field.Resource())
-	return workload.Memo(w.index, networkKey{namespace}, func() *network { return newNetwork(w.index, namespace) })
+	namespace := w.inventory.Namespace(p.Field.Resource())
+	return inventory.Memo(w.inventory, networkKey{namespace}, func(x *inventory.View) *network { return newNetwork(x, namespace) })
 }
 
 // AllTCP reports whether every port in p's namespace is TCP, so that no peers can
 // disagree. That is usual, and much cheaper to learn than the wiring.
 func (w *Wiring) AllTCP(p Port) bool {
 	type key struct{ namespace string }
-	namespace := w.index.Namespace(p.Field.Resource())
-	return workload.Memo(w.index, key{namespace}, func() bool {
+	namespace := w.inventory.Namespace(p.Field.Resource())
+	return inventory.Memo(w.inventory, key{namespace}, func(x *inventory.View) bool {
 		isOther := func(q Port) bool { return q.Protocol != TCP }
-		for r := range w.index.In(namespace) {
+		for r := range x.In(namespace) {
 			if slices.ContainsFunc(OfService(r), isOther) {
 				return false
 			}
-			for _, pod := range w.index.Pods(r) {
+			for _, pod := range x.Pods(r) {
 				if slices.ContainsFunc(pod.Containers, func(c *workload.Container) bool { return slices.ContainsFunc(OfContainer(c), isOther) }) {
 					return false
 				}
@@ -56,7 +57,7 @@ func (w *Wiring) AllTCP(p Port) bool {
 	})
 }
 
-func newNetwork(x *workload.Index, namespace string) *network {
+func newNetwork(x *inventory.View, namespace string) *network {
 	n := &network{ofService: map[*manifest.Resource]*selection{}, ofPod: map[*workload.Pod][]*selection{}}
 	labelled := podsByLabel(x, namespace)
 	selections := map[string]*selection{}
@@ -86,7 +87,7 @@ func labels(v manifest.Value) []label {
 	return all
 }
 
-func podsByLabel(x *workload.Index, namespace string) map[label][]*workload.Pod {
+func podsByLabel(x *inventory.View, namespace string) map[label][]*workload.Pod {
 	labelled := map[label][]*workload.Pod{}
 	for r := range x.In(namespace) {
 		for _, pod := range x.Pods(r) {

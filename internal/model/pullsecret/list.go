@@ -137,7 +137,7 @@ func resemblesKey(key string) bool {
 
 // podStrays returns the stray fields of a pod: on a container, above the pod spec, or misspelt.
 func podStrays(pod *workload.Pod) []manifest.Value {
-	if pod.Guessed {
+	if pod.Omits(workload.Schema) {
 		return nil
 	}
 	objects := []manifest.Value{pod.SecurityContext}

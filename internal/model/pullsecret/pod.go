@@ -5,6 +5,7 @@ import (
 
 	"github.com/podmend/podmend/internal/facts/image"
 	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/model/inventory"
 	"github.com/podmend/podmend/internal/model/workload"
 )
 
@@ -32,7 +33,7 @@ type Pod struct {
 	// Strays are fields that were meant to list pull secrets, and are not read.
 	Strays []manifest.Value
 
-	index *workload.Index
+	inventory *inventory.View
 }
 
 type (
@@ -42,15 +43,17 @@ type (
 )
 
 // Of returns the pull secrets of a pod.
-func Of(x *workload.Index, pod *workload.Pod) *Pod {
-	return workload.Memo(x, podKey{pod}, func() *Pod { return readPod(x, pod) })
+func Of(x *inventory.View, pod *workload.Pod) *Pod {
+	p := *inventory.Memo(x, podKey{pod}, func(x *inventory.View) *Pod { return readPod(x, pod) })
+	p.inventory = x // What the caller asks from here on counts as its own reading.
+	return &p
 }
 
-func readPod(x *workload.Index, pod *workload.Pod) *Pod {
-	p := &Pod{Pod: pod, Account: accountOf(x, pod), Strays: podStrays(pod), index: x}
+func readPod(x *inventory.View, pod *workload.Pod) *Pod {
+	p := &Pod{Pod: pod, Account: accountOf(x, pod), Strays: podStrays(pod), inventory: x}
 	for _, c := range pod.Containers {
 		text := c.Repository.Text()
-		if pull := workload.Memo(x, pullKey{text}, func() Pull { return parsePull(text) }); pull.Origin.Name != "" {
+		if pull := inventory.Cached(x, pullKey{text}, func() Pull { return parsePull(text) }); pull.Origin.Name != "" {
 			pull.Container = c
 			p.Pulls = append(p.Pulls, pull)
 		}
@@ -82,14 +85,14 @@ func parsePull(text string) Pull {
 
 // accountOf also accepts the one account of that name where only it or only the
 // pod has a namespace, as in many charts.
-func accountOf(x *workload.Index, pod *workload.Pod) *manifest.Resource {
+func accountOf(x *inventory.View, pod *workload.Pod) *manifest.Resource {
 	if account := x.Account(pod); account != nil || pod.AccountName == "" {
 		return account
 	}
 	if x.Namespace(pod.Resource) != "" {
 		return x.Find("ServiceAccount", "", pod.AccountName)
 	}
-	return workload.Memo(x, accountKey{pod.AccountName}, func() *manifest.Resource {
+	return inventory.Memo(x, accountKey{pod.AccountName}, func(x *inventory.View) *manifest.Resource {
 		if namesakes := slices.Collect(x.Namesakes("ServiceAccount", pod.AccountName)); len(namesakes) == 1 {
 			return namesakes[0]
 		}
@@ -99,7 +102,7 @@ func accountOf(x *workload.Index, pod *workload.Pod) *manifest.Resource {
 
 // Secret returns the Secret of that name beside the pod, or nil.
 func (p *Pod) Secret(name string) *Secret {
-	return Read(p.index, p.index.Find("Secret", p.index.Namespace(p.Resource), name))
+	return Read(p.inventory, p.inventory.Find("Secret", p.inventory.Namespace(p.Resource), name))
 }
 
 // Resolve returns the present names of secrets, each once.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/podmend/podmend/internal/lib/memo"
 	"github.com/podmend/podmend/internal/manifest"
-	"github.com/podmend/podmend/internal/model/workload"
+	"github.com/podmend/podmend/internal/model/inventory"
 )
 
 // Format is one of the two ways in which a Secret holds registry credentials.
@@ -57,11 +57,11 @@ type Secret struct {
 type secretKey struct{ version *manifest.Resource }
 
 // Read returns what a Secret says, or nil for nil.
-func Read(x *workload.Index, r *manifest.Resource) *Secret {
+func Read(x *inventory.View, r *manifest.Resource) *Secret {
 	if r == nil {
 		return nil
 	}
-	return workload.Memo(x, secretKey{r}, func() *Secret {
+	return inventory.Memo(x, secretKey{r}, func(x *inventory.View) *Secret {
 		data := x.Data(r.Kind, x.Namespace(r), r.Name)
 		return read(r, data != nil && data.Complete)
 	})

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/model/inventory"
 	"github.com/podmend/podmend/internal/model/workload"
 )
 
@@ -13,7 +14,7 @@ func (p *Pod) Spare(pull Pull) *Secret {
 	if pull.Origin.Access != Private {
 		return nil
 	}
-	spares := workload.Memo(p.index, spareKey{}, func() map[string][]*Secret { return findSpares(p.index) })[p.index.Namespace(p.Resource)]
+	spares := inventory.Memo(p.inventory, spareKey{}, findSpares)[p.inventory.Namespace(p.Resource)]
 	if i := slices.IndexFunc(spares, func(s *Secret) bool { return s.Serves(pull) }); i >= 0 {
 		return spares[i]
 	}
@@ -23,13 +24,10 @@ func (p *Pod) Spare(pull Pull) *Secret {
 type spareKey struct{}
 
 // findSpares lists the spare Secrets of each namespace.
-func findSpares(x *workload.Index) map[string][]*Secret {
+func findSpares(x *inventory.View) map[string][]*Secret {
 	var candidates []*Secret
-	for _, r := range x.Resources() {
-		if r.Kind != "Secret" || r.APIVersion != "v1" {
-			continue
-		}
-		if s := Read(x, r); s.Known() && s.Declared == s.Held && !workload.IsCopied(r) && !UsageIn(x, x.Namespace(r)).Named(workload.NamesOf(r)...) {
+	for r := range x.OfKind("Secret") {
+		if s := Read(x, r); s.Known() && s.Declared == s.Held && !inventory.IsCopied(r) && !UsageIn(x, x.Namespace(r)).Named(workload.NamesOf(r)...) {
 			candidates = append(candidates, s)
 		}
 	}
@@ -38,7 +36,7 @@ func findSpares(x *workload.Index) map[string][]*Secret {
 	}
 	// A build may push with it, or an operator take its name from any field.
 	mentioned := map[string]bool{}
-	for _, r := range x.Resources() {
+	for r := range x.All() {
 		noteTexts(r.Root().Get("spec"), mentioned)
 	}
 	spares := map[string][]*Secret{}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/model/inventory"
 	"github.com/podmend/podmend/internal/model/workload"
 )
 
@@ -28,11 +29,11 @@ type Precedent struct {
 type usageKey struct{ namespace string }
 
 // UsageIn returns the usage in a namespace.
-func UsageIn(x *workload.Index, namespace string) *Usage {
-	return workload.Memo(x, usageKey{namespace}, func() *Usage { return survey(x, namespace) })
+func UsageIn(x *inventory.View, namespace string) *Usage {
+	return inventory.Memo(x, usageKey{namespace}, func(x *inventory.View) *Usage { return survey(x, namespace) })
 }
 
-func survey(x *workload.Index, namespace string) *Usage {
+func survey(x *inventory.View, namespace string) *Usage {
 	u := &Usage{map[Origin][]Precedent{}, map[string][]Origin{}, map[string]bool{}, map[string]bool{}, map[string][]Access{}}
 	for r := range x.In(namespace) {
 		if IsAccount(r) {

@@ -9,6 +9,7 @@ import (
 	"github.com/podmend/podmend/internal/facts/image"
 	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/model/shell"
+	"github.com/podmend/podmend/internal/model/workload"
 )
 
 // commandLine combines command and args with the image's entrypoint and default arguments.
@@ -24,13 +25,13 @@ func (c *Container) commandLine() []shell.Word {
 			return append(argv, args...)
 		}
 		return unknown
-	case len(command) > 0 && c.Implicit && len(args) == 0:
+	case len(command) > 0 && c.Omits(workload.Defaults) && len(args) == 0:
 		return append(command, unknown...) // The operator's own arguments stay.
 	case len(command) > 0:
 		return append(command, args...)
-	case c.Implicit || c.Facts == nil || c.Facts.Config == nil:
+	case c.Omits(workload.Defaults) || c.Facts == nil || c.Facts.Config == nil:
 		return append(unknown, args...)
-	case c.Pod.Templated && len(c.Facts.Config.Entrypoint) == 0:
+	case c.Pod.Omits(workload.Parameters) && len(c.Facts.Config.Entrypoint) == 0:
 		return append(unknown, args...) // Tekton puts the image's CMD before them.
 	}
 	if argv := imageLine(c.Facts.Config, args, near); len(argv) > 0 {

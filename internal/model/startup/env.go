@@ -7,6 +7,7 @@ import (
 
 	"github.com/podmend/podmend/internal/lib/memo"
 	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/model/inventory"
 	"github.com/podmend/podmend/internal/model/shell"
 	"github.com/podmend/podmend/internal/model/workload"
 )
@@ -83,7 +84,7 @@ func (c *Container) declare() *declared {
 }
 
 // valueOf returns a ConfigMap's value. A Secret's is unknown, so that no message can hold it.
-func valueOf(data *workload.Data, key string) string {
+func valueOf(data *inventory.Data, key string) string {
 	if data == nil || !data.Value(key).Exists() {
 		return shell.Unknown
 	}
@@ -91,7 +92,7 @@ func valueOf(data *workload.Data, key string) string {
 }
 
 func (d *declared) mayBeSet(name string) bool {
-	return !d.Whole || d.Walk.Injection.SetsEnv(name) || serviceVariable().MatchString(name) ||
+	return d.Omits(workload.Additions) || d.Walk.Injection.SetsEnv(name) || serviceVariable().MatchString(name) ||
 		slices.ContainsFunc(d.openPrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 }
 
@@ -118,7 +119,7 @@ type shift struct {
 // expand replaces $(NAME) and $$ as the kubelet does. Hooks get no references expanded.
 func (d *declared) expand(text string, references bool) (string, []shift) {
 	pattern := reference
-	if d.Pod.Templated {
+	if d.Pod.Omits(workload.Parameters) {
 		pattern = operatorVariable
 	}
 	if !strings.ContainsAny(text, "${") {
@@ -149,7 +150,7 @@ func (d *declared) resolve(ref string, references bool) (value string, replaced 
 	name := strings.TrimSuffix(strings.TrimPrefix(ref, "$("), ")")
 	value, isSet := d.vars[name]
 	switch {
-	case d.Pod.Templated && (ref[0] == '{' || dottedName().MatchString(name)):
+	case d.Pod.Omits(workload.Parameters) && (ref[0] == '{' || dottedName().MatchString(name)):
 		return shell.Unknown, true
 	case !references:
 		return "", false

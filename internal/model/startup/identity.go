@@ -38,7 +38,7 @@ func DeclaresNonRoot(c *workload.Container) bool {
 
 // AssignsIDs reports whether an operator or the platform may fill in the ids that the manifest leaves out.
 func (s *Start) AssignsIDs() bool {
-	return !s.Pod.KeepsIDs || s.cluster.OpenShift
+	return s.Pod.Omits(workload.IDs) || s.cluster.OpenShift
 }
 
 // Version returns the cluster's Kubernetes version, which may be unknown.

@@ -121,8 +121,8 @@ func (s *Start) mountsToken() vfs.Truth {
 	if automount, given := s.Pod.Spec.Get(key).Bool(); given {
 		return vfs.Is(automount)
 	}
-	account := s.index.Account(s.Pod)
-	if account == nil || s.Pod.Partial {
+	account := s.inventory.Account(s.Pod)
+	if account == nil || s.Pod.Omits(workload.Additions) {
 		return vfs.Maybe
 	}
 	automount, given := account.Root().Get(key).Bool()
@@ -131,7 +131,7 @@ func (s *Start) mountsToken() vfs.Truth {
 
 func (c *Container) attach(fs vfs.FS, m *Mount) vfs.FS {
 	subPath := m.SubPath
-	if m.SubPathExpr || c.Pod.Templated {
+	if m.SubPathExpr || c.Pod.Omits(workload.Parameters) {
 		subPath, _ = c.declared.expand(subPath, m.SubPathExpr)
 	}
 	if m.SubPathExpr {

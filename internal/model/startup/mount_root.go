@@ -8,6 +8,7 @@ import (
 	"github.com/podmend/podmend/internal/facts/image"
 	"github.com/podmend/podmend/internal/lib/linux"
 	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/model/inventory"
 	"github.com/podmend/podmend/internal/model/vfs"
 	"github.com/podmend/podmend/internal/model/workload"
 )
@@ -23,12 +24,12 @@ type imageKey struct{ facts *image.Facts }
 
 // root returns the container's image, as far as nothing unseen can be mounted over it.
 func (c *Container) root() *vfs.Node {
-	root := workload.Memo(c.Walk.index, imageKey{c.Facts}, func() *vfs.Node { return vfs.FromImage(c.Facts) })
+	root := inventory.Cached(c.Walk.inventory, imageKey{c.Facts}, func() *vfs.Node { return vfs.FromImage(c.Facts) })
 	if c.Facts == nil {
 		// Nearly every image has this link, and scripts use both spellings.
 		return root.Put([]string{"var", "run"}, &vfs.Node{Kind: vfs.Link, Mode: 0o777, Target: "/run"})
 	}
-	if !c.Whole {
+	if c.Omits(workload.Additions) {
 		root = c.sparedByOperator(root)
 	}
 	if c.getsDrivers() {
@@ -46,7 +47,7 @@ func (c *Container) sparedByOperator(root *vfs.Node) *vfs.Node {
 		visible = visible.Put(linux.Split(dir), whole.At(vfs.Location{Path: dir}))
 	}
 	resource := c.Pod.Resource
-	for _, name := range workload.Memo(c.Walk.index, namedPathsKey{resource}, func() []string { return namedPaths(resource.Root().Get("spec")) }) {
+	for _, name := range inventory.Cached(c.Walk.inventory, namedPathsKey{resource}, func() []string { return namedPaths(resource.Root().Get("spec")) }) {
 		if place := whole.Resolve(name, nil).Path; slices.ContainsFunc(programDirs, func(dir string) bool { return linux.Within(place, dir) || linux.Within(dir, place) }) {
 			visible = visible.Put(linux.Split(place), vfs.Unseen(nil))
 		}

@@ -173,7 +173,7 @@ func (c *Container) workingDir() string {
 	switch {
 	case dir != "" && shell.Known(dir):
 		return path.Join("/", dir)
-	case dir == "" && c.Whole && c.Facts != nil && c.Facts.Config != nil:
+	case dir == "" && !c.Omits(workload.Additions) && c.Facts != nil && c.Facts.Config != nil:
 		return path.Join("/", c.Facts.Config.WorkingDir)
 	}
 	return shell.UnknownDir

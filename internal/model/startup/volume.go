@@ -85,9 +85,9 @@ func (w *Walk) emptyDir(v *Volume) *vfs.Node {
 	}
 	// An operator or injector may fill a volume, unless the user's own init container is there to do it.
 	filledByUser := slices.ContainsFunc(w.Pod.Containers, func(c *workload.Container) bool {
-		return c.Verbatim && c.Role == workload.Init && slices.ContainsFunc(c.Mounts, func(m workload.Mount) bool { return m.Volume == v.Volume })
+		return !c.Omits(workload.Additions) && c.Role == workload.Init && slices.ContainsFunc(c.Mounts, func(m workload.Mount) bool { return m.Volume == v.Volume })
 	})
-	if w.Pod.Partial && !filledByUser || w.Injection.AddsVolume(v.Name) {
+	if w.Pod.Omits(workload.Additions) && !filledByUser || w.Injection.AddsVolume(v.Name) {
 		return dir.Opened(nil)
 	}
 	return dir

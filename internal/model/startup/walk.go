@@ -9,7 +9,7 @@ import (
 	"github.com/podmend/podmend/internal/facts/cluster"
 	"github.com/podmend/podmend/internal/facts/image"
 	"github.com/podmend/podmend/internal/lib/memo"
-	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/model/inventory"
 	"github.com/podmend/podmend/internal/model/shell"
 	"github.com/podmend/podmend/internal/model/vfs"
 	"github.com/podmend/podmend/internal/model/workload"
@@ -24,13 +24,11 @@ type Start struct {
 	MountsToken vfs.Truth
 	// Walks is empty for a pod that cannot be followed: a patch, or one for Windows.
 	Walks []*Walk
-	// Inputs are the other resources that the walks read.
-	Inputs []*manifest.Resource
 
-	index   *workload.Index
-	cluster cluster.Cluster
-	images  *image.Store
-	scripts shell.Cache
+	inventory *inventory.View
+	cluster   cluster.Cluster
+	images    *image.Store
+	scripts   shell.Cache
 }
 
 // Walk is a pod's start on one architecture.
@@ -55,8 +53,6 @@ type Container struct {
 	// Facts is nil for an unknown image. Floating says that they may be out of date.
 	Facts    *image.Facts
 	Floating bool
-	// Whole is false where an operator may add mounts and variables.
-	Whole bool
 
 	Identity
 	Variables shell.Env
@@ -74,9 +70,9 @@ type Container struct {
 }
 
 // Follow walks through the start of a pod.
-func Follow(pod *workload.Pod, index *workload.Index, c cluster.Cluster, images *image.Store) *Start {
-	s := &Start{Pod: pod, Nodes: index.Nodes(pod, c), Injection: index.Injection(pod, c), index: index, cluster: c, images: images}
-	if s.MountsToken = s.mountsToken(); pod.Fragment || s.Nodes.Windows {
+func Follow(pod *workload.Pod, view *inventory.View, c cluster.Cluster, images *image.Store) *Start {
+	s := &Start{Pod: pod, Nodes: pod.Nodes(c), Injection: view.Injection(pod, c), inventory: view, cluster: c, images: images}
+	if s.MountsToken = s.mountsToken(); pod.Omits(workload.Base) || s.Nodes.Windows {
 		return s
 	}
 	for _, arch := range s.Nodes.Arch {
@@ -117,7 +113,7 @@ func (s *Start) walk(arch, platform string) *Walk {
 		if spec.Role == workload.Main && i > 0 && s.Pod.Containers[i-1].Role != workload.Main {
 			w.reinitialise()
 		}
-		c := &Container{Container: spec, Walk: w, Whole: !s.Pod.Partial || spec.Verbatim}
+		c := &Container{Container: spec, Walk: w}
 		w.Containers = append(w.Containers, c)
 		c.Facts, c.Floating = w.pull(spec.Image)
 		c.Identity, c.Variables = c.identify(), c.environment()
@@ -167,13 +163,9 @@ func (c *Container) Later() []*Container {
 	return c.Walk.Containers[len(c.Earlier())+1:]
 }
 
-// data reads a ConfigMap or Secret, and notes that the walk depends on it.
-func (s *Start) data(kind, name string) *workload.Data {
-	data := s.index.Data(kind, s.index.Namespace(s.Pod.Resource), name)
-	if data != nil && !slices.Contains(s.Inputs, data.Resource) {
-		s.Inputs = append(s.Inputs, data.Resource)
-	}
-	return data
+// data reads a ConfigMap or Secret of the pod's namespace.
+func (s *Start) data(kind, name string) *inventory.Data {
+	return s.inventory.Data(kind, s.inventory.Namespace(s.Pod.Resource), name)
 }
 
 // Memo computes a fact about a container once, for the rules that share it.

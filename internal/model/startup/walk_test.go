@@ -8,10 +8,10 @@ import (
 	"github.com/podmend/podmend/internal/facts/cluster"
 	"github.com/podmend/podmend/internal/facts/image"
 	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/model/inventory"
 	"github.com/podmend/podmend/internal/model/shell"
 	"github.com/podmend/podmend/internal/model/startup"
 	"github.com/podmend/podmend/internal/model/vfs"
-	"github.com/podmend/podmend/internal/model/workload"
 )
 
 const objects = `
@@ -28,7 +28,7 @@ func last(t *testing.T, spec string) *startup.Container {
 	if err != nil {
 		t.Fatal(err)
 	}
-	index := workload.NewIndex(stream.Resources(), nil, "")
+	index := inventory.New(stream.Resources(), nil, "").View()
 	start := startup.Follow(index.Pods(stream.Resources()[0])[0], index, cluster.Cluster{}, image.NewStore(nil, nil, nil))
 	containers := start.Walks[0].Containers
 	return containers[len(containers)-1]

@@ -36,7 +36,7 @@ func (l *PodLayout) readContainers(p *Pod, at manifest.Value) {
 
 func (l ContainerLayout) read(p *Pod, at manifest.Value) []*Container {
 	var containers []*Container
-	defaults := l.Defaults.field(at)
+	defaults := l.Defaults.Field(at)
 	for _, item := range l.At.objects(at) {
 		field := func(key string) manifest.Value { return either(item.Get(key), defaults.Get(key)) }
 		image := field("image")
@@ -45,7 +45,7 @@ func (l ContainerLayout) read(p *Pod, at manifest.Value) []*Container {
 			Name:            item.TextOf("name"),
 			Role:            role(l.Init, item),
 			Field:           item,
-			Implicit:        !image.Exists(),
+			Unknowns:        Defaults.when(!image.Exists()),
 			Image:           strings.TrimSpace(image.Text()),
 			ImageField:      image,
 			Repository:      image,
@@ -80,19 +80,19 @@ func role(init bool, container manifest.Value) Role {
 
 // fill gives a container what the operator takes from elsewhere in the resource.
 func (l OperatorContainerLayout) fill(c *Container, at manifest.Value) {
-	c.Implicit = true
-	c.Env = either(c.Env, l.Env.field(at))
-	c.SecurityContext = either(c.SecurityContext, l.SecurityContext.field(at))
+	c.Unknowns |= Defaults
+	c.Env = either(c.Env, l.Env.Field(at))
+	c.SecurityContext = either(c.SecurityContext, l.SecurityContext.Field(at))
 	c.MountList = either(c.MountList, l.Mounts.list(at))
 	c.inheritMounts(l.Mounts.objects(at))
 	if c.Image != "" || l.Image == "" {
 		return
 	}
-	c.Repository = l.Image.field(at)
+	c.Repository = l.Image.Field(at)
 	if l.Tag == "" {
 		c.Image, c.ImageField = c.Repository.Text(), c.Repository
 	} else {
-		c.Image, c.ImageField = joinImage(c.Repository.Text(), l.Tag.field(at).Text()), manifest.Value{}
+		c.Image, c.ImageField = joinImage(c.Repository.Text(), l.Tag.Field(at).Text()), manifest.Value{}
 	}
 }
 

@@ -35,7 +35,7 @@ func guessBelow(v manifest.Value, depth int) []*Pod {
 		}
 		if layout, ok := guessLayout(key, value); ok {
 			p := layout.read(value)
-			p.Name, p.Guessed = value.Path(), true
+			p.Name = value.Path()
 			pods = append(pods, p)
 		} else {
 			pods = append(pods, guessBelow(value, depth-1)...)
@@ -51,7 +51,7 @@ func holdsPatterns(key string) bool {
 }
 
 func guessLayout(key string, v manifest.Value) (layout PodLayout, ok bool) {
-	layout = PodLayout{Partial: true, Templated: true}
+	layout = PodLayout{Partial: true, Templated: true, guessed: true}
 	if !strings.Contains(key, "template") && !strings.HasSuffix(key, "podspec") && key != "pod" {
 		return layout, false
 	}

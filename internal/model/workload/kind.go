@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/podmend/podmend/internal/facts/cluster"
+	"github.com/podmend/podmend/internal/lib/memo"
 	"github.com/podmend/podmend/internal/manifest"
 )
 
@@ -71,6 +72,9 @@ type PodLayout struct {
 
 	Containers         []ContainerLayout         `yaml:"containers"`
 	OperatorContainers []OperatorContainerLayout `yaml:"operatorContainers"`
+
+	// guessed marks a layout that no table describes.
+	guessed bool
 }
 
 // PullSecretLayout is a field that names pull secrets.
@@ -124,6 +128,42 @@ var (
 	kubernetesKinds = manifest.Table[[]Kind](kubernetesTable)
 	customKinds     = manifest.Table[[]Kind](customTable)
 )
+
+// Kinds finds the pods in resources of any kind. It is safe for concurrent use.
+type Kinds struct {
+	extra []Kind
+	// found holds nil for a kind that no table describes.
+	found memo.Map[groupKind, *Kind]
+}
+
+type groupKind struct{ group, kind string }
+
+// NewKinds returns the built-in kinds, and extra ones that beat them.
+func NewKinds(extra []Kind) *Kinds {
+	return &Kinds{extra: extra}
+}
+
+// Pods reads the pods that a resource asks for.
+func (k *Kinds) Pods(r *manifest.Resource) []*Pod {
+	if !IsDeployed(r) {
+		return nil
+	}
+	key := groupKind{r.Group(), r.Kind}
+	kind := k.found.Get(key, func() *Kind { return findKind(key, k.extra) })
+	if kind == nil {
+		return guessPods(r)
+	}
+	var pods []*Pod
+	for i := range kind.Pods {
+		pods = append(pods, kind.Pods[i].pods(r)...)
+	}
+	return pods
+}
+
+// IsDeployed reports whether the resource is meant for a cluster.
+func IsDeployed(r *manifest.Resource) bool {
+	return r.APIVersion != "" && r.Kind != "" && !r.IsLocalConfig()
+}
 
 // findKind returns the first entry that covers a kind, or nil. The extra ones come first.
 func findKind(key groupKind, extra []Kind) *Kind {

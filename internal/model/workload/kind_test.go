@@ -39,7 +39,7 @@ func readFile(t *testing.T, name string) string {
 
 func TestKinds(t *testing.T) {
 	resources := parse(t, readFile(t, "testdata/kinds.yaml"))
-	x := NewIndex(resources, nil, "")
+	x := NewKinds(nil)
 	var got strings.Builder
 	for _, r := range resources {
 		fmt.Fprintln(&got, r.Kind, r.Name)
@@ -60,8 +60,8 @@ func TestKinds(t *testing.T) {
 func describe(w *strings.Builder, p *Pod) {
 	marked := func(is bool, word string) string { return map[bool]string{true: " " + word}[is] }
 	place := func(v manifest.Value) string { return cmp.Or(v.Path(), "nowhere") }
-	fmt.Fprintf(w, "  pod %q%s%s%s, account %q at %s, securityContext at %s\n", p.Name, marked(p.Partial, "partial"),
-		marked(p.Fragment, "fragment"), marked(p.Guessed, "guessed"), p.AccountName, place(p.ServiceAccount), place(p.SecurityContext))
+	fmt.Fprintf(w, "  pod %q%s%s%s, account %q at %s, securityContext at %s\n", p.Name, marked(p.Omits(Additions), "partial"),
+		marked(p.Omits(Base), "fragment"), marked(p.Omits(Schema), "guessed"), p.AccountName, place(p.ServiceAccount), place(p.SecurityContext))
 	for _, f := range p.PullSecrets {
 		fmt.Fprintf(w, "    pull secrets as %s at %s%s\n", f.Shape, place(f.Field), marked(f.Ignored, "ignored"))
 	}
@@ -71,7 +71,7 @@ func describe(w *strings.Builder, p *Pod) {
 	}
 	for _, c := range p.Containers {
 		fmt.Fprintf(w, "    %s %q%s%s%s, image %q at %s\n", [...]string{"init", "sidecar", "main"}[c.Role], c.Name,
-			marked(c.Implicit, "implicit"), marked(c.Verbatim, "verbatim"), marked(c.Script.Exists(), "scripted"), c.Image, place(c.ImageField))
+			marked(c.Omits(Defaults), "implicit"), marked(p.Omits(Additions) && !c.Omits(Additions), "verbatim"), marked(c.Script.Exists(), "scripted"), c.Image, place(c.ImageField))
 		for _, m := range c.Mounts {
 			fmt.Fprintf(w, "      mounts %s at %s%s\n", m.Name, m.Path, marked(m.Volume == nil, "from nowhere"))
 		}
@@ -82,11 +82,6 @@ func TestTables(t *testing.T) {
 	for _, k := range slices.Concat(kubernetesKinds(), customKinds()) {
 		if k.Source == "" {
 			t.Errorf("%v has no source", k.Kinds)
-		}
-	}
-	for i, c := range manifest.Table[[]controller](controllerTable)() {
-		if c.Source == "" || (c.Names == "") != (len(c.Kinds) == 0) {
-			t.Errorf("controller %d has no source, or only one of kinds and names", i)
 		}
 	}
 }
@@ -114,10 +109,9 @@ func TestOddShapes(t *testing.T) {
 		odd := yaml.MustParse(rapid.SampledFrom([]string{"null", "text", "7", "[]", "{}", "[null, [a], b]", "{a: {b: c}}"}).Draw(rt, "odd"))
 		*rapid.SampledFrom(valuesOf(root.Field("spec").Value.YNode())).Draw(rt, "field") = *odd.YNode()
 		resources := parse(t, root.MustString())
-		x := NewIndex(resources, nil, "")
+		x := NewKinds(nil)
 		for _, p := range x.Pods(resources[0]) {
-			x.Nodes(p, cluster.Cluster{})
-			x.Injection(p, cluster.Cluster{})
+			p.Nodes(cluster.Cluster{})
 			for _, c := range p.Containers {
 				for _, m := range c.Mounts {
 					if m.Volume != p.Volume(m.Name) {

@@ -27,6 +27,11 @@ func IsName(text string) bool {
 	return objectName().MatchString(text)
 }
 
+// CannotBeName reports whether no object of any kind can have this name, since it could not stand in a URL's path.
+func CannotBeName(text string) bool {
+	return !IsPlaceholder(text) && (text == "." || text == ".." || strings.ContainsAny(text, "/%"))
+}
+
 // IsPlaceholder reports whether a templating step has yet to fill in a name or a path.
 func IsPlaceholder(text string) bool {
 	return strings.ContainsAny(text, "${<")

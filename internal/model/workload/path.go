@@ -36,9 +36,9 @@ func isPath(text string) bool {
 	return true
 }
 
-// field returns the one place that the path names, whether or not it exists.
-func (p Path) field(from manifest.Value) manifest.Value {
-	places := p.places(from)
+// Field returns the one place that the path names, whether or not it exists.
+func (p Path) Field(from manifest.Value) manifest.Value {
+	places := p.Places(from)
 	if len(places) != 1 {
 		return manifest.Value{}
 	}
@@ -47,7 +47,7 @@ func (p Path) field(from manifest.Value) manifest.Value {
 
 // objects returns the maps that the path names.
 func (p Path) objects(from manifest.Value) []manifest.Value {
-	return slices.DeleteFunc(p.places(from), func(v manifest.Value) bool { return !v.IsMap() })
+	return slices.DeleteFunc(p.Places(from), func(v manifest.Value) bool { return !v.IsMap() })
 }
 
 // list returns the list whose items the path names, if it is a plain one.
@@ -56,17 +56,18 @@ func (p Path) list(from manifest.Value) manifest.Value {
 	if !ok || strings.ContainsAny(list, "[|") {
 		return manifest.Value{}
 	}
-	return Path(list).field(from)
+	return Path(list).Field(from)
 }
 
-func (p Path) places(from manifest.Value) []manifest.Value {
+// Places returns every place that the path names, whether or not it exists.
+func (p Path) Places(from manifest.Value) []manifest.Value {
 	if p == "" {
 		return nil
 	}
 	first, others, _ := strings.Cut(string(p), "|")
 	places := follow(from, strings.TrimSpace(first))
 	if !slices.ContainsFunc(places, manifest.Value.Exists) {
-		if other := Path(others).places(from); slices.ContainsFunc(other, manifest.Value.Exists) {
+		if other := Path(others).Places(from); slices.ContainsFunc(other, manifest.Value.Exists) {
 			return other
 		}
 	}

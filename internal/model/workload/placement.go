@@ -8,7 +8,7 @@ import (
 )
 
 // Nodes returns the cluster's nodes that the pod's selector and required affinity admit.
-func (x *Index) Nodes(p *Pod, c cluster.Cluster) cluster.Nodes {
+func (p *Pod) Nodes(c cluster.Cluster) cluster.Nodes {
 	var selector cluster.Term
 	for key, value := range p.nodeSelector.Entries() {
 		selector = append(selector, cluster.Requirement{Key: key, Operator: "In", Values: []string{value.Text()}})
@@ -37,15 +37,4 @@ func readTerm(v manifest.Value) cluster.Term {
 		term = append(term, requirement)
 	}
 	return term
-}
-
-// Injection returns what webhooks and the pod's own controller add to it.
-func (x *Index) Injection(p *Pod, c cluster.Cluster) cluster.Injection {
-	namespace := x.Namespace(p.Resource)
-	return c.Injection(cluster.Marks{
-		Pod:       cluster.NewMetadata(p.Labels, p.Annotations),
-		Account:   cluster.MetadataOf(x.Account(p)),
-		Namespace: cluster.MetadataOf(x.Find("Namespace", "", namespace)),
-		Bindings:  x.bound[reference{"ServiceAccount", namespace, p.AccountName}],
-	}).With(p.adds)
 }

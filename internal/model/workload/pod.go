@@ -1,5 +1,5 @@
 // Package workload finds the pods in each kind of resource, as a read-only view
-// in which every value knows its field, and resolves what they refer to.
+// in which every value knows its field.
 package workload
 
 import (
@@ -15,18 +15,7 @@ type Pod struct {
 	Resource *manifest.Resource
 	// Name tells the pods of one resource apart. It is empty where a kind has one.
 	Name string
-	// Partial says that something else adds containers, volumes, mounts, env
-	// and security settings: an operator, or the base that a patch is for.
-	Partial bool
-	// KeepsIDs says that nothing sets a user or group which the manifest leaves out.
-	KeepsIDs bool
-	// Fragment marks a partial pod that is a patch. Whatever it omits, its base may say.
-	Fragment bool
-	// Guessed marks a partial pod that was found in an unknown kind.
-	Guessed bool
-	// Templated says that strings may hold the operator's own variables, such
-	// as {{inputs.x}} or $(params.x).
-	Templated bool
+	Unknowns
 
 	Spec, Labels, Annotations, SecurityContext, ServiceAccount, VolumeList manifest.Value
 
@@ -43,8 +32,10 @@ type Pod struct {
 	// on an account that it creates, and never on "default".
 	PullSecretsViaAccount bool
 
+	// Adds is the little that its controller adds to a pod which is otherwise whole.
+	Adds cluster.Injected
+
 	nodeSelector, affinity manifest.Value
-	adds                   cluster.Injected
 	volumes                map[string]*Volume
 }
 
@@ -94,11 +85,7 @@ type Container struct {
 	Role Role
 	// Field is the container object. It is zero for one that the operator makes.
 	Field manifest.Value
-	// Implicit says that the operator makes the container or merges this one
-	// over its own, so that its command is unknown unless given.
-	Implicit bool
-	// Verbatim says that the operator of a partial pod passes this container on as it is written.
-	Verbatim bool
+	Unknowns
 
 	// Image is empty when it is unknown.
 	Image string

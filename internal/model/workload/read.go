@@ -13,7 +13,7 @@ import (
 func (l *PodLayout) pods(r *manifest.Resource) []*Pod {
 	var pods []*Pod
 	for i, at := range cmp.Or(l.At, ".").objects(r.Root()) {
-		if l.When != "" && !l.When.field(at).Exists() {
+		if l.When != "" && !l.When.Field(at).Exists() {
 			continue
 		}
 		p := l.read(at)
@@ -28,22 +28,21 @@ func (l *PodLayout) pods(r *manifest.Resource) []*Pod {
 }
 
 func (l *PodLayout) read(at manifest.Value) *Pod {
-	template := l.Template.field(at)
-	spec := either(template.Get("spec"), l.PodSpec.field(at))
+	template := l.Template.Field(at)
+	spec := either(template.Get("spec"), l.PodSpec.Field(at))
 	p := &Pod{
 		Resource:              at.Resource(),
 		Name:                  l.Name,
-		Templated:             l.Templated,
 		Spec:                  spec,
-		Labels:                either(l.Labels.field(at), template.Get("metadata", "labels")),
-		Annotations:           either(l.Annotations.field(at), template.Get("metadata", "annotations")),
-		SecurityContext:       either(l.SecurityContext.field(at), spec.Get("securityContext")),
+		Labels:                either(l.Labels.Field(at), template.Get("metadata", "labels")),
+		Annotations:           either(l.Annotations.Field(at), template.Get("metadata", "annotations")),
+		SecurityContext:       either(l.SecurityContext.Field(at), spec.Get("securityContext")),
 		ServiceAccount:        l.account(at, spec),
 		PullSecrets:           l.pullSecrets(at, spec),
 		PullSecretsViaAccount: l.PullSecretsViaAccount,
-		nodeSelector:          either(l.NodeSelector.field(at), spec.Get("nodeSelector")),
-		affinity:              either(l.Affinity.field(at), spec.Get("affinity")),
-		adds:                  l.Adds,
+		nodeSelector:          either(l.NodeSelector.Field(at), spec.Get("nodeSelector")),
+		affinity:              either(l.Affinity.Field(at), spec.Get("affinity")),
+		Adds:                  l.Adds,
 	}
 	if l.GatedSecurityContext && !p.SecurityContext.Exists() {
 		p.SecurityContext = manifest.Value{}
@@ -51,18 +50,25 @@ func (l *PodLayout) read(at manifest.Value) *Pod {
 	l.readVolumes(p, at)
 	l.readContainers(p, at)
 
-	unselected := l.Selector != "" && !l.Selector.field(at).Exists() && !p.Labels.Exists()
-	p.Fragment = hasPatchDirective(p) || !l.Partial && (unselected || lacksImage(p))
-	p.Partial = l.Partial || p.Fragment
-	p.KeepsIDs = !p.Partial || l.KeepsIDs && !p.Fragment
+	isPatch := hasPatchDirective(p) || !l.Partial && (l.lacksSelector(p, at) || lacksImage(p))
+	p.Unknowns = l.unknowns() | (Base | Additions | IDs).when(isPatch)
 	for _, c := range p.Containers {
-		c.Verbatim = l.Verbatim && !c.Implicit && !p.Fragment
+		passedOn := l.Verbatim && !isPatch && !c.Omits(Defaults)
+		c.Unknowns |= p.Unknowns &^ Additions.when(passedOn)
 	}
 	p.AccountName = p.ServiceAccount.Text()
-	if p.AccountName == "" && !p.Fragment && (!l.Partial || l.DefaultAccount) {
+	if p.AccountName == "" && !isPatch && (!l.Partial || l.DefaultAccount) {
 		p.AccountName = DefaultAccount
 	}
 	return p
+}
+
+func (l *PodLayout) unknowns() Unknowns {
+	return Additions.when(l.Partial) | IDs.when(l.Partial && !l.KeepsIDs) | Parameters.when(l.Templated) | Schema.when(l.guessed)
+}
+
+func (l *PodLayout) lacksSelector(p *Pod, at manifest.Value) bool {
+	return l.Selector != "" && !l.Selector.Field(at).Exists() && !p.Labels.Exists()
 }
 
 // DefaultAccount is the ServiceAccount of a pod that names none.
@@ -74,13 +80,13 @@ func (l *PodLayout) account(at, spec manifest.Value) manifest.Value {
 	if alias := spec.Get("serviceAccount"); name.Text() == "" && alias.Text() != "" {
 		name = alias
 	}
-	return either(l.ServiceAccount.field(at), name)
+	return either(l.ServiceAccount.Field(at), name)
 }
 
 func (l *PodLayout) pullSecrets(at, spec manifest.Value) []PullSecretField {
 	var fields []PullSecretField
 	for _, layout := range l.PullSecrets {
-		for _, field := range layout.At.places(at) {
+		for _, field := range layout.At.Places(at) {
 			fields = append(fields, PullSecretField{field, cmp.Or(layout.Shape, References), layout.Ignored})
 		}
 	}

@@ -66,7 +66,7 @@ func runExample(r *rule.Rule, example string, style report.Style) (string, error
 	}
 	cfg := config.Merge(layers...)
 	cfg.Fix = config.FixNone
-	outcome, err := engine.Run(stream.Resources(), cfg)
+	outcome, err := engine.Run(rules.All(), engine.Input{Resources: stream.Resources(), Config: cfg})
 	if err != nil {
 		return "", err
 	}

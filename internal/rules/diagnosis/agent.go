@@ -23,7 +23,7 @@ var loadOption = memo.Regexp(`(?:-javaagent:|-agentpath:|--require[ =])(/[\w./-]
 
 // Loads lists the agents that a container's runtime is to load, and which are not known to be there.
 func Loads(c *startup.Container) []load {
-	if len(c.Earlier()) == 0 || !c.Whole || c.Role == workload.Init {
+	if len(c.Earlier()) == 0 || c.Omits(workload.Additions) || c.Role == workload.Init {
 		return nil
 	}
 	var all []load

@@ -120,5 +120,5 @@ func ImageCommand(c *startup.Container) (entrypoint, cmd []string) {
 // IsServer reports whether a container is meant to keep running, and is restarted whenever it ends.
 func IsServer(c *startup.Container) bool {
 	policy := c.Pod.Spec.TextOf("restartPolicy")
-	return c.Role == workload.Sidecar || c.Role == workload.Main && (policy == "" || policy == "Always") && !c.Pod.Templated
+	return c.Role == workload.Sidecar || c.Role == workload.Main && (policy == "" || policy == "Always") && !c.Pod.Omits(workload.Parameters)
 }

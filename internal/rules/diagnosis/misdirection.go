@@ -34,7 +34,7 @@ type Misdirection struct {
 }
 
 func Misdirections(c *startup.Container) []Misdirection {
-	if c.Role != workload.Init || !c.Whole {
+	if c.Role != workload.Init || c.Omits(workload.Additions) {
 		return nil
 	}
 	type key struct{}

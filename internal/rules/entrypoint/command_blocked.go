@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/model/inventory"
 	"github.com/podmend/podmend/internal/model/shell"
 	"github.com/podmend/podmend/internal/model/startup"
 	"github.com/podmend/podmend/internal/model/vfs"
@@ -21,6 +22,7 @@ import (
 var commandBlocked = &rule.Rule{
 	Name:   "command-blocked",
 	Family: "entrypoint",
+	Step:   finding.Run,
 	Start:  checkCommandBlocked,
 	Doc: rule.Doc{
 		Finds: "A command that a mount hides, or that lacks the execute bit.",
@@ -62,7 +64,7 @@ func checkCommandBlocked(p *rule.Pass, c *startup.Container) {
 			scriptedit.Report(p, c, forbiddenCommand(f))
 		}
 	}
-	if f, m := hiddenByClaim(c); m != nil && isNewClaim(p.Index.Storage(c.Pod, m.Volume.Volume)) {
+	if f, m := hiddenByClaim(c); m != nil && isNewClaim(p.Inventory.Storage(c.Pod, m.Volume.Volume)) {
 		p.Report(hiddenCommand(f, m))
 	}
 }
@@ -70,7 +72,7 @@ func checkCommandBlocked(p *rule.Pass, c *startup.Container) {
 // hiddenByClaim finds the image's own entrypoint under a claim that no container of the pod fills.
 func hiddenByClaim(c *startup.Container) (diagnosis.Failure, *startup.Mount) {
 	run := c.Main()
-	if !path.IsAbs(run.Argv[0].Text) || run.Argv[0].IsItem() || !c.Whole {
+	if !path.IsAbs(run.Argv[0].Text) || run.Argv[0].IsItem() || c.Omits(workload.Additions) {
 		return diagnosis.Failure{}, nil
 	}
 	fault := &shell.Fault{Word: run.Argv[0], Call: &shell.Call{Words: run.Argv}}
@@ -83,7 +85,7 @@ func hiddenByClaim(c *startup.Container) (diagnosis.Failure, *startup.Mount) {
 }
 
 // isNewClaim reports whether the input makes the claim, and nothing in it says what the claim holds.
-func isNewClaim(s workload.Storage) bool {
+func isNewClaim(s inventory.Storage) bool {
 	filled := slices.ContainsFunc([]string{"volumeName", "selector", "dataSource", "dataSourceRef"}, func(key string) bool { return s.Spec.Has(key) })
 	return s.Spec.Exists() && !filled && len(s.Sharers) == 0
 }

@@ -20,6 +20,7 @@ import (
 var commandMissing = &rule.Rule{
 	Name:   "command-missing",
 	Family: "entrypoint",
+	Step:   finding.Run,
 	Start:  checkCommandMissing,
 	Doc: rule.Doc{
 		Finds: "A command, hook or probe whose program is not in the image: it has moved, or is renamed or misspelt.",

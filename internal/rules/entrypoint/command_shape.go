@@ -3,12 +3,14 @@ package entrypoint
 import (
 	"github.com/podmend/podmend/internal/model/startup"
 	"github.com/podmend/podmend/internal/rules/diagnosis"
+	"github.com/podmend/podmend/internal/rules/finding"
 	"github.com/podmend/podmend/internal/rules/rule"
 )
 
 var commandShape = &rule.Rule{
 	Name:   "command-shape",
 	Family: "entrypoint",
+	Step:   finding.Run,
 	Start:  checkCommandShape,
 	Doc: rule.Doc{
 		Finds: "A command line whose items are cut wrongly, stand in the wrong field, or need a shell that is not there.",

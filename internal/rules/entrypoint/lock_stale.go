@@ -11,6 +11,7 @@ import (
 var lockStale = &rule.Rule{
 	Name:   "lock-stale",
 	Family: "entrypoint",
+	Step:   finding.Pull,
 	Pod:    checkLockStale,
 	Doc: rule.Doc{
 		Finds:  "An image whose repository is in a lock, but not with this tag or digest.",

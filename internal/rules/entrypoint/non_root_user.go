@@ -10,6 +10,7 @@ import (
 	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/model/startup"
 	"github.com/podmend/podmend/internal/model/vfs"
+	"github.com/podmend/podmend/internal/model/workload"
 	"github.com/podmend/podmend/internal/rules/diagnosis"
 	"github.com/podmend/podmend/internal/rules/finding"
 	"github.com/podmend/podmend/internal/rules/rule"
@@ -19,6 +20,7 @@ import (
 var nonRootUser = &rule.Rule{
 	Name:   "non-root-user",
 	Family: "entrypoint",
+	Step:   finding.Run,
 	Start:  checkNonRootUser,
 	Doc: rule.Doc{
 		Finds: "`runAsNonRoot` on a container whose user is root, or is only a name.",
@@ -49,7 +51,7 @@ func checkNonRootUser(p *rule.Pass, c *startup.Container) {
 		Severity: finding.Error, At: rule.At(c.RunAsNonRoot), Stops: true, Symptom: "The kubelet refuses it: CreateContainerConfigError.",
 	}
 	actor := diagnosis.CommandOf(c).Actor()
-	if uid, given := c.RunAsUser.Int(); given && uid == 0 && c.Whole {
+	if uid, given := c.RunAsUser.Int(); given && uid == 0 && !c.Omits(workload.Additions) {
 		f.Problem = actor + " has runAsNonRoot and runAsUser: 0."
 		f.Related = []finding.Related{{At: rule.At(c.RunAsUser), Note: "asks for root"}}
 		if f.Otherwise = "Remove one of the two."; c.SecurityContext.Has("runAsUser") && !c.SecurityContext.Has("runAsNonRoot") {

@@ -15,6 +15,7 @@ import (
 var scriptSyntax = &rule.Rule{
 	Name:   "script-syntax",
 	Family: "entrypoint",
+	Step:   finding.Run,
 	Start:  checkScriptSyntax,
 	Doc: rule.Doc{
 		Finds: "A script that does not parse, has Windows line endings, lacks its `#!` line, or lost its line breaks to YAML folding.",

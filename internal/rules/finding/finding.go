@@ -38,8 +38,10 @@ type Finding struct {
 	// Applied is set by the engine once the repair is in the output.
 	Applied bool
 
-	// Stage counts the pod's containers in start order from 1; it is 0 outside the walk.
-	Stage int
+	// Step is the step that fails.
+	Step Step
+	// Turn counts the pod's containers in start order from 1. It is 0 for a finding about the pod as it is written.
+	Turn int
 	// Stops is set when the container ends here, so that what follows was not reached.
 	Stops bool
 }
@@ -60,7 +62,7 @@ type Repair struct {
 	// Default marks a repair that only spells out what the API server fills in,
 	// so that even an immutable template accepts it.
 	Default bool
-	// Edits all change one resource. The first holds the words that a result shows.
+	// Edits may change several resources, and are made all or not at all. The first holds the words that a result shows.
 	Edits []manifest.Edit
 }
 
@@ -72,9 +74,20 @@ func (r *Repair) Safety() string {
 	return "unsafe"
 }
 
-// Target returns the resource that the repair changes.
+// Target returns the resource that the first edit changes.
 func (r *Repair) Target() *manifest.Resource {
 	return r.Edits[0].At().Resource()
+}
+
+// Targets returns each resource that the repair changes.
+func (r *Repair) Targets() []*manifest.Resource {
+	var targets []*manifest.Resource
+	for _, e := range r.Edits {
+		if target := e.At().Resource(); !slices.Contains(targets, target) {
+			targets = append(targets, target)
+		}
+	}
+	return targets
 }
 
 // Level is the severity that is left: a repaired finding is only information.

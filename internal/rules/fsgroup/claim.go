@@ -8,6 +8,7 @@ import (
 
 	"github.com/podmend/podmend/internal/facts/cluster"
 	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/model/inventory"
 	"github.com/podmend/podmend/internal/model/startup"
 	"github.com/podmend/podmend/internal/model/vfs"
 	"github.com/podmend/podmend/internal/model/workload"
@@ -18,6 +19,7 @@ import (
 var claimRule = &rule.Rule{
 	Name:   "fs-group-claim",
 	Family: "fs-group",
+	Step:   finding.Run,
 	Start:  checkClaim,
 	Doc: rule.Doc{
 		Finds: "A non-root user that writes to a claim which nothing hands over to it.",
@@ -49,7 +51,7 @@ spec:
 }
 
 func checkClaim(p *rule.Pass, c *startup.Container) {
-	if c.User.Root != vfs.No || c.Pod.Partial || !lacksGroup(c.Walk) {
+	if c.User.Root != vfs.No || c.Pod.Omits(workload.Additions) || !lacksGroup(c.Walk) {
 		return
 	}
 	for _, v := range c.Walk.Volumes {
@@ -57,7 +59,7 @@ func checkClaim(p *rule.Pass, c *startup.Container) {
 			continue
 		}
 		switch m := firstWriter(c, v); {
-		case m == nil || !needsGroup(p.Index.Storage(c.Pod, v.Volume), c.Pod):
+		case m == nil || !needsGroup(p.Inventory.Storage(c.Pod, v.Volume), c.Pod):
 		case isGivenAway(c, m):
 			p.Report(wrongOwner(c, m))
 		default:
@@ -73,7 +75,7 @@ func checkClaim(p *rule.Pass, c *startup.Container) {
 }
 
 // needsGroup reports whether storage is likely to be root's alone, and to heed fsGroup.
-func needsGroup(s workload.Storage, pod *workload.Pod) bool {
+func needsGroup(s inventory.Storage, pod *workload.Pod) bool {
 	shared := slices.ContainsFunc(s.Spec.Get("accessModes").Items(), func(mode manifest.Value) bool { return strings.HasSuffix(mode.Text(), "Many") })
 	cloned := s.Spec.Has("dataSource") || s.Spec.Has("dataSourceRef")
 	ignored := s.Volume.Has("nfs") || s.Volume.Has("hostPath")
@@ -87,7 +89,7 @@ func needsGroup(s workload.Storage, pod *workload.Pod) bool {
 
 // mayPrepare reports whether another pod may hand over a claim: by its fsGroup, or as root.
 func mayPrepare(pod *workload.Pod) bool {
-	return pod.Partial || pod.SecurityContext.Has(groupKey) || slices.ContainsFunc(pod.Containers, func(c *workload.Container) bool {
+	return pod.Omits(workload.Additions) || pod.SecurityContext.Has(groupKey) || slices.ContainsFunc(pod.Containers, func(c *workload.Container) bool {
 		return !startup.DeclaresNonRoot(c)
 	})
 }

@@ -65,7 +65,7 @@ func riskOfGroup(w *startup.Walk) string {
 	if touchesData(w) {
 		return "fsGroup also makes existing data on the pod's volumes group-writable, which some programs, such as PostgreSQL, refuse."
 	}
-	if w.Pod.Partial {
+	if w.Pod.Omits(workload.Additions) {
 		return "fsGroup also changes the volumes that the operator adds."
 	}
 	for _, c := range w.Containers {

@@ -17,6 +17,7 @@ import (
 var misplacedRule = &rule.Rule{
 	Name:   "fs-group-misplaced",
 	Family: "fs-group",
+	Step:   finding.Run,
 	Start:  checkMisplaced,
 	Doc: rule.Doc{
 		Finds: "`fsGroup` where it has no effect: on a container, or for a hostPath.",
@@ -56,7 +57,7 @@ func checkMisplaced(p *rule.Pass, c *startup.Container) {
 	for _, v := range c.Walk.Volumes {
 		source := v.Source
 		if v.Kind == workload.Claim {
-			source = p.Index.Storage(c.Pod, v.Volume).Volume.Get("hostPath")
+			source = p.Inventory.Storage(c.Pod, v.Volume).Volume.Get("hostPath")
 		} else if v.Kind != workload.HostPath {
 			continue
 		}

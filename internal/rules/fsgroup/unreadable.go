@@ -17,6 +17,7 @@ import (
 var unreadableRule = &rule.Rule{
 	Name:   "fs-group-unreadable",
 	Family: "fs-group",
+	Step:   finding.Run,
 	Start:  checkUnreadable,
 	Doc: rule.Doc{
 		Finds: "A Secret, ConfigMap or token that its container's non-root user cannot read, or whose mode is none.",

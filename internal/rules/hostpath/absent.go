@@ -17,6 +17,7 @@ import (
 var absentRule = &rule.Rule{
 	Name:   "host-path-absent",
 	Family: "host-path",
+	Step:   finding.Mount,
 	Pod:    checkAbsent,
 	Doc: rule.Doc{
 		Finds: "A hostPath that the node's OS lacks, such as a CA bundle or `/etc/localtime`, or one in a place that is read-only there.",
@@ -61,7 +62,7 @@ func checkAbsent(p *rule.Pass, pod *workload.Pod) {
 	if len(uses) == 0 {
 		return
 	}
-	nodes := p.Index.Nodes(pod, p.Cluster)
+	nodes := pod.Nodes(p.Cluster)
 	if nodes.Windows {
 		return
 	}

@@ -15,6 +15,7 @@ import (
 var typeRule = &rule.Rule{
 	Name:   "host-path-type",
 	Family: "host-path",
+	Step:   finding.Mount,
 	Pod:    checkType,
 	Doc: rule.Doc{
 		Finds: "A hostPath `type` that cannot match what the path names, or none on a lock file.",
@@ -56,7 +57,7 @@ func checkType(p *rule.Pass, pod *workload.Pod) {
 		case given != "" && cluster.PathKind(given) == "":
 			p.Report(unknownType(field, known))
 		case known.Type == "" || len(pod.MountsOf(v)) == 0:
-		case given == "" && known.Type == cluster.File+cluster.OrCreate && !pod.Fragment:
+		case given == "" && known.Type == cluster.File+cluster.OrCreate && !pod.Omits(workload.Base):
 			p.Report(finding.Finding{
 				Severity: finding.Warning, At: rule.At(v.Source.Get("path")), Subject: v.Name,
 				Problem: fmt.Sprintf("The lock file %s is mounted with no type, so on a node where it does not exist yet it is created as a directory.", name),

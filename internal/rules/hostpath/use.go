@@ -90,7 +90,7 @@ func (u pathUse) takeFile(name string) []manifest.Edit {
 // drop removes the mounts, and the volume with them. An operator may mount it
 // where the manifest does not show, so a partial pod gets no such repair.
 func (u pathUse) drop() *finding.Repair {
-	if u.mounts[0].Container.Pod.Partial {
+	if u.mounts[0].Container.Pod.Omits(workload.Additions) {
 		return nil
 	}
 	var edits []manifest.Edit

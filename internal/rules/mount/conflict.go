@@ -20,6 +20,7 @@ import (
 var conflictRule = &rule.Rule{
 	Name:   "mount-conflict",
 	Family: "mount",
+	Step:   finding.Mount,
 	Start:  checkConflicts,
 	Doc: rule.Doc{
 		Finds: "A mount that does not fit its place: a directory over a file or the reverse, two at one path, or one inside a read-only volume.",
@@ -151,7 +152,7 @@ func (s site) refusal(problem string, args ...any) *finding.Finding {
 // twin returns an earlier mount with the very same mountPath. Operators merge those.
 func (s site) twin() *startup.Mount {
 	for _, other := range s.c.Mounts[:slices.Index(s.c.Mounts, s.Mount)] {
-		if s.c.Whole && other.Path == s.Path && other.Field.TextOf("mountPath") == s.Field.TextOf("mountPath") {
+		if !s.c.Omits(workload.Additions) && other.Path == s.Path && other.Field.TextOf("mountPath") == s.Field.TextOf("mountPath") {
 			return other
 		}
 	}

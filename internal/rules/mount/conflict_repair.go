@@ -122,7 +122,7 @@ func (s site) split() *finding.Repair {
 func (s site) joinInto(outer *startup.Mount) *finding.Repair {
 	pod, into := s.c.Pod, outer.Volume
 	source, ok := s.asSource(outer)
-	if !ok || pod.Partial || useCount(pod, into.Volume) > 1 {
+	if !ok || pod.Omits(workload.Additions) || useCount(pod, into.Volume) > 1 {
 		return nil
 	}
 	var edits []manifest.Edit

@@ -14,6 +14,7 @@ import (
 var referenceRule = &rule.Rule{
 	Name:   "mount-reference",
 	Family: "mount",
+	Step:   finding.Mount,
 	Pod:    checkReferences,
 	Start:  checkSubPaths,
 	Doc: rule.Doc{
@@ -52,11 +53,11 @@ spec:
 }
 
 func checkReferences(p *rule.Pass, pod *workload.Pod) {
-	if pod.Fragment {
+	if pod.Omits(workload.Base) {
 		return
 	}
 	checkKeys(p, pod)
-	if pod.Partial {
+	if pod.Omits(workload.Additions) {
 		return
 	}
 	for _, v := range pod.Volumes {
@@ -87,7 +88,7 @@ func ambiguousName(first, second *workload.Volume) finding.Finding {
 
 func mountsWithoutVolume(p *rule.Pass, pod *workload.Pod) []workload.Mount {
 	return slices.DeleteFunc(pod.MountsOf(nil), func(m workload.Mount) bool {
-		injection := p.Index.Injection(pod, p.Cluster)
+		injection := p.Inventory.Injection(pod, p.Cluster)
 		return workload.IsPlaceholder(m.Name) || injection.AddsVolume(m.Name) || slices.Contains(injection.Paths, m.Path)
 	})
 }

@@ -48,7 +48,7 @@ func checkKeys(p *rule.Pass, pod *workload.Pod) {
 
 func reportMissingKeys(p *rule.Pass, uses []keyUse, container, symptom string) {
 	for _, use := range uses {
-		key, data := use.holder.TextOf("key"), p.Index.Data(use.Kind, p.Index.Namespace(p.Resource), use.Name)
+		key, data := use.holder.TextOf("key"), p.Inventory.Data(use.Kind, p.Inventory.Namespace(p.Resource), use.Name)
 		if data == nil || !data.Complete || data.Has(key) || use.Optional() || key == "" || workload.IsPlaceholder(key) {
 			continue
 		}

@@ -15,6 +15,7 @@ import (
 var missingRule = &rule.Rule{
 	Name:     "protocol-missing",
 	Family:   "port-protocol",
+	Step:     finding.Admit,
 	Resource: func(p *rule.Pass) { checkMissing(p, port.OfService(p.Resource), servicePortsDefaulted) },
 	Pod: func(p *rule.Pass, pod *workload.Pod) {
 		for _, c := range pod.Containers {
@@ -54,7 +55,7 @@ func checkMissing(p *rule.Pass, ports []port.Port, defaultedFrom int) {
 	if len(ports) == 0 || version.AtLeast(1, 20, defaultedFrom) {
 		return
 	}
-	wiring := port.WiringOf(p.Index)
+	wiring := port.WiringOf(p.Inventory)
 	wrong := wrongProtocols(wiring, ports)
 	for _, each := range ports {
 		field := each.Field.Get("protocol")

@@ -15,6 +15,7 @@ import (
 var wrongRule = &rule.Rule{
 	Name:     "protocol-wrong",
 	Family:   "port-protocol",
+	Step:     finding.Probe,
 	Resource: func(p *rule.Pass) { checkWrong(p, port.OfService(p.Resource)) },
 	Pod: func(p *rule.Pass, pod *workload.Pod) {
 		for _, c := range pod.Containers {
@@ -51,7 +52,7 @@ func checkWrong(p *rule.Pass, ports []port.Port) {
 	if len(ports) == 0 {
 		return
 	}
-	for _, f := range wrongProtocols(port.WiringOf(p.Index), ports) {
+	for _, f := range wrongProtocols(port.WiringOf(p.Inventory), ports) {
 		p.Report(f)
 	}
 }
@@ -121,14 +122,25 @@ func collidingPort(wiring *port.Wiring, c port.Collision) *finding.Finding {
 		f.Advice = "Give one of them another number or protocol."
 		return &f
 	}
-	// A Service that reaches the port by name today would lose it.
-	inUse := slices.ContainsFunc(wiring.Peers(p), func(peer port.Port) bool {
-		changesToo := func(other port.Collision) bool { return other.Wrong.Name == peer.Name && other.Meant == c.Meant }
-		return peer.Target.Name != "" && peer.Protocol == p.Protocol &&
-			!slices.ContainsFunc(wiring.Collisions(port.OfService(peer.Field.Resource())), changesToo)
-	})
-	f.Repair = setProtocol(p, c.Meant, c.Certain && !inUse)
+	stranded := strandedBy(wiring, c)
+	f.Repair = setProtocol(p, c.Meant, c.Certain && len(stranded) == 0)
+	for _, service := range stranded {
+		follow := setProtocol(service, c.Meant, false)
+		if service.Stated {
+			follow = retarget(service, p)
+		}
+		f.Repair.Edits = append(f.Repair.Edits, follow.Edits...)
+	}
 	return &f
+}
+
+// strandedBy returns the Services' ports that reach a colliding port by name today, and would lose it by its repair.
+func strandedBy(wiring *port.Wiring, c port.Collision) []port.Port {
+	return slices.DeleteFunc(slices.Clone(wiring.Peers(c.Wrong)), func(peer port.Port) bool {
+		changesToo := func(other port.Collision) bool { return other.Wrong.Name == peer.Name && other.Meant == c.Meant }
+		return peer.Target.Name == "" || peer.Protocol != c.Wrong.Protocol ||
+			slices.ContainsFunc(wiring.Collisions(port.OfService(peer.Field.Resource())), changesToo)
+	})
 }
 
 // isSwapped reports that a port and another of its list each have the protocol that the other is named for.
@@ -208,7 +220,8 @@ func disagreement(wiring *port.Wiring, p, target port.Port, paired bool) *findin
 func retarget(p, target port.Port) *finding.Repair {
 	text, to := strconv.FormatInt(target.Number, 10), manifest.Int(target.Number)
 	for _, twin := range port.OfContainer(target.Container) {
-		if twin.Number == target.Number && twin.Protocol == p.Protocol && twin.Name != "" {
+		isTwin := twin.Number == target.Number && twin.Field != target.Field
+		if isTwin && twin.Protocol == p.Protocol && twin.Name != "" {
 			text, to = twin.Name, manifest.String(twin.Name)
 		}
 	}

@@ -17,6 +17,7 @@ import (
 var droppedRule = &rule.Rule{
 	Name:   "pull-secret-dropped",
 	Family: "pull-secret",
+	Step:   finding.Pull,
 	Pod:    checkDropped,
 	Doc: rule.Doc{
 		Finds: "A pull secret that an operator accepts and never hands to the pod.",
@@ -41,7 +42,7 @@ spec:
 }
 
 func checkDropped(p *rule.Pass, workloadPod *workload.Pod) {
-	pod := pullsecret.Of(p.Index, workloadPod)
+	pod := pullsecret.Of(p.Inventory, workloadPod)
 	for _, field := range pod.PullSecrets {
 		if !field.Ignored && !pod.DropsOwn() {
 			continue
@@ -51,7 +52,7 @@ func checkDropped(p *rule.Pass, workloadPod *workload.Pod) {
 			arriving = pod.Inherited
 		}
 		lost := slices.DeleteFunc(pod.Resolve(pullsecret.NamesIn(field.Field)...), func(name string) bool { return slices.Contains(arriving, name) })
-		if len(lost) == 0 || pod.Fragment {
+		if len(lost) == 0 || pod.Omits(workload.Base) {
 			continue
 		}
 		f := finding.Finding{Severity: finding.Warning, At: rule.At(field.Field), Subject: rule.AndList(lost), Symptom: pullFails}
@@ -99,7 +100,7 @@ func nameAccount(p *rule.Pass, pod *pullsecret.Pod, repair *finding.Repair) {
 		repair.Safe = false // Another resource without a fixed name would share the account.
 	}
 	name := base
-	for n := 2; p.Index.Find("ServiceAccount", p.Index.Namespace(p.Resource), name) != nil; n++ {
+	for n := 2; p.Inventory.Find("ServiceAccount", p.Inventory.Namespace(p.Resource), name) != nil; n++ {
 		name = base + "-" + strconv.Itoa(n)
 	}
 	repair.Edits = slices.Insert(repair.Edits, 0, manifest.Set(pod.ServiceAccount, manifest.String(name)))

@@ -13,6 +13,7 @@ import (
 var hiddenRule = &rule.Rule{
 	Name:   "pull-secret-hidden",
 	Family: "pull-secret",
+	Step:   finding.Pull,
 	Pod:    checkHidden,
 	Doc: rule.Doc{
 		Finds: "A pod whose own `imagePullSecrets` hide a secret of its ServiceAccount that one of its images needs.",
@@ -46,12 +47,12 @@ spec:
 }
 
 func checkHidden(p *rule.Pass, workloadPod *workload.Pod) {
-	pod := pullsecret.Of(p.Index, workloadPod)
+	pod := pullsecret.Of(p.Inventory, workloadPod)
 	// Strays hide nothing until pull-secret-invalid moves them, which keeps the account's.
 	list := slices.IndexFunc(pod.PullSecrets, func(f workload.PullSecretField) bool {
 		return !f.Ignored && (f.Field.Len() > 0 || f.Field.Text() != "")
 	})
-	if list < 0 || len(pod.Inherited) == 0 || pod.Fragment {
+	if list < 0 || len(pod.Inherited) == 0 || pod.Omits(workload.Base) {
 		return
 	}
 	var reported []string

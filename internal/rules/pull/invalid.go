@@ -15,6 +15,7 @@ import (
 var invalidRule = &rule.Rule{
 	Name:     "pull-secret-invalid",
 	Family:   "pull-secret",
+	Step:     finding.Pull,
 	Resource: checkAccountOrSecret,
 	Pod:      checkPod,
 	Doc: rule.Doc{
@@ -57,8 +58,8 @@ func checkAccountOrSecret(p *rule.Pass) {
 }
 
 func checkPod(p *rule.Pass, workloadPod *workload.Pod) {
-	pod := pullsecret.Of(p.Index, workloadPod)
-	if pod.Guessed {
+	pod := pullsecret.Of(p.Inventory, workloadPod)
+	if pod.Omits(workload.Schema) {
 		return
 	}
 	for _, field := range pod.PullSecrets {
@@ -67,7 +68,7 @@ func checkPod(p *rule.Pass, workloadPod *workload.Pod) {
 	if len(pod.PullSecrets) > 0 {
 		reportStrays(p, pod.Strays, pod.PullSecrets[0], pod.Give(pod.Own...))
 	}
-	if !pod.Fragment {
+	if !pod.Omits(workload.Base) {
 		checkSecretsServe(p, pod)
 	}
 }
@@ -126,8 +127,8 @@ func checkField(p *rule.Pass, field workload.PullSecretField) {
 
 // hasSecret reports whether the Secret that a reference means is known to be beside the resource too.
 func hasSecret(p *rule.Pass, ref pullsecret.Reference) bool {
-	namespace := p.Index.Namespace(p.Resource)
-	return ref.Namespace == namespace || p.Index.Find("Secret", namespace, ref.Name) != nil || p.Index.Made("Secret", namespace, ref.Name)
+	namespace := p.Inventory.Namespace(p.Resource)
+	return ref.Namespace == namespace || p.Inventory.Find("Secret", namespace, ref.Name) != nil || p.Inventory.Made("Secret", namespace, ref.Name)
 }
 
 func foreignReference(p *rule.Pass, ref pullsecret.Reference) finding.Finding {
@@ -135,7 +136,7 @@ func foreignReference(p *rule.Pass, ref pullsecret.Reference) finding.Finding {
 		Severity: finding.Error, At: rule.At(ref.Field), Subject: ref.Name,
 		Problem: fmt.Sprintf("The pull secret %s is given with the namespace %s, but a reference has only a name, and is looked up beside the pod.", ref.Name, ref.Namespace),
 		Symptom: "The object is refused, or the pod stays in ImagePullBackOff with FailedToRetrieveImagePullSecret.",
-		Advice:  fmt.Sprintf("Create the Secret in %s too, and give only its name.", cmp.Or(p.Index.Namespace(p.Resource), "the pod's namespace")),
+		Advice:  fmt.Sprintf("Create the Secret in %s too, and give only its name.", cmp.Or(p.Inventory.Namespace(p.Resource), "the pod's namespace")),
 	}
 }
 

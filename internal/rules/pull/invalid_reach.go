@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/model/inventory"
 	"github.com/podmend/podmend/internal/model/pullsecret"
 	"github.com/podmend/podmend/internal/model/workload"
 	"github.com/podmend/podmend/internal/rules/finding"
@@ -52,23 +53,23 @@ func forOtherHost(p *rule.Pass, pod *pullsecret.Pod, name string, pull pullsecre
 type namesakeKey struct{ name string }
 
 func inOtherNamespace(p *rule.Pass, pod *pullsecret.Pod, name string, pull pullsecret.Pull) (finding.Finding, bool) {
-	namespace := p.Index.Namespace(p.Resource)
-	if namespace == "" || pod.Secret(name) != nil || p.Index.Made("Secret", namespace, name) || givesNamespace(pod, name) {
+	namespace := p.Inventory.Namespace(p.Resource)
+	if namespace == "" || pod.Secret(name) != nil || p.Inventory.Made("Secret", namespace, name) || givesNamespace(pod, name) {
 		return finding.Finding{}, false
 	}
-	namesakes := workload.Memo(p.Index, namesakeKey{name}, func() []*manifest.Resource {
-		all := slices.Collect(p.Index.Namesakes("Secret", name))
-		if slices.ContainsFunc(all, func(r *manifest.Resource) bool { return p.Index.Namespace(r) == "" || workload.IsCopied(r) }) {
+	namesakes := inventory.Memo(p.Inventory, namesakeKey{name}, func(x *inventory.View) []*manifest.Resource {
+		all := slices.Collect(x.Namesakes("Secret", name))
+		if slices.ContainsFunc(all, func(r *manifest.Resource) bool { return x.Namespace(r) == "" || inventory.IsCopied(r) }) {
 			return nil
 		}
 		return all
 	})
 	// Of two Secrets of one name beside the pod, neither can be found.
-	if len(namesakes) == 0 || p.Index.Namespace(namesakes[0]) == namespace || !pullsecret.Read(p.Index, namesakes[0]).Serves(pull) {
+	if len(namesakes) == 0 || p.Inventory.Namespace(namesakes[0]) == namespace || !pullsecret.Read(p.Inventory, namesakes[0]).Serves(pull) {
 		return finding.Finding{}, false
 	}
 	return finding.Finding{
-		Problem: fmt.Sprintf("The pull secret %s is in the namespace %s, but the kubelet looks for it only in the pod's, %s.", name, p.Index.Namespace(namesakes[0]), namespace),
+		Problem: fmt.Sprintf("The pull secret %s is in the namespace %s, but the kubelet looks for it only in the pod's, %s.", name, p.Inventory.Namespace(namesakes[0]), namespace),
 		Symptom: "Unless the cluster has one there, the pod stays in ImagePullBackOff with FailedToRetrieveImagePullSecret.",
 		Advice:  "Create the Secret in " + namespace + " too.",
 		Related: []finding.Related{{At: rule.At(namesakes[0].Root().Get("metadata", "namespace")), Note: "the Secret's namespace"}},

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/model/inventory"
 	"github.com/podmend/podmend/internal/model/pullsecret"
 	"github.com/podmend/podmend/internal/model/workload"
 	"github.com/podmend/podmend/internal/rules/finding"
@@ -20,7 +21,7 @@ const (
 
 // checkDockerSecret judges a Secret by itself. No message may quote its content.
 func checkDockerSecret(p *rule.Pass) {
-	secret := pullsecret.Read(p.Index, p.Resource)
+	secret := pullsecret.Read(p.Inventory, p.Resource)
 	typed, holds := secret.Declared != pullsecret.Format{}, secret.Held != pullsecret.Format{}
 	if !secret.Complete || workload.IsPlaceholder(p.Resource.Root().TextOf("type")) || !typed && !usageOf(p).Named(workload.NamesOf(p.Resource)...) {
 		return
@@ -31,7 +32,7 @@ func checkDockerSecret(p *rule.Pass) {
 	case typed && secret.Held != secret.Declared:
 		f.Problem = fmt.Sprintf("A Secret of type %s must have the key %s.", secret.Declared.Type, secret.Declared.Key)
 		f.Symptom, f.Advice = secretRefused, "Rename the key that holds the Docker config."
-		if keys := p.Index.Data("Secret", p.Index.Namespace(p.Resource), p.Resource.Name).Keys; len(keys) == 1 {
+		if keys := p.Inventory.Data("Secret", p.Inventory.Namespace(p.Resource), p.Resource.Name).Keys; len(keys) == 1 {
 			f.Advice = fmt.Sprintf("Rename its key %s to that.", keys[0])
 		}
 	case !typed:
@@ -68,10 +69,10 @@ func proposeType(f *finding.Finding, format pullsecret.Format) {
 
 // checkMadeSecret judges a resource from which a controller makes a pull secret.
 func checkMadeSecret(p *rule.Pass) {
-	name, field := workload.SecretMadeBy(p.Resource)
+	name, field := inventory.SecretMadeBy(p.Resource)
 	given := field.Text()
 	if !field.Valid() || given == pullsecret.ConfigJSON.Type || given == pullsecret.Legacy.Type || workload.IsPlaceholder(given) ||
-		p.Index.Find("Secret", p.Index.Namespace(p.Resource), name) != nil || !usageOf(p).Named(name) {
+		p.Inventory.Find("Secret", p.Inventory.Namespace(p.Resource), name) != nil || !usageOf(p).Named(name) {
 		return
 	}
 	f := finding.Finding{

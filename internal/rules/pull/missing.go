@@ -15,6 +15,7 @@ import (
 var missingRule = &rule.Rule{
 	Name:   "pull-secret-missing",
 	Family: "pull-secret",
+	Step:   finding.Pull,
 	Pod:    checkMissing,
 	Doc: rule.Doc{
 		Finds: "A pod that lacks the pull secret which the config, or another pod in its namespace, uses for the same private registry.",
@@ -63,7 +64,7 @@ type want struct {
 }
 
 func checkMissing(p *rule.Pass, workloadPod *workload.Pod) {
-	pod := pullsecret.Of(p.Index, workloadPod)
+	pod := pullsecret.Of(p.Inventory, workloadPod)
 	if getsSecretsElsewhere(pod) {
 		return
 	}
@@ -81,8 +82,8 @@ func checkMissing(p *rule.Pass, workloadPod *workload.Pod) {
 // getsSecretsElsewhere tells a patch, a kind that has no field for pull secrets,
 // and an unknown operator that may have one of its own.
 func getsSecretsElsewhere(pod *pullsecret.Pod) bool {
-	return pod.Fragment || len(pod.PullSecrets) == 0 && pod.Account == nil ||
-		pod.Guessed && mentionsPullSecrets(pod.Resource.Root().Get("spec"))
+	return pod.Omits(workload.Base) || len(pod.PullSecrets) == 0 && pod.Account == nil ||
+		pod.Omits(workload.Schema) && mentionsPullSecrets(pod.Resource.Root().Get("spec"))
 }
 
 // wantOf returns what a pull lacks. A secret that is only hidden belongs to pull-secret-hidden.
@@ -124,7 +125,7 @@ func wantOf(p *rule.Pass, pod *pullsecret.Pod, pull pullsecret.Pull) want {
 }
 
 func usageOf(p *rule.Pass) *pullsecret.Usage {
-	return pullsecret.UsageIn(p.Index, p.Index.Namespace(p.Resource))
+	return pullsecret.UsageIn(p.Inventory, p.Inventory.Namespace(p.Resource))
 }
 
 // configuredSecret returns the secret of the longest entry of registries that matches.

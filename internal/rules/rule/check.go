@@ -15,7 +15,7 @@ type Set []*Rule
 
 // Check runs the rules that read a resource and its pods as they are written.
 func (s Set) Check(world *World, resource *manifest.Resource) []finding.Finding {
-	pass, pods := &Pass{World: world, Resource: resource}, world.Index.Pods(resource)
+	pass, pods := &Pass{World: world, Resource: resource}, world.Inventory.Pods(resource)
 	for _, pass.rule = range s {
 		if pass.rule.Resource != nil {
 			pass.rule.Resource(pass)
@@ -29,8 +29,17 @@ func (s Set) Check(world *World, resource *manifest.Resource) []finding.Finding 
 	return pass.findings
 }
 
-// CheckStart runs the rules that judge the walk through a pod's start, and reconciles their findings on each architecture.
-func (s Set) CheckStart(world *World, start *startup.Start) []finding.Finding {
+// CheckStart walks through the start of a resource's pods, and runs the rules that judge that.
+func (s Set) CheckStart(world *World, resource *manifest.Resource) []finding.Finding {
+	var findings []finding.Finding
+	for _, pod := range world.Inventory.Pods(resource) {
+		findings = append(findings, s.checkPlatforms(world, startup.Follow(pod, world.Inventory, world.Cluster, world.Images))...)
+	}
+	return findings
+}
+
+// checkPlatforms reconciles the findings of the walks on each architecture.
+func (s Set) checkPlatforms(world *World, start *startup.Start) []finding.Finding {
 	var merged []finding.Finding
 	var seenIn []int
 	for _, walk := range start.Walks {
@@ -66,7 +75,7 @@ func (s Set) checkWalk(world *World, walk *startup.Walk) []finding.Finding {
 			}
 		}
 		for _, f := range pass.findings {
-			f.Container, f.Stage = cmp.Or(f.Container, c.Name), i+1
+			f.Container, f.Turn = cmp.Or(f.Container, c.Name), i+1
 			// No repair can break a container that fails anyway, so any error that follows was only unreached.
 			f.Stops = f.Stops || c.Main().Succeeds == vfs.No && f.Container == c.Name
 			if c.Floating {

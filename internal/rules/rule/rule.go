@@ -2,12 +2,14 @@
 package rule
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/podmend/podmend/internal/config"
 	"github.com/podmend/podmend/internal/facts/cluster"
 	"github.com/podmend/podmend/internal/facts/image"
 	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/model/inventory"
 	"github.com/podmend/podmend/internal/model/startup"
 	"github.com/podmend/podmend/internal/model/workload"
 	"github.com/podmend/podmend/internal/rules/finding"
@@ -17,7 +19,9 @@ import (
 type Rule struct {
 	Name   string
 	Family string
-	Doc    Doc
+	// Step is the step of the walk that fails, unless a finding names another.
+	Step finding.Step
+	Doc  Doc
 
 	// Resource runs on every resource, of any kind.
 	Resource func(*Pass)
@@ -48,7 +52,7 @@ func (d Doc) Markdown() string {
 
 // World is everything that a check may read besides its own resource.
 type World struct {
-	Index      *workload.Index
+	Inventory  *inventory.View
 	Cluster    cluster.Cluster
 	Images     *image.Store
 	Registries []config.Registry
@@ -63,9 +67,9 @@ type Pass struct {
 	findings []finding.Finding
 }
 
-// Report records a finding, and fills in its rule and owner.
+// Report records a finding, and fills in its rule, owner and step.
 func (p *Pass) Report(f finding.Finding) {
-	f.Rule, f.Owner = p.rule.Name, p.Resource
+	f.Rule, f.Owner, f.Step = p.rule.Name, p.Resource, cmp.Or(f.Step, p.rule.Step)
 	p.findings = append(p.findings, f)
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/model/shell"
 	"github.com/podmend/podmend/internal/model/startup"
+	"github.com/podmend/podmend/internal/model/workload"
 )
 
 var (
@@ -98,7 +99,7 @@ func ReplaceLine(c *startup.Container, run *startup.Run, texts []string) *Rewrit
 		return New(manifest.Set(run.Argv[0].At.Parent(), line))
 	}
 	// An operator may add arguments of its own.
-	r := New().Add(nil, !c.Implicit && !c.Script.Exists())
+	r := New().Add(nil, !c.Omits(workload.Defaults) && !c.Script.Exists())
 	switch inArgs := c.Args.Len() > 0; {
 	case inArgs && run.Argv[0].IsItem() && c.Command.Len() == 0:
 		return r.Add([]manifest.Edit{manifest.Set(c.Args, line)}, true)

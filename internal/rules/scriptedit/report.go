@@ -26,7 +26,7 @@ func Report(p *rule.Pass, c *startup.Container, f finding.Finding) {
 		configMap, steps := f.Repair.Target(), f.Repair.Edits[0].At().Steps()
 		immutable, _ := configMap.Root().Get("immutable").Bool()
 		f.Repair.Safe = f.Repair.Safe && !immutable
-		for _, other := range p.Index.Mounters(configMap) {
+		for _, other := range p.Inventory.Mounters(configMap) {
 			if other.Image == c.Image {
 				// The same image, with another environment, may expand the word to something else.
 				f.Repair.Safe = f.Repair.Safe && (other == c.Container || !strings.Contains(f.Repair.Edits[0].Before(), "$"))

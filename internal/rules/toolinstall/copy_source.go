@@ -19,6 +19,7 @@ import (
 var copySource = &rule.Rule{
 	Name:   "copy-source",
 	Family: "tool-install",
+	Step:   finding.Run,
 	Start:  checkCopySource,
 	Doc: rule.Doc{
 		Finds: "A step that copies or reads a file that is not there, copies a file onto itself, or leaves a link which leads nowhere in the volume.",

@@ -14,6 +14,7 @@ import (
 var downloadTLS = &rule.Rule{
 	Name:   "download-tls",
 	Family: "tool-install",
+	Step:   finding.Run,
 	Start:  checkDownloadTLS,
 	Doc: rule.Doc{
 		Finds: "A download over https by the `wget` of BusyBox before 1.36.",

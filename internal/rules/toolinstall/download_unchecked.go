@@ -20,6 +20,7 @@ import (
 var downloadUnchecked = &rule.Rule{
 	Name:   "download-unchecked",
 	Family: "tool-install",
+	Step:   finding.Run,
 	Start:  checkDownloadUnchecked,
 	Doc: rule.Doc{
 		Finds: "A download into a volume that can fail without failing its container.",

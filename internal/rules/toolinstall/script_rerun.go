@@ -18,6 +18,7 @@ import (
 var scriptRerun = &rule.Rule{
 	Name:   "script-rerun",
 	Family: "tool-install",
+	Step:   finding.Run,
 	Start:  checkScriptRerun,
 	Doc: rule.Doc{
 		Finds: "A container that fails when it runs again on the volumes that it left.",
@@ -92,7 +93,7 @@ func outlives(c *startup.Container, v *startup.Volume) bool {
 	if v == nil || c.Role != workload.Init && !diagnosis.IsServer(c) {
 		return false
 	}
-	return v.Kind != workload.EmptyDir || c.Pod.Spec.TextOf("restartPolicy") != "Never" && !c.Pod.Templated
+	return v.Kind != workload.EmptyDir || c.Pod.Spec.TextOf("restartPolicy") != "Never" && !c.Pod.Omits(workload.Parameters)
 }
 
 func repeatable(in diagnosis.Invocation, f *shell.Fault) *finding.Repair {

@@ -14,6 +14,7 @@ import (
 var scriptUnsupported = &rule.Rule{
 	Name:   "script-unsupported",
 	Family: "tool-install",
+	Step:   finding.Run,
 	Start:  checkScriptUnsupported,
 	Doc: rule.Doc{
 		Finds: "A shell, a tool, an option or a feature of bash that the image does not have.",

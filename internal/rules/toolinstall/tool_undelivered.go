@@ -19,6 +19,7 @@ import (
 var toolUndelivered = &rule.Rule{
 	Name:   "tool-undelivered",
 	Family: "tool-install",
+	Step:   finding.Run,
 	Start:  checkToolUndelivered,
 	Doc: rule.Doc{
 		Finds: "A file that never reaches the container that needs it: it is written outside the volume, " +

@@ -18,7 +18,7 @@ import (
 
 // checkUnreadVolumes reports a container that names a delivered file, and does not mount its volume.
 func checkUnreadVolumes(p *rule.Pass, c *startup.Container) {
-	if !c.Whole || len(c.Earlier()) == 0 || c.Main().Succeeds == vfs.No {
+	if c.Omits(workload.Additions) || len(c.Earlier()) == 0 || c.Main().Succeeds == vfs.No {
 		return
 	}
 	for _, file := range diagnosis.Deliveries(c) {

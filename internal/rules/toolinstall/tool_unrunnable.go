@@ -19,6 +19,7 @@ import (
 var toolUnrunnable = &rule.Rule{
 	Name:   "tool-unrunnable",
 	Family: "tool-install",
+	Step:   finding.Run,
 	Start:  checkToolUnrunnable,
 	Doc: rule.Doc{
 		Finds: "An installed tool that cannot run: it is not executable, or is built for another architecture or libc.",

@@ -16,6 +16,7 @@ import (
 var variableElsewhere = &rule.Rule{
 	Name:   "variable-elsewhere",
 	Family: "tool-install",
+	Step:   finding.Run,
 	Start:  checkVariableElsewhere,
 	Doc: rule.Doc{
 		Finds: "A path or URL that needs a variable which only another container of the pod sets.",

@@ -18,6 +18,7 @@ import (
 var writeDenied = &rule.Rule{
 	Name:   "write-denied",
 	Family: "tool-install",
+	Step:   finding.Run,
 	Start:  checkWriteDenied,
 	Doc: rule.Doc{
 		Finds: "A step that writes where its user may not, or on a read-only file system, when its file or its status is needed.",

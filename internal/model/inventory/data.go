@@ -1,4 +1,4 @@
-package workload
+package inventory
 
 import (
 	"maps"
@@ -6,6 +6,7 @@ import (
 
 	"github.com/podmend/podmend/internal/facts/cluster"
 	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/model/workload"
 )
 
 // Data is the content of a ConfigMap or Secret.
@@ -22,17 +23,17 @@ type Data struct {
 }
 
 // Data returns the content of a ConfigMap or Secret, or nil when it is unknown.
-func (x *Index) Data(kind, namespace, name string) *Data {
-	r := x.Find(kind, namespace, name)
+func (v *View) Data(kind, namespace, name string) *Data {
+	r := v.Find(kind, namespace, name)
 	if r == nil {
 		return nil
 	}
-	return Memo(x, dataKey{r}, func() *Data { return x.readData(r) })
+	return Memo(v, dataKey{r}, func(v *View) *Data { return v.readData(r) })
 }
 
 type dataKey struct{ version *manifest.Resource }
 
-func (x *Index) readData(r *manifest.Resource) *Data {
+func (v *View) readData(r *manifest.Resource) *Data {
 	d := &Data{Resource: r}
 	if r.Kind == "ConfigMap" && !isEncrypted(r) {
 		d.readable = maps.Collect(r.Root().Get("data").Entries())
@@ -46,15 +47,15 @@ func (x *Index) readData(r *manifest.Resource) *Data {
 	}
 	slices.Sort(d.Keys)
 	d.Keys = slices.Compact(d.Keys)
-	d.Complete = !placeholder && !x.filledElsewhere(r)
+	d.Complete = !placeholder && !v.filledElsewhere(r)
 	return d
 }
 
-func (x *Index) filledElsewhere(r *manifest.Resource) bool {
+func (v *View) filledElsewhere(r *manifest.Resource) bool {
 	root := r.Root()
-	return isEncrypted(r) || IsPatch(root) || root.Has("metadata", "ownerReferences") ||
+	return isEncrypted(r) || workload.IsPatch(root) || root.Has("metadata", "ownerReferences") ||
 		cluster.MetadataOf(r).Asks(controllers().fills) ||
-		slices.ContainsFunc(NamesOf(r), func(name string) bool { return x.Made(r.Kind, x.Namespace(r), name) })
+		slices.ContainsFunc(workload.NamesOf(r), func(name string) bool { return v.Made(r.Kind, v.Namespace(r), name) })
 }
 
 func isEncrypted(r *manifest.Resource) bool {

@@ -1,9 +1,11 @@
-package workload
+package inventory
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/model/workload"
 )
 
 // Storage is what the input shows of the storage behind a claim.
@@ -15,26 +17,26 @@ type Storage struct {
 	// Class names its StorageClass, and Provisioner that class's driver, where they are known.
 	Class, Provisioner string
 	// Sharers are the other pods that use the same claim.
-	Sharers []*Pod
+	Sharers []*workload.Pod
 }
 
 // Storage follows one of a pod's claims as far as the input goes.
-func (x *Index) Storage(p *Pod, v *Volume) Storage {
-	all := Memo(x, storageKey{}, x.readStorage)
-	s := Storage{Spec: v.Source}
-	claim := reference{"PersistentVolumeClaim", x.Namespace(p.Resource), v.Source.TextOf("claimName")}
-	if template := v.Source.Get("volumeClaimTemplate"); template.Exists() {
+func (v *View) Storage(p *workload.Pod, volume *workload.Volume) Storage {
+	all := Memo(v, storageKey{}, readStorage)
+	s := Storage{Spec: volume.Source}
+	claim := reference{"PersistentVolumeClaim", v.Namespace(p.Resource), volume.Source.TextOf("claimName")}
+	if template := volume.Source.Get("volumeClaimTemplate"); template.Exists() {
 		s.Spec = template.Get("spec")
 	} else if claim.name != "" {
-		s.Spec = specOf(x.Find(claim.kind, claim.namespace, claim.name))
-		s.Sharers = slices.DeleteFunc(slices.Clone(x.volumeUsers(claim.namespace)[claim]), func(other *Pod) bool { return other == p })
+		s.Spec = specOf(v.Find(claim.kind, claim.namespace, claim.name))
+		s.Sharers = slices.DeleteFunc(slices.Clone(v.volumeUsers(claim.namespace)[claim]), func(other *workload.Pod) bool { return other == p })
 	}
 	s.Class = s.Spec.TextOf("storageClassName")
 	s.Provisioner = all.provisioners[s.Class]
 	if name := s.Spec.TextOf("volumeName"); name != "" {
-		s.Volume = specOf(x.Find("PersistentVolume", "", name))
+		s.Volume = specOf(v.FindGlobal("PersistentVolume", name))
 	} else {
-		s.Volume = either(all.reserved[claim], all.byClass[s.Class])
+		s.Volume = cmp.Or(all.reserved[claim], all.byClass[s.Class])
 	}
 	return s
 }
@@ -56,19 +58,17 @@ type storageIndex struct {
 	byClass  map[string]manifest.Value
 }
 
-func (x *Index) readStorage() storageIndex {
+func readStorage(v *View) storageIndex {
 	all := storageIndex{map[string]string{}, map[reference]manifest.Value{}, map[string]manifest.Value{}}
-	for _, r := range x.resources {
-		switch r.Kind {
-		case "StorageClass":
-			all.provisioners[r.Name] = r.Root().TextOf("provisioner")
-		case "PersistentVolume":
-			spec := specOf(r)
-			if ref := spec.Get("claimRef"); ref.Exists() {
-				all.reserved[reference{"PersistentVolumeClaim", ref.TextOf("namespace"), ref.TextOf("name")}] = spec
-			} else if class := spec.TextOf("storageClassName"); class != "" {
-				all.byClass[class] = spec
-			}
+	for r := range v.OfKind("StorageClass.storage.k8s.io") {
+		all.provisioners[r.Name] = r.Root().TextOf("provisioner")
+	}
+	for r := range v.OfKind("PersistentVolume") {
+		spec := specOf(r)
+		if ref := spec.Get("claimRef"); ref.Exists() {
+			all.reserved[reference{"PersistentVolumeClaim", ref.TextOf("namespace"), ref.TextOf("name")}] = spec
+		} else if class := spec.TextOf("storageClassName"); class != "" {
+			all.byClass[class] = spec
 		}
 	}
 	return all

@@ -1,0 +1,89 @@
+// Package inventory answers every question that reaches beyond one resource, and
+// records who asked what. From that record the engine knows whom an edit concerns.
+package inventory
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+
+	"github.com/podmend/podmend/internal/lib/memo"
+	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/model/workload"
+)
+
+// Inventory is one version of the input. It is safe for concurrent use, and is read through a [View].
+type Inventory struct {
+	resources []*manifest.Resource
+	// positions gives the resources that answer each query. Versions share it until one is renamed.
+	positions map[query][]int
+	memos     memo.Map[any, any]
+	*common
+}
+
+// common is what all versions of an inventory share.
+type common struct {
+	// namespace stands in for that of an object which has none.
+	namespace string
+	kinds     *workload.Kinds
+	// pods go by the version of a resource.
+	pods   memo.Map[*manifest.Resource, []*workload.Pod]
+	cached memo.Map[any, any]
+}
+
+// New takes stock of resources. The extra kinds beat the built-in ones, and
+// namespace stands in for that of an object which has none.
+func New(resources []*manifest.Resource, extra []workload.Kind, namespace string) *Inventory {
+	x := &Inventory{resources: resources, common: &common{namespace: namespace, kinds: workload.NewKinds(extra)}}
+	x.index()
+	return x
+}
+
+func (x *Inventory) index() {
+	x.positions = make(map[query][]int, 2*len(x.resources))
+	for i, r := range x.resources {
+		for _, q := range x.queriesFor(r) {
+			x.positions[q] = append(x.positions[q], i)
+		}
+	}
+}
+
+// With returns the version in which the resources at some positions are edited.
+func (x *Inventory) With(edited map[int]*manifest.Resource) *Inventory {
+	next := &Inventory{resources: slices.Clone(x.resources), positions: x.positions, common: x.common}
+	renamed := false
+	for i, r := range edited {
+		renamed = renamed || !slices.Equal(x.queriesFor(x.resources[i]), x.queriesFor(r))
+		next.resources[i] = r
+	}
+	if renamed {
+		next.index()
+	}
+	return next
+}
+
+// Resources returns the input in its order. The caller must not change the slice.
+func (x *Inventory) Resources() []*manifest.Resource {
+	return x.resources
+}
+
+// Namespace returns the resource's namespace, or the default one. Objects for
+// which it is empty share an unknown namespace.
+func (c *common) Namespace(r *manifest.Resource) string {
+	return cmp.Or(r.Namespace, c.namespace)
+}
+
+// Pods returns the pods that a resource asks for, the same ones at each call.
+func (c *common) Pods(r *manifest.Resource) []*workload.Pod {
+	return c.pods.Get(r, func() []*workload.Pod { return c.kinds.Pods(r) })
+}
+
+func (x *Inventory) answers(q query) iter.Seq[*manifest.Resource] {
+	return func(yield func(*manifest.Resource) bool) {
+		for _, i := range x.positions[q] {
+			if !yield(x.resources[i]) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,76 @@
+package inventory
+
+import (
+	"slices"
+
+	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/model/workload"
+)
+
+// reference names a core object.
+type reference struct{ kind, namespace, name string }
+
+type usersKey struct{ namespace string }
+
+// volumeUsers gives the pods of a namespace that have a volume of each claim and ConfigMap, in the order of the input.
+func (v *View) volumeUsers(namespace string) map[reference][]*workload.Pod {
+	return Memo(v, usersKey{namespace}, func(v *View) map[reference][]*workload.Pod {
+		users := map[reference][]*workload.Pod{}
+		for r := range v.In(namespace) {
+			for _, p := range v.Pods(r) {
+				for _, source := range volumeSources(p, namespace) {
+					users[source] = append(users[source], p)
+				}
+			}
+		}
+		return users
+	})
+}
+
+func volumeSources(p *workload.Pod, namespace string) []reference {
+	var sources []reference
+	for _, volume := range p.Volumes {
+		if name := volume.Source.TextOf("claimName"); name != "" {
+			sources = append(sources, reference{"PersistentVolumeClaim", namespace, name})
+		}
+		for _, name := range configMaps(volume) {
+			sources = append(sources, reference{"ConfigMap", namespace, name})
+		}
+	}
+	return sources
+}
+
+type mountersKey struct{ configMap *manifest.Resource }
+
+// Mounters returns the containers that mount a ConfigMap.
+func (v *View) Mounters(configMap *manifest.Resource) []*workload.Container {
+	return Memo(v, mountersKey{configMap.Original()}, func(v *View) []*workload.Container { return v.findMounters(configMap) })
+}
+
+func (v *View) findMounters(configMap *manifest.Resource) []*workload.Container {
+	namespace := v.Namespace(configMap)
+	var mounters []*workload.Container
+	seen := map[*workload.Container]bool{}
+	for _, name := range workload.NamesOf(configMap) {
+		shows := func(m workload.Mount) bool { return m.Volume != nil && slices.Contains(configMaps(m.Volume), name) }
+		for _, p := range v.volumeUsers(namespace)[reference{configMap.Kind, namespace, name}] {
+			for _, c := range p.Containers {
+				if !seen[c] && slices.ContainsFunc(c.Mounts, shows) {
+					seen[c], mounters = true, append(mounters, c)
+				}
+			}
+		}
+	}
+	return mounters
+}
+
+// configMaps returns the names of the ConfigMaps that the volume shows.
+func configMaps(volume *workload.Volume) []string {
+	var names []string
+	for _, ref := range volume.DataRefs() {
+		if ref.Kind == "ConfigMap" {
+			names = append(names, ref.Name)
+		}
+	}
+	return names
+}
