@@ -44,7 +44,7 @@ func (e *editor) alias(n *node, p *plan) *node {
 		e.fail(ErrShared)
 		return n
 	}
-	return e.succeed(n, want)
+	return e.substitute(n, want)
 }
 
 // relink points an alias, or the aliases of a merge key, at their anchors' new versions.
@@ -57,7 +57,7 @@ func (e *editor) relink(n *node) *node {
 		} else if d.target != n.resolve() {
 			relinked := n.with(d)
 			relinked.text = d.target.text
-			return e.succeed(n, relinked)
+			return e.substitute(n, relinked)
 		}
 		return n
 	case listNode:
@@ -65,7 +65,7 @@ func (e *editor) relink(n *node) *node {
 		for i, kid := range n.kids {
 			kids[i] = e.relink(kid)
 		}
-		return e.succeed(n, n.withKids(kids))
+		return e.substitute(n, n.withKids(kids))
 	default:
 		return e.rewrite(n, nil)
 	}
@@ -106,7 +106,7 @@ func (e *editor) unmerge(n *node, without string) *node {
 
 // pinAnchors marks the anchors in the items of a list that are used from outside their item.
 func pinAnchors(root *node, items []*Resource) {
-	if !root.linked {
+	if !root.hasAnchors {
 		return
 	}
 	users := map[*node]int{}
@@ -122,7 +122,7 @@ func pinAnchors(root *node, items []*Resource) {
 		count(item.root, -1)
 		item.root.walk(func(n *node) {
 			if users[n] > 0 {
-				n.rare.pinned = true
+				n.extra.pinned = true
 			}
 		})
 		count(item.root, +1)

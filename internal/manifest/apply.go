@@ -30,11 +30,11 @@ func (r *Resource) Apply(edits ...Edit) (*Resource, error) {
 		}
 	}
 	editor := editor{source: r.source}
-	tree := editor.rewrite(r.tree(), &root)
+	tree := editor.rewrite(r.root, &root)
 	if editor.err != nil {
 		return nil, editor.err
 	}
-	if tree == r.tree() {
+	if tree == r.root {
 		return r, nil
 	}
 	edited := newResource(tree, r.placement)

@@ -11,15 +11,15 @@ import (
 type converter struct {
 	// place returns a node's start.
 	place func(*yaml.Node) int
-	// text, if there is one, lends its bytes to the scalars that it spells out.
+	// text, if there is one, is the source. A scalar that stands there as it is shares its bytes, which saves a copy.
 	text string
 
 	anchors map[*yaml.Node]*anchored
-	bulk    bulk
+	size    treeSize
 	deepest int
-	// problem is the first limit that was passed, and culprit the start of the node that did it.
-	problem string
-	culprit int
+	// problem is the first limit that was passed, and problemAt the start of the node that did it.
+	problem   string
+	problemAt int
 
 	nodes []node
 	kids  []*node
@@ -63,7 +63,7 @@ func countNodes(y *yaml.Node, depth int) int {
 
 func (c *converter) refuse(n *node, problem string) {
 	if c.problem == "" {
-		c.problem, c.culprit = problem, int(n.start)
+		c.problem, c.problemAt = problem, int(n.start)
 	}
 }
 
@@ -81,10 +81,10 @@ func (c *converter) anchor(y *yaml.Node, depth int) *anchored {
 	if c.anchors == nil {
 		c.anchors = map[*yaml.Node]*anchored{}
 	}
-	a, before, deepest := &anchored{}, c.bulk, c.deepest
+	a, before, deepest := &anchored{}, c.size, c.deepest
 	c.anchors[y], c.deepest = a, depth
 	a.node = c.build(y, depth)
-	a.size, a.height = c.bulk.own+c.bulk.added-before.own-before.added, c.deepest-depth
+	a.size, a.height = c.size.own+c.size.added-before.own-before.added, c.deepest-depth
 	c.deepest = max(c.deepest, deepest)
 	return a
 }
@@ -92,14 +92,14 @@ func (c *converter) anchor(y *yaml.Node, depth int) *anchored {
 func (c *converter) build(y *yaml.Node, depth int) *node {
 	c.nodes = append(c.nodes, node{start: int32(c.place(y)), style: styleOf(y)}) //nolint:gosec // MaxInput fits.
 	n := &c.nodes[len(c.nodes)-1]
-	c.bulk.own += nodeSize + int64(len(y.Value))
+	c.size.own += nodeSize + int64(len(y.Value))
 	if c.reach(n, depth); c.problem != "" {
 		return n
 	}
 	if y.Anchor != "" || y.Style&yaml.TaggedStyle != 0 {
-		n.rare, n.linked = &details{anchor: y.Anchor}, y.Anchor != ""
+		n.extra, n.hasAnchors = &details{anchor: y.Anchor}, y.Anchor != ""
 		if y.Style&yaml.TaggedStyle != 0 {
-			n.rare.tag = y.Tag
+			n.extra.tag = y.Tag
 		}
 	}
 	switch {
@@ -130,7 +130,7 @@ func (c *converter) findLoneTag(n *node) {
 		rest = strings.TrimLeft(strings.TrimPrefix(rest, "&"+anchor), " \t")
 	}
 	if isMarker(rest, "!") {
-		n.rare = &details{anchor: n.anchor(), tag: "!"}
+		n.extra = &details{anchor: n.anchor(), tag: "!"}
 	}
 }
 
@@ -146,7 +146,7 @@ func (c *converter) collection(n *node, content []*yaml.Node, depth int) {
 	n.kids = slices.Clip(c.kids[first:])
 	for i, y := range content {
 		n.kids[i] = c.node(y, depth+1)
-		if n.linked = n.linked || n.kids[i].linked; c.problem != "" {
+		if n.hasAnchors = n.hasAnchors || n.kids[i].hasAnchors; c.problem != "" {
 			return
 		}
 	}
@@ -163,10 +163,10 @@ func (c *converter) alias(n *node, y *yaml.Node, depth int) {
 	if c.problem != "" {
 		return
 	}
-	n.kind, n.linked, n.text = aliasNode, true, target.node.text
-	n.rare = &details{anchor: y.Value, target: target.node.resolve()}
+	n.kind, n.hasAnchors, n.text = aliasNode, true, target.node.text
+	n.extra = &details{anchor: y.Value, target: target.node.resolve()}
 	c.reach(n, depth+target.height)
-	if c.bulk.added += target.size; c.bulk.isExcessive() {
+	if c.size.added += target.size; c.size.isExcessive() {
 		c.refuse(n, tooExpansive)
 	}
 }

@@ -11,11 +11,9 @@ import (
 // document is one top-level value of a stream.
 type document struct {
 	parsed
-	whole    extent // what goes when it is dropped
+	whole    extent // the text to remove when the document is dropped
 	json     bool
 	template string // the file that Helm rendered it from
-	// shelved holds the resources whose trees were dropped, by their stubs.
-	shelved map[*node]*Resource
 }
 
 func (d *document) isJSON() bool { return d != nil && d.json }
@@ -78,9 +76,6 @@ func (s *source) parseYAMLDocument(body extent) (*document, error) {
 			return d, err
 		}
 	}
-	if shelved := s.shelve(body, func(root *node) *node { return root }); shelved.Resource != nil {
-		return &document{parsed: parsed{shelved.root, shelved.bulk}, shelved: map[*node]*Resource{shelved.root: shelved.Resource}}, nil
-	}
 	root, err := s.parseYAML(body)
 	if err != nil {
 		return nil, s.explain(err, body)
@@ -106,29 +101,28 @@ func (s *source) parseList(parts listParts) (*document, error) {
 		if i == 0 {
 			list.start = item.start
 		}
-		if item.shelved != nil {
-			d.shelved[item.shelved.root] = item.shelved
-		}
-		list.kids, list.linked = append(list.kids, item.kids...), list.linked || item.linked
-		d.bulk = d.bulk.plus(item.bulk)
+		list.kids, list.hasAnchors = append(list.kids, item.kids...), list.hasAnchors || item.hasAnchors
+		d.size = d.size.plus(item.size)
 	}
-	d.linked = d.linked || list.linked
+	d.hasAnchors = d.hasAnchors || list.hasAnchors
 	return d, nil
 }
 
 // parseEnvelope returns a List with items in place of its own. It returns nil for
 // any other text; parsing the whole finds the true fault, if there is one.
 func (s *source) parseEnvelope(parts listParts, items *node) *document {
-	isBareMap := func(n *node) bool { return n.isBlock() && n.kind == mapNode && n.rare == nil }
+	isPlainMap := func(n *node) bool { return n.isBlock() && n.kind == mapNode && n.extra == nil }
 	head, headErr := s.parseYAML(parts.head)
 	tail, tailErr := s.parseYAML(parts.tail)
-	if errors.Join(headErr, tailErr) != nil || !isBareMap(head.node) || !head.kids[len(head.kids)-1].isBare() || tail.node != nil && !isBareMap(tail.node) {
+	endsAtItems := isPlainMap(head.node) && head.kids[len(head.kids)-1].hasNoText()
+	restIsKeys := tail.node == nil || isPlainMap(tail.node)
+	if errors.Join(headErr, tailErr) != nil || !endsAtItems || !restIsKeys {
 		return nil
 	}
-	d := &document{parsed: parsed{head.node, head.bulk.plus(tail.bulk)}, shelved: map[*node]*Resource{}}
+	d := &document{parsed: parsed{head.node, head.size.plus(tail.size)}}
 	d.kids[len(d.kids)-1] = items
 	if tail.node != nil {
-		d.kids, d.linked = slices.Concat(d.kids, tail.kids), d.linked || tail.linked
+		d.kids, d.hasAnchors = slices.Concat(d.kids, tail.kids), d.hasAnchors || tail.hasAnchors
 	}
 	if d.get("items") != items || !hasListKind(d.node) {
 		return nil
@@ -145,22 +139,10 @@ func (s *source) mayDependOnOthers(err error) bool {
 // parsedItem is a list that holds one item.
 type parsedItem struct {
 	parsed
-	shelved *Resource
-	err     error
+	err error
 }
 
 func (s *source) parseItem(e extent) parsedItem {
-	if shelved := s.shelve(e, onlyItem); shelved.Resource != nil {
-		list := &node{kind: listNode, start: shelved.start, kids: []*node{shelved.root}}
-		return parsedItem{parsed: parsed{list, shelved.bulk}, shelved: shelved.Resource}
-	}
 	list, err := s.parseYAML(e)
 	return parsedItem{parsed: list, err: err}
-}
-
-func onlyItem(list *node) *node {
-	if list.kind != listNode || len(list.kids) != 1 {
-		return nil
-	}
-	return list.kids[0]
 }

@@ -59,10 +59,14 @@ func (l layout) leaf(n *node, pad string) string {
 		return l.flow(n)
 	}
 	wantsBlock := n.isBlockScalar() || n.style != doubleStyle && strings.Contains(n.text, "\n")
-	if wantsBlock && !l.oneLine && n.typ == stringType && printable(n.text, "\n\t") && strings.TrimSpace(n.text) != "" {
+	if wantsBlock && !l.oneLine && canBeBlock(n) {
 		return l.properties(n) + l.literal(n.text, pad)
 	}
 	return l.properties(n) + l.scalar(n, false)
+}
+
+func canBeBlock(n *node) bool {
+	return n.isString() && printable(n.text, "\n\t") && strings.TrimSpace(n.text) != ""
 }
 
 func (l layout) literal(text, pad string) string {
@@ -93,7 +97,7 @@ func (l layout) flow(n *node) string { return l.nested(n, "", false) }
 // nested writes a node in flow style and, if spread, each entry on a line of its own.
 func (l layout) nested(n *node, pad string, spread bool) string {
 	if n.kind == aliasNode {
-		return "*" + n.rare.anchor
+		return "*" + n.extra.anchor
 	}
 	if n.kind == scalarNode {
 		return l.properties(n) + l.scalar(n, true)

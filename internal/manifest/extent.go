@@ -28,8 +28,7 @@ func (s *source) propertiesEnd(n *node) (end int, marked bool) {
 		switch {
 		case s.at(at) == '&' && anchor != "":
 			end, anchor = at+1+len(anchor), ""
-		// A lone "!" is a tag that the parser does not report.
-		case s.at(at) == '!' && (tag != "" || n.kind == scalarNode && !n.isEmpty()):
+		case s.at(at) == '!' && (tag != "" || n.mayHaveLoneTag()):
 			for end, tag, marked = at, "", true; !endsWord(s.text[end:]); {
 				end++
 			}
@@ -38,16 +37,17 @@ func (s *source) propertiesEnd(n *node) (end int, marked bool) {
 	return end, marked
 }
 
+// mayHaveLoneTag reports whether a "!" before n would be its tag. The parser does not report that tag.
+func (n *node) mayHaveLoneTag() bool { return n.kind == scalarNode && !n.isEmpty() }
+
 // isEmpty reports whether n is a scalar that is written as nothing.
 func (n *node) isEmpty() bool { return n.kind == scalarNode && n.style == plainStyle && n.text == "" }
 
 // end returns the offset after a parsed node, short of any comment or line break.
 func (s *source) end(n *node) int {
 	switch {
-	case n.kind == stubNode:
-		return n.rare.end
 	case n.kind == aliasNode:
-		return int(n.start) + len("*") + len(n.rare.anchor)
+		return int(n.start) + len("*") + len(n.extra.anchor)
 	case n.isBlock():
 		return s.entryEnd(n, len(n.kids)-n.stride())
 	case n.isCollection():
@@ -63,15 +63,15 @@ func (s *source) end(n *node) int {
 // entryEnd returns the end of the entry whose first kid has index i.
 func (s *source) entryEnd(n *node, i int) int {
 	value := n.kids[i+n.stride()-1]
-	if n.kind == listNode || !value.isBare() {
+	if n.kind == listNode || !value.hasNoText() {
 		return s.end(value)
 	}
 	end, _ := s.afterColon(n.kids[i])
 	return end
 }
 
-// isBare reports whether n takes no room at all, so that its start tells little.
-func (n *node) isBare() bool { return n.isEmpty() && n.rare == nil }
+// hasNoText reports whether n is written as nothing at all, with no anchor or tag either, so that its start is not reliable.
+func (n *node) hasNoText() bool { return n.isEmpty() && n.extra == nil }
 
 // afterColon returns the offset after a key's colon, or after the key if it has none.
 func (s *source) afterColon(key *node) (at int, found bool) {

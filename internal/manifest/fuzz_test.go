@@ -46,7 +46,7 @@ func FuzzSplit(f *testing.F) {
 				}
 			}
 		}
-		if uncut && !slices.EqualFunc(s.resources, want, func(got, want *Resource) bool { return equal(got.tree(), want.tree()) }) {
+		if uncut && !slices.EqualFunc(s.resources, want, func(got, want *Resource) bool { return equal(got.root, want.root) }) {
 			t.Fatalf("the parts of %q differ from the whole", text)
 		}
 	})

@@ -168,7 +168,7 @@ func (a *author) list(pad string, depth int) string {
 }
 
 func (a *author) resource(pad string) string {
-	kind := pick(a.choose, "Pod", "Pod", "Role") // the tree of a Role is shelved
+	kind := pick(a.choose, "Pod", "Pod", "Role")
 	switch {
 	case a.fancy(8):
 		return fmt.Sprintf("{kind: %s, spec: %s}", kind, a.flow(pad, 3))

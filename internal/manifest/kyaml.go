@@ -45,7 +45,7 @@ func (s *source) adopt(root *yaml.Node) (*node, error) {
 	if tree := c.convert(root); tree != nil {
 		return tree, nil
 	}
-	return nil, &Error{Line: s.nodes[c.culprit].Line, Message: c.problem}
+	return nil, &Error{Line: s.nodes[c.problemAt].Line, Message: c.problem}
 }
 
 // Commit writes the edits of a resource from [FromNode] into the caller's node,

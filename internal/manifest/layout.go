@@ -23,25 +23,26 @@ type layout struct {
 
 var defaultLayout = layout{newline: "\n", indent: "  ", dash: "- ", colon: ": ", comma: ", "}
 
-// layoutOf returns the habits of a tree, and the file's where the tree shows none.
+// layoutOf returns the layout that a tree shows, and the file's where the tree shows none.
 func (s *source) layoutOf(root *node, json bool) layout {
 	s.layoutOnce.Do(func() {
 		s.layout = defaultLayout
 		s.layout.newline = s.newlineAt(0, s.layout.newline)
-		var seen habits
+		var seen indentations
 		for _, d := range s.documents {
 			seen.observe(s, d.node)
 		}
-		seen.impose(&s.layout)
+		seen.applyTo(&s.layout)
 	})
 	l := s.layout
-	if root.style == flowStyle && len(root.kids) > 0 && (json || root.kids[0].style == doubleStyle) {
+	hasFlowEntries := root.style == flowStyle && len(root.kids) > 0
+	if hasFlowEntries && (json || root.kids[0].style == doubleStyle) {
 		s.observeJSON(root, &l)
 	}
 	if l.json = l.json || json; !l.json {
-		var seen habits
+		var seen indentations
 		seen.observe(s, root)
-		seen.impose(&l)
+		seen.applyTo(&l)
 	}
 	if root.isBlock() {
 		l.newline = s.newlineAt(int(root.start), l.newline)
@@ -71,14 +72,14 @@ func (s *source) observeJSON(root *node, l *layout) {
 	}
 }
 
-// habits holds the first example of each kind of indentation; 0 where there is none yet.
-type habits struct {
+// indentations holds the first example of each kind of indentation; 0 where there is none yet.
+type indentations struct {
 	indent, dashWidth int
 	listIndent        int
 	sawList           bool
 }
 
-func (h *habits) observe(s *source, n *node) {
+func (h *indentations) observe(s *source, n *node) {
 	if !n.isBlock() || h.indent > 0 && h.sawList {
 		return
 	}
@@ -96,7 +97,7 @@ func (h *habits) observe(s *source, n *node) {
 	}
 }
 
-func (h *habits) impose(l *layout) {
+func (h *indentations) applyTo(l *layout) {
 	if h.indent > 0 {
 		l.indent = spaces(h.indent)
 	}

@@ -24,9 +24,11 @@ var (
 
 const circular = "a YAML alias refers to a value that contains it"
 
-// bulk measures a tree as written, and what its aliases add to that.
-type bulk struct{ own, added int64 }
+// treeSize is the size of a tree as it is written, and what expanding its aliases would add.
+type treeSize struct{ own, added int64 }
 
-func (b bulk) plus(other bulk) bulk { return bulk{b.own + other.own, b.added + other.added} }
+func (b treeSize) plus(other treeSize) treeSize {
+	return treeSize{b.own + other.own, b.added + other.added}
+}
 
-func (b bulk) isExcessive() bool { return b.added > freeExpansion+expansionFactor*b.own }
+func (b treeSize) isExcessive() bool { return b.added > freeExpansion+expansionFactor*b.own }

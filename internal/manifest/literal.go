@@ -52,8 +52,8 @@ func Copy(v Value) Literal {
 		if v.resource.document.isJSON() {
 			n.style = plainStyle
 		}
-		if n.rare != nil {
-			n.rare = &details{tag: n.rare.tag}
+		if n.extra != nil {
+			n.extra = &details{tag: n.extra.tag}
 		}
 	})
 	return Literal{c}

@@ -113,9 +113,9 @@ func (n *node) detach() *node {
 	}
 	n = n.resolve()
 	c := *n
-	c.linked, c.was, c.kids = false, nil, nil
-	if d := n.rare; d != nil {
-		c.rare = &details{tag: d.tag, base: d.base, patches: d.patches}
+	c.hasAnchors, c.was, c.kids = false, nil, nil
+	if d := n.extra; d != nil {
+		c.extra = &details{tag: d.tag, base: d.base, patches: d.patches}
 	}
 	for _, kid := range n.content() {
 		c.kids = append(c.kids, kid.detach())

@@ -7,7 +7,6 @@ const (
 	mapNode
 	listNode
 	aliasNode
-	stubNode // stands for a tree that was dropped to save memory
 )
 
 // style tells how a node is written.
@@ -30,8 +29,8 @@ type node struct {
 	kind  kind
 	style style
 	typ   scalarType
-	// linked is set when an anchor or alias may lie at or below this node.
-	linked bool
+	// hasAnchors is set when an anchor or alias may lie at or below this node.
+	hasAnchors bool
 	// start is the offset in the source, anchor and tag included. In a tree
 	// from kyaml it is an index into source.nodes. An edited copy keeps it.
 	start int32
@@ -40,8 +39,8 @@ type node struct {
 	// kids are a list's items, or a map's keys and values in turn.
 	kids []*node
 	// was is the parsed node whose place this one took.
-	was  *node
-	rare *details
+	was   *node
+	extra *details
 }
 
 // details holds what few nodes have.
@@ -50,23 +49,22 @@ type details struct {
 	tag    string // when it is spelt out
 	target *node  // of an alias
 	pinned bool   // an anchor with a user outside its resource
-	end    int    // of a stub
 	// base is the parsed scalar that patches turn into this one.
 	base    *node
 	patches []patch
 }
 
 func (n *node) details() details {
-	if n.rare == nil {
+	if n.extra == nil {
 		return details{}
 	}
-	return *n.rare
+	return *n.extra
 }
 
 // with returns a copy of n that has other details.
 func (n *node) with(d details) *node {
 	c := *n
-	c.rare = &d
+	c.extra = &d
 	return &c
 }
 
@@ -89,7 +87,7 @@ func (n *node) origin() *node {
 // resolve follows an alias.
 func (n *node) resolve() *node {
 	if n != nil && n.kind == aliasNode {
-		return n.rare.target
+		return n.extra.target
 	}
 	return n
 }
@@ -97,6 +95,8 @@ func (n *node) resolve() *node {
 func (n *node) is(k kind) bool { return n != nil && n.kind == k }
 
 func (n *node) isNull() bool { return n == nil || n.kind == scalarNode && n.typ == nullType }
+
+func (n *node) isString() bool { return n.is(scalarNode) && n.typ == stringType }
 
 func (n *node) isCollection() bool { return n.is(mapNode) || n.is(listNode) }
 

@@ -18,18 +18,10 @@ type quickReader struct {
 	lineStart int
 	// pending holds the kids of the maps and lists that are still open.
 	pending []node
-	bulk    bulk
+	size    treeSize
 	// anchors is nil until the text shows an anchor or an alias.
 	anchors  map[string]anchored
 	declined bool
-	// room is where a lent tree is built. It is nil for one that is kept.
-	room *room
-}
-
-// room is memory for one tree after another.
-type room struct {
-	nodes []node
-	kids  []*node
 }
 
 var quickReaders = sync.Pool{New: func() any { return new(quickReader) }}
@@ -37,22 +29,22 @@ var quickReaders = sync.Pool{New: func() any { return new(quickReader) }}
 // endOfText is the column at the end, and after declining. It closes every map and list.
 const endOfText = -1
 
-func (s *source) parseQuickly(e extent, in *room) (tree parsed, ok bool) {
+func (s *source) parseQuickly(e extent) (tree parsed, ok bool) {
 	if !isOrdinary(s.text[e.start:e.end]) {
 		return parsed{}, false
 	}
 	r := quickReaders.Get().(*quickReader)
 	defer quickReaders.Put(r)
-	*r = quickReader{text: s.text[:e.end], at: e.start, pending: r.pending[:0], room: in}
-	if r.skipRemarks(); r.column() == endOfText {
+	*r = quickReader{text: s.text[:e.end], at: e.start, pending: r.pending[:0]}
+	if r.skipToContent(); r.column() == endOfText {
 		return parsed{}, false
 	}
 	root := r.collection(0)
 	r.require(r.at == e.end)
-	if r.bulk.own += nodeSize; r.anchors != nil && !r.declined {
+	if r.size.own += nodeSize; r.anchors != nil && !r.declined {
 		r.require(r.link(&root).height <= maxDepth)
 	}
-	return parsed{&root, r.bulk}, !r.declined
+	return parsed{&root, r.size}, !r.declined
 }
 
 // byteSet answers with one look-up, where the reader passes over every byte of the input.
@@ -101,6 +93,9 @@ func (r *quickReader) atIndicator(c byte) bool {
 	return r.peek(0) == c && (r.peek(1) == ' ' || r.peek(1) == '\n')
 }
 
+// atDash reports whether a list item starts at a column. A map's value may be such a list with no indentation.
+func (r *quickReader) atDash(column int) bool { return r.column() == column && r.atIndicator('-') }
+
 func (r *quickReader) column() int {
 	if r.at == len(r.text) {
 		return endOfText
@@ -126,8 +121,8 @@ func (r *quickReader) restOfLine() string {
 	return rest
 }
 
-// skipRemarks moves from the start of a line to the next content.
-func (r *quickReader) skipRemarks() {
+// skipToContent moves from the start of a line to the next content.
+func (r *quickReader) skipToContent() {
 	for r.lineStart = r.at; r.at < len(r.text) && !r.skipSpaces(); {
 		r.restOfLine()
 	}
@@ -141,14 +136,14 @@ func (r *quickReader) endLine() {
 		r.require(!r.skipSpaces())
 		r.restOfLine()
 	}
-	r.skipRemarks()
+	r.skipToContent()
 }
 
 func (r *quickReader) here() node { return node{start: int32(r.at)} } //nolint:gosec // MaxInput fits.
 
 func (r *quickReader) add(kid node) {
 	r.pending = append(r.pending, kid)
-	r.bulk.own += nodeSize + int64(len(kid.text))
+	r.size.own += nodeSize + int64(len(kid.text))
 }
 
 func (r *quickReader) collection(depth int) node {
@@ -170,25 +165,13 @@ func (r *quickReader) collection(depth int) node {
 
 // close gives a map or list the kids that were added from an index on.
 func (r *quickReader) close(n node, first int) node {
-	var kids []node
-	if count := len(r.pending) - first; r.room == nil {
-		kids, n.kids = make([]node, count), make([]*node, count)
-	} else {
-		kids, n.kids = take(&r.room.nodes, count), take(&r.room.kids, count)
-	}
-	copy(kids, r.pending[first:])
+	kids := slices.Clone(r.pending[first:])
+	n.kids = make([]*node, len(kids))
 	for i := range kids {
 		n.kids[i] = &kids[i]
 	}
 	r.pending = r.pending[:first]
 	return n
-}
-
-// take lengthens a slice, and returns what it gained.
-func take[T any](from *[]T, count int) []T {
-	start := len(*from)
-	*from = slices.Grow(*from, count)[:start+count]
-	return slices.Clip((*from)[start:])
 }
 
 func (r *quickReader) item(column, depth int) {
@@ -234,7 +217,7 @@ func (r *quickReader) value(column, depth int, in kind) {
 	anchor := r.anchor()
 	if r.skipSpaces() {
 		n = r.leaf(column, depth)
-	} else if r.endLine(); r.column() > column || in == mapNode && r.column() == column && r.atIndicator('-') {
+	} else if r.endLine(); r.column() > column || in == mapNode && r.atDash(column) {
 		n = r.collection(depth + 1)
 	} else {
 		n.typ = nullType
@@ -251,7 +234,7 @@ func (r *quickReader) leaf(column, depth int) node {
 	}
 	n := r.here()
 	n.style, n.text = literalStyle, r.literal(column)
-	r.skipRemarks()
+	r.skipToContent()
 	return n
 }
 

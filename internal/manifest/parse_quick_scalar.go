@@ -65,11 +65,13 @@ var (
 
 func (r *quickReader) plain(inFlow bool) string {
 	text, start, first := r.text, r.at, r.peek(0)
-	r.require(!indicators[first] && !r.atIndicator('-') && (r.column() != 0 || first != '-' && first != '.'))
+	mayBeMarker := r.column() == 0 && (first == '-' || first == '.')
+	r.require(!indicators[first] && !r.atIndicator('-') && !mayBeMarker)
 	at := r.at
 	for ; at < len(text); at++ {
 		if c := text[at]; plainEndings[c] {
-			if r.at = at; c < ' ' || r.atIndicator(':') || c == '#' && text[at-1] == ' ' || inFlow && c != ':' && c != '#' {
+			startsComment, endsFlowEntry := c == '#' && text[at-1] == ' ', inFlow && c != ':' && c != '#'
+			if r.at = at; c < ' ' || r.atIndicator(':') || startsComment || endsFlowEntry {
 				break
 			}
 		}

@@ -38,7 +38,7 @@ var unusual = []string{
 
 func TestQuickReaderTakesEverydayYAML(t *testing.T) {
 	for _, text := range everyday {
-		if _, ok := (&source{text: text}).parseQuickly(extent{0, len(text)}, nil); !ok {
+		if _, ok := (&source{text: text}).parseQuickly(extent{0, len(text)}); !ok {
 			t.Errorf("declined %q", text)
 		}
 	}
@@ -57,7 +57,7 @@ func TestQuickReaderTakesTheBuiltInData(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if _, ok := (&source{text: string(text)}).parseQuickly(extent{0, len(text)}, nil); !ok {
+		if _, ok := (&source{text: string(text)}).parseQuickly(extent{0, len(text)}); !ok {
 			t.Errorf("%s is slow to read: write each scalar on one line or as a | block, and put no anchor on a key", name)
 		}
 		checkQuickReader(t, string(text))
@@ -73,7 +73,7 @@ func FuzzQuickReader(f *testing.F) {
 
 func checkQuickReader(t failer, text string) {
 	s, all := &source{text: text}, extent{0, len(text)}
-	got, ok := s.parseQuickly(all, nil)
+	got, ok := s.parseQuickly(all)
 	if !ok {
 		return
 	}
@@ -81,19 +81,14 @@ func checkQuickReader(t failer, text string) {
 	if err != nil || want.node == nil {
 		t.Fatalf("took %q, of which kyaml says: %v", text, err)
 	}
-	s.lend(all, func(lent parsed) {
-		if !sameNodes(lent.node, want.node) {
-			t.Fatalf("lent %q as %s", text, defaultLayout.flow(lent.node))
-		}
-	})
-	if !sameNodes(got.node, want.node) || got.bulk != want.bulk {
+	if !sameNodes(got.node, want.node) || got.size != want.size {
 		t.Fatalf("read %q as %s, and kyaml as %s", text, defaultLayout.flow(got.node), defaultLayout.flow(want.node))
 	}
 }
 
 func sameNodes(a, b *node) bool {
 	return a.kind == b.kind && a.style == b.style && a.typ == b.typ && a.start == b.start && a.text == b.text &&
-		a.linked == b.linked && a.details().anchor == b.details().anchor && a.details().tag == b.details().tag &&
+		a.hasAnchors == b.hasAnchors && a.details().anchor == b.details().anchor && a.details().tag == b.details().tag &&
 		a.resolve().start == b.resolve().start && slices.EqualFunc(a.kids, b.kids, sameNodes)
 }
 

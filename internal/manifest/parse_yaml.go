@@ -4,16 +4,15 @@ import (
 	"errors"
 	"io"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 )
 
-// parsed is a tree with its measure. The root is nil when the text holds nothing.
+// parsed is a tree with its size. The root is nil when the text holds nothing.
 type parsed struct {
 	*node
-	bulk bulk
+	size treeSize
 }
 
 // errSecondDocument arises only where lines end in a way that the splitter does not know.
@@ -22,24 +21,7 @@ var errSecondDocument = errors.New("a second document starts without a line feed
 // parseYAML reads the one document in a range of the text. A passed limit is an
 // [*Error]. Any other error is the parser's own; see [source.explain].
 func (s *source) parseYAML(e extent) (parsed, error) {
-	return s.parseInto(e, nil)
-}
-
-var rooms = sync.Pool{New: func() any { return new(room) }}
-
-// lend is parseYAML for a tree that is only looked at: look must keep none of
-// its nodes, whose memory is used again. It is not called for a faulty or empty text.
-func (s *source) lend(e extent, look func(parsed)) {
-	in := rooms.Get().(*room)
-	defer rooms.Put(in)
-	in.nodes, in.kids = in.nodes[:0], in.kids[:0]
-	if tree, err := s.parseInto(e, in); err == nil && tree.node != nil {
-		look(tree)
-	}
-}
-
-func (s *source) parseInto(e extent, in *room) (parsed, error) {
-	if tree, ok := s.parseQuickly(e, in); ok {
+	if tree, ok := s.parseQuickly(e); ok {
 		return tree, nil
 	}
 	return s.parseWithKYAML(e)
@@ -53,9 +35,9 @@ func (s *source) parseWithKYAML(e extent) (parsed, error) {
 	places := cursor{text: s.text[:e.end], origin: e.start}
 	c := converter{place: places.seek, text: s.text}
 	if tree := c.convert(root); tree != nil {
-		return parsed{tree, c.bulk}, nil
+		return parsed{tree, c.size}, nil
 	}
-	return parsed{}, s.errorAt(c.culprit, c.problem)
+	return parsed{}, s.errorAt(c.problemAt, c.problem)
 }
 
 func decodeYAML(r io.Reader) (*yaml.Node, error) {

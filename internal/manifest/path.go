@@ -34,8 +34,8 @@ func (s Step) from(n *node) *node {
 type path string
 
 func (p path) with(steps ...Step) path {
-	var room [128]byte
-	packed := append(room[:0], p...)
+	var buffer [128]byte
+	packed := append(buffer[:0], p...)
 	for _, s := range steps {
 		if s.Index == noIndex {
 			packed = append(binary.AppendVarint(packed, int64(len(s.Key))<<1), s.Key...)

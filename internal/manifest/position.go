@@ -39,19 +39,20 @@ func (s Span) Position() Position {
 		return s.resource.position(s.node.base(), extent{})
 	}
 	for v := s.Value; v.Valid(); v = v.Parent() {
-		if n := v.landmark(); source.hasText(n) {
+		if n := v.nearestParsed(); source.hasText(n) {
 			return s.resource.position(n, extent{})
 		}
 	}
 	return Position{File: source.name}
 }
 
-// landmark returns the parsed node that best shows where v is, if any.
-func (v Value) landmark() *node {
+// nearestParsed returns the parsed node that best shows where v is, if any.
+func (v Value) nearestParsed() *node {
 	if v.node == nil {
 		return nil
 	}
-	if _, last := v.path.split(); v.path != "" && last.Index == noIndex && (!v.IsScalar() || v.node.was == nil) {
+	replacesScalar := v.IsScalar() && v.node.was != nil
+	if _, last := v.path.split(); v.path != "" && last.Index == noIndex && !replacesScalar {
 		key, _ := v.Parent().node.lookup(last.Key)
 		return key
 	}

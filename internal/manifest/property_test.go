@@ -57,7 +57,7 @@ func TestUneditedFileLeavesAsItCame(t *testing.T) {
 func TestQuickReaderAgreesWithKYAML(t *testing.T) {
 	forAll(t, func(t *rapid.T, choose chooser) {
 		text := (&author{choose: choose, tidy: true}).document("", "List") + "\n"
-		if _, ok := (&source{text: text}).parseQuickly(extent{0, len(text)}, nil); !ok {
+		if _, ok := (&source{text: text}).parseQuickly(extent{0, len(text)}); !ok {
 			t.Fatalf("declined:\n%s", text)
 		}
 		for range 20 {
@@ -125,11 +125,11 @@ func TestSpliceEqualsTheEditedTree(t *testing.T) {
 func checkSplice(t failer, s *Stream, choose chooser) {
 	resources := s.Resources()
 	for i, r := range resources {
-		if choose.oneIn(6) && (r.list == nil || !r.document.linked) {
+		if choose.oneIn(6) && (r.list == nil || !r.document.hasAnchors) {
 			resources[i] = nil
 			continue
 		}
-		if hasListKind(r.tree().resolve()) {
+		if hasListKind(r.root.resolve()) {
 			continue // An edit could make it a List that is opened.
 		}
 		for range choose(3) {
@@ -152,7 +152,7 @@ func checkSplice(t failer, s *Stream, choose chooser) {
 	again := mustParse(t, out)
 	resources = slices.DeleteFunc(resources, func(r *Resource) bool { return r == nil })
 	if !slices.EqualFunc(resources, again.resources, func(want, got *Resource) bool {
-		return identical(want.tree(), got.tree()) && (want.original != nil || textOf(want) == textOf(got))
+		return identical(want.root, got.root) && (want.original != nil || textOf(want) == textOf(got))
 	}) {
 		t.Fatalf("from:\n%s\nwrote:\n%s", s.source.text, out)
 	}

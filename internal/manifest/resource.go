@@ -19,8 +19,7 @@ type Resource struct {
 	APIVersion, Kind, Name, Namespace string
 
 	*placement
-	root        *node        // a stub when the tree was dropped
-	reload      func() *node // parses a dropped tree again, once
+	root        *node
 	annotations *node
 	original    *Resource // nil when unedited
 }
@@ -42,12 +41,16 @@ func newResource(root *node, p *placement) *Resource {
 	r.APIVersion, r.Kind = text(object.get("apiVersion")), text(object.get("kind"))
 	r.Name, r.Namespace = text(metadata.get("name")), text(metadata.get("namespace"))
 	r.annotations = metadata.get("annotations")
-	// The API server leaves the type out of the items of a PodList and its like.
-	if list := p.list; list != nil && r.APIVersion == "" && r.Kind == "" && object.is(mapNode) &&
-		list.Kind != "List" && list.Kind != resourceListKind {
+	isUntyped := object.is(mapNode) && r.APIVersion == "" && r.Kind == ""
+	if list := p.list; isUntyped && list.isTypedList() {
 		r.APIVersion, r.Kind = list.APIVersion, strings.TrimSuffix(list.Kind, "List")
 	}
 	return r
+}
+
+// isTypedList recognises a PodList and its like, from whose items the API server leaves out the type. r may be nil.
+func (r *Resource) isTypedList() bool {
+	return r != nil && r.Kind != "List" && r.Kind != resourceListKind
 }
 
 // Group returns the API group, which is "" for the core kinds.
@@ -59,14 +62,7 @@ func (r *Resource) Group() string {
 }
 
 // Root returns the whole object.
-func (r *Resource) Root() Value { return Value{resource: r, node: r.tree().resolve()} }
-
-func (r *Resource) tree() *node {
-	if r.reload != nil {
-		return r.reload()
-	}
-	return r.root
-}
+func (r *Resource) Root() Value { return Value{resource: r, node: r.root.resolve()} }
 
 func (r *Resource) at(p path) Value {
 	v := r.Root()
@@ -77,7 +73,7 @@ func (r *Resource) at(p path) Value {
 	return v
 }
 
-// Annotation returns an annotation's text, or "". Unlike Root it is cheap for every kind.
+// Annotation returns an annotation's text, or "".
 func (r *Resource) Annotation(key string) string {
 	return Value{node: r.annotations.get(key)}.Text()
 }

@@ -24,7 +24,7 @@ func (e *editor) fail(err error) {
 
 // rewrite returns n with the plan carried out. A nil node is an absent one, a nil plan an empty one.
 func (e *editor) rewrite(n *node, p *plan) *node {
-	if p == nil && (n == nil || !n.linked) {
+	if p == nil && (n == nil || !n.hasAnchors) {
 		return n
 	}
 	if p == nil {
@@ -33,11 +33,11 @@ func (e *editor) rewrite(n *node, p *plan) *node {
 	if n.is(aliasNode) {
 		return e.alias(n, p)
 	}
-	return e.succeed(n, e.content(n, p))
+	return e.substitute(n, e.content(n, p))
 }
 
-// succeed puts edited in the place of n, anchor and all.
-func (e *editor) succeed(n, edited *node) *node {
+// substitute puts edited in the place of n, and gives it n's anchor.
+func (e *editor) substitute(n, edited *node) *node {
 	if n == nil || edited == n {
 		return edited
 	}
@@ -50,7 +50,7 @@ func (e *editor) succeed(n, edited *node) *node {
 		if edited != nil {
 			d := edited.details()
 			d.anchor = name
-			edited.rare, edited.linked = &d, true
+			edited.extra, edited.hasAnchors = &d, true
 		}
 		e.moveAnchor(n, edited)
 	}
@@ -75,7 +75,7 @@ func (e *editor) content(n *node, p *plan) *node {
 		e.fail(errShape)
 		return n
 	}
-	return e.source.reword(n, p.edits)
+	return e.source.editText(n, p.edits)
 }
 
 // overwrite replaces n by value, or deletes it when value is nil.
@@ -93,11 +93,19 @@ func (e *editor) overwrite(n, value *node) *node {
 		return value
 	}
 	styled := *value
-	if n.isCollection() && value.isCollection() && len(n.kids) > 0 ||
-		n.is(scalarNode) && value.is(scalarNode) && value.typ == stringType {
+	if canTakeStyle(value, n) {
 		styled.style = n.style
 	}
 	return &styled
+}
+
+// canTakeStyle reports whether a new value can be written in the style of the one that it replaces.
+// An empty map or list is always in flow style, and so shows no preference.
+func canTakeStyle(value, old *node) bool {
+	if old.isCollection() {
+		return value.isCollection() && len(old.kids) > 0
+	}
+	return old.is(scalarNode) && value.isString()
 }
 
 func (e *editor) list(n *node, p *plan) *node {
@@ -191,8 +199,8 @@ func (n *node) withKids(kids []*node) *node {
 	return &c
 }
 
-// reword carries out Replace and Unfold edits on a scalar.
-func (s *source) reword(n *node, edits []Edit) *node {
+// editText carries out Replace and Unfold edits on a scalar.
+func (s *source) editText(n *node, edits []Edit) *node {
 	reworded := *n
 	var changes []replacement
 	for _, e := range edits {

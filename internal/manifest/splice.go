@@ -86,7 +86,7 @@ func (p *splicer) inPlace(at slot, old, edited *node) bool {
 
 func (p *splicer) overwriteInFlow(at slot, old, edited *node) {
 	text := p.layout.nested(edited, at.pad, at.spread && len(old.kids) == 0)
-	if !old.isBare() || at.key == nil {
+	if !old.hasNoText() || at.key == nil {
 		p.put(int(old.start), p.end(old), text)
 	} else if _, found := p.afterColon(at.key); found {
 		p.put(at.lead, at.lead, " "+text)
@@ -111,11 +111,12 @@ func (p *splicer) overwriteInBlock(at slot, old, edited *node) {
 		text = l.afterColon(edited, at.pad)
 	}
 	end := at.lead
-	if !old.isBare() {
+	if !old.hasNoText() {
 		end = p.end(old)
 	}
 	first, _, multiline := strings.Cut(text, l.newline)
-	if !multiline && !old.isBare() && !old.isBlock() && !old.isBlockScalar() {
+	wasInline := !old.hasNoText() && !old.isBlock() && !old.isBlockScalar()
+	if wasInline && !multiline {
 		p.put(int(old.start), end, strings.TrimLeft(text, " "))
 		return
 	}

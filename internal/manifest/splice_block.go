@@ -65,7 +65,7 @@ func (b blockSplice) end(entry int) int { return b.lineEnd(b.entryEnd(b.old, ent
 
 // markEmpty writes [] or {} on the line of the key, so that the comments below it can stay.
 func (b blockSplice) markEmpty(at slot, edited *node) bool {
-	if _, leads := b.indentation(b.start(0)); !leads || b.old.rare != nil {
+	if _, leads := b.indentation(b.start(0)); !leads || b.old.extra != nil {
 		return false
 	}
 	b.put(at.lead, at.lead, " "+b.layout.flow(edited))
@@ -125,24 +125,31 @@ func (b blockSplice) stripLastBlock() {
 	b.put(start, end, strings.Trim(b.text[start:end], "+-")+"-")
 }
 
+// mayFollowDash reports whether an entry may stand right after the dash of the list item that holds it.
+func (b blockSplice) mayFollowDash(entry int) bool {
+	_, leadsLine := b.indentation(b.start(entry))
+	opensMap := b.old.kind == mapNode && b.start(entry) == int(b.old.start)
+	return !leadsLine || opensMap
+}
+
 func (b blockSplice) remove(g gap) {
-	// An entry that shares its line with a dash hands its place to what follows.
-	if _, leads := b.indentation(b.start(g.from)); len(g.kept) > 0 && (!leads || b.start(g.from) == int(b.old.start) && b.old.kind == mapNode) {
+	if len(g.kept) > 0 && b.mayFollowDash(g.from) {
+		// The dash must stay, so the next entry moves up to it.
 		b.put(b.start(g.from), b.skipSpace(b.end(g.to-1)), "")
 		return
 	}
 	for entry := g.from; entry < g.to; entry++ {
 		end := b.nextLine(b.end(entry))
 		// What is left behind could become part of a block scalar above.
-		for b.layout.oneLine && end < len(b.text) && b.trails(end) {
+		for b.layout.oneLine && end < len(b.text) && b.isBlankOrDeeperComment(end) {
 			end = b.nextLine(end)
 		}
 		b.put(b.start(entry)-len(b.pad), end, "")
 	}
 }
 
-// trails reports whether a line is empty, or a comment that is indented further than the entries.
-func (b blockSplice) trails(line int) bool {
+// isBlankOrDeeperComment reports whether a line is empty, or a comment that is indented further than the entries.
+func (b blockSplice) isBlankOrDeeperComment(line int) bool {
 	at := b.skipBlanks(line)
 	return b.atLineEnd(at) || b.at(at) == '#' && at-line > len(b.pad)
 }

@@ -66,7 +66,7 @@ func (f flowSplice) insert(g gap) {
 // quotedLikeTheRest gives a new string in a list the quotes of the first item.
 func (f flowSplice) quotedLikeTheRest(entry []*node) []*node {
 	item, first := *entry[0], f.old.kids[0]
-	if f.old.kind != listNode || item.kind != scalarNode || item.typ != stringType || first.kind != scalarNode {
+	if f.old.kind != listNode || !item.isString() || first.kind != scalarNode {
 		return entry
 	}
 	item.style = first.style

@@ -36,7 +36,7 @@ func insert(path string, index int, item Literal) editAt {
 	return func(r *Resource) Edit { return Insert(find(r, path), index, item) }
 }
 
-func reword(path, old, words string) editAt {
+func editText(path, old, words string) editAt {
 	return func(r *Resource) Edit {
 		v := find(r, path)
 		at := strings.Index(v.Text(), old)
@@ -76,16 +76,16 @@ func TestSplice(t *testing.T) {
 		{"the last item goes", "a:«\n- b¦ []»\nc: d\n", all(remove("a.0"))},
 		{"flow items go", "a: [«b, ¦»c«, d¦»]\n", all(remove("a.0"), remove("a.2"))},
 		{"flow over lines", "a: [\n  \"b\", # why«¦\n  \"x\",»\n]\n", all(insert("a", 1, x))},
-		{"words in a block", "a: |\n  curl «¦-f »u\n  «mv¦cp» a b \n", all(reword("a", "u\n", "-f u\n"), reword("a", "mv", "cp"))},
-		{"a line in a block", "a: |\n    «¦set -e\n    »b\n", all(reword("a", "", "set -e\n"))},
-		{"a line in a folded block", "a: >\n  «¦set -e\n\n  »b\n  c\n", all(reword("a", "", "set -e\n"))},
+		{"words in a block", "a: |\n  curl «¦-f »u\n  «mv¦cp» a b \n", all(editText("a", "u\n", "-f u\n"), editText("a", "mv", "cp"))},
+		{"a line in a block", "a: |\n    «¦set -e\n    »b\n", all(editText("a", "", "set -e\n"))},
+		{"a line in a folded block", "a: >\n  «¦set -e\n\n  »b\n  c\n", all(editText("a", "", "set -e\n"))},
 		{"unfolding", "a: «>¦|»- # why\n  b\n  c\n", all(unfold("a"))},
 		{"unfolding a plain scalar", "a:\n- «b\n  c # why¦|- # why\n  b\n  c»\n", all(unfold("a.0"))},
 		{"unfolding in flow style", "a: [«b\n  c¦\"b\\nc\"»]\n", all(unfold("a.0"))},
-		{"words that need quotes", "a: «b c¦\"b #c\"» # why\n", all(reword("a", "c", "#c"))},
-		{"words in single quotes", "a: 'it''s «b¦''$(x)''»'\n", all(reword("a", "b", "'$(x)'"))},
-		{"words in double quotes", `a: "\u00e9 «b¦\"\n\u001b\\»"`, all(reword("a", "b", "\"\n\x1b\\"))},
-		{"an escape in a block", "a: «|\n  b¦\"\\u001b\\n\"»\n", all(reword("a", "b", "\x1b"))},
+		{"words that need quotes", "a: «b c¦\"b #c\"» # why\n", all(editText("a", "c", "#c"))},
+		{"words in single quotes", "a: 'it''s «b¦''$(x)''»'\n", all(editText("a", "b", "'$(x)'"))},
+		{"words in double quotes", `a: "\u00e9 «b¦\"\n\u001b\\»"`, all(editText("a", "b", "\"\n\x1b\\"))},
+		{"an escape in a block", "a: «|\n  b¦\"\\u001b\\n\"»\n", all(editText("a", "b", "\x1b"))},
 
 		{"an anchor with all its users", "a: &p {b: «c¦x»}\nd: *p\ne: {<<: *p}\n", all(set("a.b", x), set("d.b", x), set("e.b", x))},
 		{"an anchor with no user", "a: &p «b¦x»\n", all(set("a", x))},
@@ -110,10 +110,10 @@ func TestApplyRefuses(t *testing.T) {
 		{"an anchor that would dangle", "a: [&p b]\nd: *p\n", all(remove("a")), ErrShared},
 		{"an anchor of another item", "kind: List\nitems:\n- a: &p {b: c}\n- a: *p\n", all(set("a.b", x)), ErrShared},
 		{"a repeated key", "a: {b: 1}\na: {b: 2}\n", all(set("a.b", x)), ErrAmbiguous},
-		{"words in a repeated key", "a: b\na: longer\n", all(reword("a", "er", "x")), ErrAmbiguous},
+		{"words in a repeated key", "a: b\na: longer\n", all(editText("a", "er", "x")), ErrAmbiguous},
 		{"a key before its merge key", "a: &p {b: c}\nd: {b: e, <<: *p}\n", all(set("d.b", x)), ErrAmbiguous},
 		{"a value and its part", "a: {b: c}\n", all(set("a", x), set("a.b", x)), ErrConflict},
-		{"words that overlap", "a: bcd\n", all(reword("a", "bc", "x"), reword("a", "cd", "x")), ErrConflict},
+		{"words that overlap", "a: bcd\n", all(editText("a", "bc", "x"), editText("a", "cd", "x")), ErrConflict},
 		{"a key in a list", "a: [b]\n", all(set("a.c", x)), errShape},
 		{"a key in a string", "a: b\n", all(set("a.c", x)), errShape},
 	} {
@@ -131,7 +131,7 @@ func TestTextStaysText(t *testing.T) {
 		"a: b\n", "a: 'b'\n", "a: \"b\"\n", "a: |-\n  b\n", "a: >-\n  b\n", "a: |-\r\n  b\r\n", "a: |-\n  b", "{a: b}\n", `{"a":"b"}`, "a: |-\n  b\n # c\n",
 	} {
 		for _, words := range awkward {
-			for _, edit := range []editAt{set("a", String(words)), reword("a", "b", words)} {
+			for _, edit := range []editAt{set("a", String(words)), editText("a", "b", words)} {
 				out := rewrite(t, text, all(edit))
 				if got := modelOf(t, out)[0].(object); len(got) != 1 || got["a"] != words {
 					t.Errorf("%q in %q gave %q", words, text, out)
@@ -161,7 +161,7 @@ func TestChangesNameTheirLines(t *testing.T) {
 
 func TestEditsHideSecrets(t *testing.T) {
 	r := mustParse(t, "kind: Secret\ntype: a\nstringData: {key: hunter2}\n").Resources()[0]
-	for _, e := range all(set("stringData.key", String("hunter3")), remove("stringData"), reword("stringData.key", "hunter", "hunted"))(r) {
+	for _, e := range all(set("stringData.key", String("hunter3")), remove("stringData"), editText("stringData.key", "hunter", "hunted"))(r) {
 		if shown := e.Before() + e.After() + e.At().Position().Source; strings.Contains(shown, "hunte") {
 			t.Errorf("shown: %s", shown)
 		}

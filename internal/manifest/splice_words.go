@@ -9,8 +9,8 @@ import (
 // words edits a scalar so that only the replaced words differ. It tries each
 // spelling that could be right, and takes the first that reads back as the value.
 func (p *splicer) words(at slot, old, edited *node) bool {
-	if edited.base() != old || edited.details().tag != old.details().tag || old.text == "" ||
-		edited.isBlockScalar() != old.isBlockScalar() {
+	keepsForm := edited.details().tag == old.details().tag && edited.isBlockScalar() == old.isBlockScalar()
+	if edited.base() != old || old.text == "" || !keepsForm {
 		return false
 	}
 	aligned := p.align(old)

@@ -9,7 +9,7 @@ import (
 
 // section is the text from one document marker to the next.
 type section struct {
-	whole extent // what goes when the document is dropped
+	whole extent // the text to remove when the document is dropped
 	body  extent // what is parsed
 }
 
@@ -26,8 +26,8 @@ func (s *source) lines(e extent) iter.Seq2[int, string] {
 	}
 }
 
-// isRemark reports whether the rest of a line is empty or a comment.
-func isRemark(line string) bool {
+// isBlankOrComment reports whether the rest of a line is empty or a comment.
+func isBlankOrComment(line string) bool {
 	line = strings.TrimLeft(line, " \t")
 	return line == "" || line == "\n" || line == "\r\n" ||
 		line[0] == '#' && !strings.ContainsAny(strings.TrimRight(line, "\r\n"), "\r\u0085\u2028\u2029")
@@ -48,10 +48,10 @@ func (s *source) sections() []section {
 			current.whole.end, current.body.end = at, at
 			sections = append(sections, current)
 			current = section{extent{start: at}, extent{start: next - len(line)}}
-			if isRemark(line[len("---"):]) {
+			if isBlankOrComment(line[len("---"):]) {
 				current.body.start = s.skipBOM(next)
 			}
-		case isMarker(line, "...") && isRemark(line[len("..."):]):
+		case isMarker(line, "...") && isBlankOrComment(line[len("..."):]):
 			// The next document may have no marker, so this one's has to stay.
 			sections = append(sections, section{extent{current.body.start, next}, extent{current.body.start, at}})
 			current = section{extent{start: next}, extent{start: s.skipBOM(next)}}
@@ -71,7 +71,7 @@ func (s *source) skipBOM(at int) int { return len(s.text) - len(strings.TrimPref
 // isPreamble reports whether a range holds nothing but comments and directives.
 func (s *source) isPreamble(e extent) bool {
 	for _, line := range s.lines(e) {
-		if !isRemark(line) && !strings.HasPrefix(line, "%YAML ") {
+		if !isBlankOrComment(line) && !strings.HasPrefix(line, "%YAML ") {
 			return false
 		}
 	}
@@ -84,7 +84,7 @@ func (s *source) helmTemplate(body extent) string {
 		if file, found := strings.CutPrefix(line, "# Source: "); found && !strings.Contains(file, "://") {
 			return strings.TrimSpace(file)
 		}
-		if !isRemark(line) {
+		if !isBlankOrComment(line) {
 			break
 		}
 	}
@@ -111,12 +111,12 @@ scan:
 		}
 		content := strings.TrimLeft(line, " ")
 		switch indent := len(line) - len(content); {
-		case isRemark(content):
+		case isBlankOrComment(content):
 		case !inItems:
 			if keyIndent == unknown {
 				keyIndent = indent
 			}
-			inItems = indent == keyIndent && isMarker(content, "items:") && isRemark(content[len("items:"):])
+			inItems = indent == keyIndent && isMarker(content, "items:") && isBlankOrComment(content[len("items:"):])
 		case isMarker(content, "-") && (indent == dashIndent || dashIndent == unknown && indent >= keyIndent):
 			dashIndent, starts = indent, append(starts, at)
 		case indent == keyIndent:

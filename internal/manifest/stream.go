@@ -36,13 +36,17 @@ func Parse(name, text string) (*Stream, error) {
 		first := len(s.resources)
 		top := s.collect(d.node, &placement{source: s.source, document: d})
 		pinAnchors(d.node, s.resources[first:])
-		if len(s.source.documents) == 1 && top.Kind == resourceListKind && (top.Group() == resourceListGroup || top.APIVersion == "") {
+		if len(s.source.documents) == 1 && top.isResourceList() {
 			if err := s.unwrap(top); err != nil {
 				return nil, err
 			}
 		}
 	}
 	return s, nil
+}
+
+func (r *Resource) isResourceList() bool {
+	return r.Kind == resourceListKind && (r.Group() == resourceListGroup || r.APIVersion == "")
 }
 
 // looksLikeUTF16 knows it by its byte order mark, or by the zero in an ASCII character.
@@ -56,7 +60,7 @@ func (s *source) parseDocuments() error {
 		documents []*document
 		err       error
 	}
-	var total bulk
+	var total treeSize
 	for _, section := range parallel.Map(s.sections(), func(sec section) outcome {
 		documents, err := s.parseSection(sec)
 		return outcome{documents, err}
@@ -65,7 +69,7 @@ func (s *source) parseDocuments() error {
 			return section.err
 		}
 		for _, d := range section.documents {
-			if total = total.plus(d.bulk); total.isExcessive() {
+			if total = total.plus(d.size); total.isExcessive() {
 				return s.errorAt(int(d.start), tooExpansive)
 			}
 			s.documents = append(s.documents, d)
@@ -76,11 +80,7 @@ func (s *source) parseDocuments() error {
 
 // collect adds a resource to the stream or, if it is a List, its items.
 func (s *Stream) collect(root *node, p *placement) *Resource {
-	r := p.document.shelved[root]
-	if r == nil {
-		r = newResource(root, p)
-	}
-	r.placement = p
+	r := newResource(root, p)
 	items, isList := listItems(root)
 	for i, item := range items {
 		if !item.resolve().isNull() {

@@ -35,7 +35,7 @@ func (v Value) IsList() bool { return v.node.is(listNode) }
 func (v Value) IsScalar() bool { return v.node.is(scalarNode) && v.Exists() }
 
 // IsString reports whether Kubernetes reads the value as a string, which a bare 80 or yes is not.
-func (v Value) IsString() bool { return v.node.is(scalarNode) && v.node.typ == stringType }
+func (v Value) IsString() bool { return v.node.isString() }
 
 // IsNumber reports whether Kubernetes reads the value as an integer or a float.
 func (v Value) IsNumber() bool {
@@ -44,8 +44,8 @@ func (v Value) IsNumber() bool {
 
 // Get returns the place that the keys lead to.
 func (v Value) Get(keys ...string) Value {
-	var room [4]Step
-	steps := room[:0]
+	var buffer [4]Step
+	steps := buffer[:0]
 	for _, key := range keys {
 		steps = append(steps, keyStep(key))
 	}

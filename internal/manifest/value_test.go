@@ -47,7 +47,7 @@ func TestPath(t *testing.T) {
 
 func TestPositionOutlivesEdits(t *testing.T) {
 	r := mustParse(t, bom+"a: b\r\n---\r\nrun: >\r\n  é one\r\n  ü two three\r\nmap:\r\n  c: d\r\n").Resources()[1]
-	edited, err := r.Apply(all(reword("run", "one", "a longer one"), set("map.new", Int(1)))(r)...)
+	edited, err := r.Apply(all(editText("run", "one", "a longer one"), set("map.new", Int(1)))(r)...)
 	if err != nil {
 		t.Fatal(err)
 	}

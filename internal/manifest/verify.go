@@ -12,7 +12,7 @@ func (r *Resource) splice() ([]replacement, error) {
 	if r.original == nil || r.document == nil {
 		return nil, nil
 	}
-	old := r.original.tree()
+	old := r.original.root
 	l := r.source.layoutOf(old, r.document.json)
 	for reach := changedDepth(old, r.root); reach >= 0; reach-- {
 		for _, l.oneLine = range []bool{false, true} {
@@ -44,7 +44,7 @@ func (r *Resource) inFlowList() bool {
 
 // readsBack parses the resource's text with the changes made, and compares it with the edited tree.
 func (r *Resource) readsBack(changes []replacement) bool {
-	s, old := r.source, r.original.tree()
+	s, old := r.source, r.original.root
 	within := extent{int(old.start), s.end(old)}
 	standsAlone := r.document.json || r.inFlowList()
 	if !standsAlone {
@@ -63,20 +63,20 @@ func (r *Resource) readsBack(changes []replacement) bool {
 	if !standsAlone {
 		lead = spaces(s.column(within.start))
 	}
-	borrows := r.list != nil && old.linked
-	if borrows {
+	needsAnchors := r.list != nil && old.hasAnchors
+	if needsAnchors {
 		lead = "- " + anchorsFor(old) + "\n-\n" + lead
 	}
 	text := replace(s.text, within, slices.Concat([]replacement{{extent{within.start, within.start}, lead}}, changes))
-	same := false
-	(&source{text: text}).lend(extent{0, len(text)}, func(root parsed) {
-		if borrows {
-			same = len(root.kids) == 2 && identical(root.kids[1], r.root)
-		} else {
-			same = identical(root.node, r.root)
-		}
-	})
-	return same
+	root, err := (&source{text: text}).parseYAML(extent{0, len(text)})
+	switch {
+	case err != nil || root.node == nil:
+		return false
+	case needsAnchors:
+		return len(root.kids) == 2 && identical(root.kids[1], r.root)
+	default:
+		return identical(root.node, r.root)
+	}
 }
 
 // anchorsFor defines every name that n's aliases use, since some may belong to other items of a List.
@@ -84,7 +84,7 @@ func anchorsFor(n *node) string {
 	var anchors []string
 	n.walk(func(n *node) {
 		if n.kind == aliasNode {
-			anchors = append(anchors, "&"+n.rare.anchor+" x")
+			anchors = append(anchors, "&"+n.extra.anchor+" x")
 		}
 	})
 	return "[" + strings.Join(anchors, ", ") + "]"

@@ -46,7 +46,7 @@ func (s *Stream) changes(resources []*Resource, results Literal) ([]replacement,
 		}
 	}
 	jobs = append(jobs, func() ([]replacement, error) { return s.envelopeChanges(resources, results) })
-	slices.Reverse(jobs) // It is also the longest, so it starts first.
+	slices.Reverse(jobs) // That job is also the longest, so it is started first.
 	var changes []replacement
 	for _, done := range slices.Backward(parallel.Map(jobs, func(job func() ([]replacement, error)) outcome {
 		changes, err := job()

@@ -34,7 +34,10 @@ func withoutIncluded(targets []Target) []Target {
 		targets[i].files = slices.DeleteFunc(targets[i].files, func(path string) bool { return included[absolute(path)] })
 	}
 	return slices.DeleteFunc(targets, func(t Target) bool {
-		return t.Kind == build.KindPlain && len(t.files) == 0 || t.Kind == build.KindKustomization && included[absolute(t.Dir)]
+		if t.Kind == build.KindPlain {
+			return len(t.files) == 0
+		}
+		return t.Kind == build.KindKustomization && included[absolute(t.Dir)]
 	})
 }
 

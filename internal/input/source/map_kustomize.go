@@ -89,7 +89,10 @@ func documentOf(built *manifest.Resource, documents []*manifest.Resource) *manif
 		if d.Kind != built.Kind || !strings.Contains(built.Name, d.Name) {
 			continue
 		}
-		if best == nil || len(d.Name) > len(best.Name) || d.Name == best.Name && d.Namespace == built.Namespace {
+		fitsBetter := func() bool {
+			return len(d.Name) > len(best.Name) || d.Name == best.Name && d.Namespace == built.Namespace
+		}
+		if best == nil || fitsBetter() {
 			best = d
 		}
 	}
@@ -116,8 +119,8 @@ func (m *Map) locateInSettings(at manifest.Span, route []hop, from origin) (mani
 func setsImage(entry manifest.Value, image string) bool {
 	name := cmp.Or(entry.TextOf("newName"), entry.TextOf("name"))
 	version, ok := strings.CutPrefix(image, name)
-	return ok && (version == "" || version[0] == ':' || version[0] == '@') &&
-		strings.Contains(version, entry.TextOf("newTag")) && strings.Contains(version, entry.TextOf("digest"))
+	isWholeName := ok && (version == "" || version[0] == ':' || version[0] == '@')
+	return isWholeName && strings.Contains(version, entry.TextOf("newTag")) && strings.Contains(version, entry.TextOf("digest"))
 }
 
 // locateGenerated finds a key of a generated ConfigMap among the generators' files and literals.

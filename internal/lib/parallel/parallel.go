@@ -20,7 +20,7 @@ func Map[T, R any](items []T, f func(T) R) []R {
 	for range min(runtime.GOMAXPROCS(0), len(items)) - 1 {
 		helpers.Go(work)
 	}
-	// The caller has a warm stack and a thread that is awake, which counts in a short run.
+	// The caller works too: waking another thread and growing its stack would slow a short run.
 	work()
 	helpers.Wait()
 	return results

@@ -45,7 +45,7 @@ func (p printer) excerpts(e *entry, color ink) {
 	}
 }
 
-// excerpt shows a line with its span marked, and a note beside the marks or, without room, below them.
+// excerpt shows a line with its span marked, and a note beside the marks or, where it does not fit, below them.
 func (p printer) excerpt(at manifest.Position, margin int, mark string, color ink, note string) {
 	before, marked, after := p.cut(at.Source, margin, at.Column-1, at.Column-1+at.Width)
 	p.line(p.gutter(at.Line, "|"), " ", before, marked, after)
@@ -72,18 +72,18 @@ func (p printer) cut(text string, margin, start, end int) (before, marked, after
 	start = min(max(start, 0), len(line))
 	end = min(max(end, start), len(line))
 	from, to := min(margin, start), len(line)
-	room := maxExcerpt
+	limit := maxExcerpt
 	if p.Width > 0 {
-		room = max(p.Width-gutterWidth, minExcerpt)
+		limit = max(p.Width-gutterWidth, minExcerpt)
 	}
 	var opening, closing string
-	if to-from > room {
+	if to-from > limit {
 		// The span starts a third of the way in, or later where the line ends soon after it.
-		if first := min(start-room/3, to-room+len(ellipsis)); first > from+len(ellipsis) {
+		if first := min(start-limit/3, to-limit+len(ellipsis)); first > from+len(ellipsis) {
 			from, opening = first, ellipsis
 		}
-		if room -= len(opening); to-from > room {
-			to, closing = from+room-len(ellipsis), ellipsis
+		if limit -= len(opening); to-from > limit {
+			to, closing = from+limit-len(ellipsis), ellipsis
 		}
 	}
 	end = min(end, to)

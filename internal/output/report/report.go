@@ -70,9 +70,11 @@ func (r *Report) Skip(file, reason string) {
 
 // Fails reports whether a finding is left at or above a level.
 func Fails(findings []finding.Finding, level config.FailOn) bool {
-	return slices.ContainsFunc(findings, func(f finding.Finding) bool {
-		return level == config.FailOnWarning && f.Level() >= finding.Warning || level == config.FailOnError && f.Level() == finding.Error
-	})
+	least := finding.Error
+	if level == config.FailOnWarning {
+		least = finding.Warning
+	}
+	return level != config.FailOnNever && slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Level() >= least })
 }
 
 // tally is the summary of a report.
