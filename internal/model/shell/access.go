@@ -9,7 +9,7 @@ import (
 	"github.com/podmend/podmend/internal/model/vfs"
 )
 
-// look finds a file to read. One whose name is unknown may be anything.
+// look finds the file that a word names. A file whose name is unknown may be anything.
 func (t *tool) look(w Word, follow bool) vfs.Place {
 	t.spend(len(t.absolute(w.Text)) / bytesPerStep)
 	switch {
@@ -24,12 +24,12 @@ func (t *tool) look(w Word, follow bool) vfs.Place {
 	}
 }
 
-// place finds a file to change. If its name is unknown, so is its directory from now on.
+// place finds a file to change, and reports whether its name is known. If it is not, anything in its directory may change.
 func (t *tool) place(w Word) (vfs.Place, bool) {
 	return t.look(w, true), t.nameKnown(w)
 }
 
-// entry is place for the directory entry itself, be it a link.
+// entry is like place, but does not follow a link at the end of the path.
 func (t *tool) entry(w Word) (vfs.Place, bool) {
 	return t.look(w, false), t.nameKnown(w)
 }
@@ -58,14 +58,20 @@ func (t *tool) changeAnything(place vfs.Place, w Word, origin *vfs.Origin) {
 }
 
 func (t *tool) record(w Word, place vfs.Place, onlyAttributes bool) {
-	unseen := place.ThroughUnknown || place.Node != nil && place.Node.Kind == vfs.Anything
-	if place.Anywhere || unseen && place.InImage() && t.Facts == nil && !linux.WithinAny(place.Path, "/tmp", UnknownDir) {
+	if t.mayLeadIntoVolume(place) {
 		t.result.WroteThroughUnknown = true
 	}
 	repeated := func(old Write) bool { return old.Place.Path == place.Path && old.OnlyAttributes == onlyAttributes }
 	if len(t.result.Writes) < maxEntries && !slices.ContainsFunc(t.result.Writes, repeated) {
-		t.result.Writes = append(t.result.Writes, Write{Call: t.call, Word: w, Place: place, OnlyAttributes: onlyAttributes})
+		t.result.Writes = append(t.result.Writes, Write{Call: t.call, Word: w, Place: place, OnlyAttributes: onlyAttributes, Manner: t.manner})
 	}
+}
+
+// mayLeadIntoVolume reports whether a link in an unknown image could take a write at a place to a volume.
+func (t *tool) mayLeadIntoVolume(place vfs.Place) bool {
+	mayBeLink := place.ThroughUnknown || place.HasKind(vfs.Anything)
+	inUnknownImage := t.Facts == nil && place.InImage() && !linux.WithinAny(place.Path, "/tmp", UnknownDir)
+	return place.Anywhere || mayBeLink && inUnknownImage
 }
 
 // present checks that a file to work on is there.
@@ -120,6 +126,11 @@ func (t *tool) mayCreate(w Word, place vfs.Place) bool {
 	return t.onWritableMount(w, place) && t.need(t.User.Can(vfs.Write, place.Parent), Denied, w, place)
 }
 
+// vacant checks that no file is at a place, unless the tool is told to replace it.
+func (t *tool) vacant(w Word, place vfs.Place, force bool) bool {
+	return force || t.need(place.Exists().Not(), Exists, w, place)
+}
+
 // mayRemove checks that what is at a place can be unlinked or replaced.
 func (t *tool) mayRemove(w Word, place vfs.Place) bool {
 	if place.Node != nil && slices.ContainsFunc(t.fs.Mounts(), func(m *vfs.Mount) bool { return linux.Within(m.Path, place.Path) }) {
@@ -164,7 +175,7 @@ func (t *tool) write(w Word, place vfs.Place, content stream, appending bool) bo
 	file := t.fresh(vfs.File, 0o666&^t.umask, place)
 	file.Content = &vfs.Content{}
 	switch old := place.Node; {
-	case strings.HasSuffix(w.Text, "/"):
+	case w.hasFinalSlash():
 		return t.need(vfs.No, IsDirectory, w, place)
 	case old == nil:
 		if !t.mayCreate(w, place) {

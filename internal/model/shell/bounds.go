@@ -22,7 +22,7 @@ const (
 	maxFrames = 10_000
 )
 
-// A step is about the work of one plain statement. These cost as much.
+// A step is about the work of one plain statement. Each of these amounts counts as one step.
 const (
 	bytesPerStep  = 64 // of a value
 	parsedPerStep = 16 // bytes of a script

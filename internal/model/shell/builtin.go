@@ -11,13 +11,6 @@ import (
 	"github.com/podmend/podmend/internal/model/vfs"
 )
 
-// specialBuiltins end a POSIX shell when they fail.
-var specialBuiltins = strings.Fields(": . break continue eval exec exit return set shift trap unset")
-
-// unmodelledBuiltins change the shell in ways that the model does not follow.
-var unmodelledBuiltins = strings.Fields(`alias builtin caller compgen complete declare disown enable fg getopts history
-	let mapfile popd pushd readarray shopt typeset unalias`)
-
 // builtin returns the shell's own command of that name, or nil.
 func builtin(name string) func(*shell, *Call) status {
 	switch name {
@@ -56,7 +49,7 @@ func builtin(name string) func(*shell, *Call) status {
 	case "command", "type":
 		return (*shell).commandBuiltin
 	}
-	if slices.Contains(unmodelledBuiltins, name) {
+	if slices.Contains(lists().UnfollowedBuiltins, name) {
 		return func(s *shell, _ *Call) status { return s.abandon() }
 	}
 	return nil
@@ -64,7 +57,13 @@ func builtin(name string) func(*shell, *Call) status {
 
 // IsBuiltin reports whether a name is a command that only a shell has.
 func IsBuiltin(name string) bool {
-	return model(name) == nil && builtin(name) != nil && name != "kill" || slices.Contains([]string{"export", "local", "readonly"}, name)
+	switch name {
+	case "export", "local", "readonly":
+		return true
+	case "kill":
+		return false
+	}
+	return model(name) == nil && builtin(name) != nil
 }
 
 func (s *shell) harmless(*Call) status {
@@ -74,14 +73,13 @@ func (s *shell) harmless(*Call) status {
 }
 
 func (s *shell) cd(c *Call) status {
-	if len(c.Words) != 2 || !Known(c.Words[1].Text) || strings.HasPrefix(c.Words[1].Text, "-") || c.Words[1].Text == "" {
+	if len(c.Words) != 2 || !c.Words[1].isOperand() {
 		return s.abandon()
 	}
 	dir := path.Clean(s.absolute(c.Words[1].Text))
 	place := s.fs.Resolve(dir, s.User)
-	if strings.Contains(c.Words[1].Text, "..") && (s.dir == UnknownDir || place.Path != s.fs.Resolve(s.absolute(c.Words[1].Text), nil).Path ||
-		s.fs.Resolve(s.absolute(c.Words[1].Text), s.User).Exists() != place.Exists()) {
-		return s.abandon() // Shells differ on .. after a link or a missing directory.
+	if s.shellsDifferOnParent(c.Words[1].Text, place) {
+		return s.abandon()
 	}
 	if place.Is(vfs.Dir) == vfs.No && !place.Barred {
 		return s.fail(Fault{Kind: NoDirectory, Call: c, Word: c.Words[1], Place: place})
@@ -98,6 +96,15 @@ func (s *shell) cd(c *Call) status {
 	}
 	s.dir = dir
 	return success
+}
+
+// shellsDifferOnParent reports whether a path has ".." after a link or a missing directory, so that it may not lead to cleaned.
+func (s *shell) shellsDifferOnParent(name string, cleaned vfs.Place) bool {
+	if !strings.Contains(name, "..") {
+		return false
+	}
+	name = s.absolute(name)
+	return s.dir == UnknownDir || cleaned.Path != s.fs.Resolve(name, nil).Path || cleaned.Exists() != s.fs.Resolve(name, s.User).Exists()
 }
 
 func (s *shell) unsetBuiltin(c *Call) status {
@@ -168,7 +175,7 @@ func (s *shell) trap(c *Call) status {
 	return success
 }
 
-// leave is exit and return.
+// leave runs exit and return.
 func (s *shell) leave(c *Call) status {
 	if len(c.Words) > 1 && c.Words[1].Source() != "$?" {
 		code, known := integer(c.Words[1].Text)
@@ -253,7 +260,8 @@ func (s *shell) commandBuiltin(c *Call) status {
 		return s.locate(c, c.Words[1], true)
 	case len(c.Words) == 3 && c.Words[1].Text == "-v":
 		return s.locate(c, c.Words[2], true)
-	case c.Name() == "command" && len(c.Words) > 1 && builtin(c.Words[1].Text) == nil && !strings.HasPrefix(c.Words[1].Text, "-"):
+	case c.Name() == "type" || len(c.Words) == 1:
+	case builtin(c.Words[1].Text) == nil && !strings.HasPrefix(c.Words[1].Text, "-"):
 		return s.execute(c.from(1))
 	}
 	return s.abandon()

@@ -21,6 +21,9 @@ const (
 	Bash Dialect = "bash"
 )
 
+// mayBeBash reports whether the shell is bash, or unknown.
+func (d Dialect) mayBeBash() bool { return d != Dash && d != Ash }
+
 // IsShell reports whether a program's name is that of a shell which the model knows.
 func IsShell(program string) bool {
 	return slices.Contains([]string{"sh", "bash", "dash", "ash"}, path.Base(program))
@@ -52,7 +55,7 @@ type refusal struct {
 
 // refusal finds the first syntax that a shell lacks. Its node is nil if there is none.
 func (sc *parsed) refusal(d Dialect) refusal {
-	if d != Dash && d != Ash {
+	if d.mayBeBash() {
 		return refusal{}
 	}
 	return sc.refusals.Get(d, func() refusal { return sc.findRefusal(d) })
@@ -121,7 +124,7 @@ func (d Dialect) refuses(node syntax.Node) (syntax.Node, string) {
 // lacksExpansion names a parameter expansion that the shell refuses.
 func (d Dialect) lacksExpansion(p *syntax.ParamExp) string {
 	switch {
-	case d != Dash && d != Ash:
+	case d.mayBeBash():
 	case p.Index != nil:
 		return "arrays"
 	case p.Excl:
@@ -140,7 +143,7 @@ func (d Dialect) lacksExpansion(p *syntax.ParamExp) string {
 func (d Dialect) lacksBuiltin(name string) bool {
 	switch name {
 	case "declare", "typeset", "shopt", "pushd", "popd", "mapfile", "readarray":
-		return d == Dash || d == Ash
+		return !d.mayBeBash()
 	case "source", "[[":
 		return d == Dash
 	}

@@ -50,8 +50,7 @@ func (s *shell) runProgram(c *Call, program vfs.Place) status {
 	case program.Node != nil && program.Node.Content != nil:
 		return s.executeText(c, program)
 	case !s.isStandard(c.Words[0].Text, program):
-	case s.guarded && program.Exists() != vfs.Yes && model(name) != nil && !s.choose():
-		// A usual tool is taken to be there, except by a script that has a plan without it.
+	case s.mayLackTool(name, program) && !s.choose():
 		return status{ok: vfs.No}
 	case IsShell(name):
 		return s.startShell(c, s.dialectOf(name, program))
@@ -62,12 +61,17 @@ func (s *shell) runProgram(c *Call, program vfs.Place) status {
 		t.program = program
 		return t.run(model(name))
 	}
-	if file, ok := interpreted(c); ok {
+	if file, ok := s.interpreted(c); ok {
 		if place := s.resolveProgram(s.absolute(file.Text)); place.Node == nil && !place.Barred {
 			return s.fail(Fault{Kind: NotFound, Call: c, Word: file, Place: place})
 		}
 	}
 	return s.runUnknown(c)
+}
+
+// mayLackTool reports whether a usual tool may be missing. It is taken to be there, except by a script that has a plan without it.
+func (s *shell) mayLackTool(name string, program vfs.Place) bool {
+	return s.guarded && program.Exists() != vfs.Yes && model(name) != nil
 }
 
 // isStandard reports whether a program is what its name says: /opt/cni/bin/install is not install.

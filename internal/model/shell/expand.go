@@ -80,7 +80,8 @@ func (s *shell) written(node *syntax.Word) Word {
 // quotedText returns the locator of a word that stands letter for letter between quotes.
 func (sc *Script) quotedText(node *syntax.Word, text string) locator {
 	start, end := int(node.Pos().Offset())+1, int(node.End().Offset())-1
-	if sc.locate == nil || start > end || end > len(sc.Text) || sc.Text[start:end] != text {
+	isLiteral := start <= end && end <= len(sc.Text) && sc.Text[start:end] == text
+	if sc.locate == nil || !isLiteral {
 		return nil
 	}
 	return func(offset int) (int, bool) { return sc.locate(start + offset) }
@@ -112,8 +113,10 @@ func (s *shell) pattern(node *syntax.Word) string {
 }
 
 func (x *expansion) joined(asPattern bool) string {
-	if len(x.pieces) == 1 && !asPattern && !x.pieces[0].boundary && len(x.pieces[0].text) <= maxText {
-		return x.pieces[0].text
+	if len(x.pieces) == 1 && !asPattern {
+		if p := x.pieces[0]; !p.boundary && len(p.text) <= maxText {
+			return p.text
+		}
 	}
 	var text strings.Builder
 	for _, p := range x.pieces {
@@ -153,7 +156,7 @@ func (x *expansion) parts(parts []syntax.WordPart, quoted bool) {
 		case *syntax.ParamExp:
 			x.parameter(part, quoted)
 		case *syntax.CmdSubst:
-			if len(part.Stmts) > 1 && x.dialect != Dash && x.dialect != Ash && strings.Contains(x.script.WordOf(part).Text, "<<") {
+			if len(part.Stmts) > 1 && x.dialect.mayBeBash() && strings.Contains(x.script.WordOf(part).Text, "<<") {
 				x.abandon() // bash 5.2 may lose the semicolon after a here-document.
 				return
 			}

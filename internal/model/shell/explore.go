@@ -37,7 +37,8 @@ type trace struct {
 	// assumedSuccess is set once the path took for granted a step whose failure ends the container.
 	assumedSuccess bool
 	concurrent     bool
-	// downloadFailed is set once the download that Unnoticed asks about has failed, and inspected once a program may have seen that.
+	// downloadFailed is set once the download that Unnoticed asks about has failed.
+	// inspected is set once a program may have looked at what that download left.
 	downloadFailed, inspected bool
 	// log is the container's own output.
 	log         *stream
@@ -57,7 +58,7 @@ const (
 	looping
 )
 
-// explore yields the paths through a command. If it stops early, an abandoned path stands for the rest.
+// explore yields the paths through a command. If it stops before the last, it yields an abandoned path in place of the rest.
 func (e *explorer) explore(argv []Word) iter.Seq[*trace] {
 	return func(yield func(*trace) bool) {
 		t := e.follow(argv, nil)

@@ -74,8 +74,12 @@ type Fault struct {
 	Guarded bool
 	// Fatal is set when the command cannot succeed, and this is how it ends.
 	Fatal bool
-	// Certain is set when it happens on every path that counts.
+	// Certain is set when it happens on every path that may succeed or, if none may, on every path.
 	Certain bool
+}
+
+func (f *Fault) is(kind FaultKind) bool {
+	return f != nil && f.Kind == kind
 }
 
 // Root returns the earliest cause.
@@ -152,8 +156,8 @@ func (s *shell) causeOf(f *Fault) *Fault {
 	// Nobody can tell what a command that never ran would have done.
 	for _, old := range s.faults {
 		neverRan := old.Kind == NotFound && f.Kind != NotFound || old.Kind == Unsupported
-		lostItsWay := old.Call.Name() == "cd" && !path.IsAbs(f.Word.Text) && f.Kind != NotFound
-		if !old.Guarded && (neverRan || lostItsWay || f.Kind == BadData) {
+		inWrongDir := old.Call.Name() == "cd" && !path.IsAbs(f.Word.Text) && f.Kind != NotFound
+		if explains := neverRan || inWrongDir || f.Kind == BadData; explains && !old.Guarded {
 			return old
 		}
 	}
@@ -167,7 +171,9 @@ func (s *shell) mentioned(args []Word) []vfs.Location {
 		locations = append(locations, here)
 	}
 	for _, arg := range args {
-		if i := strings.IndexByte(arg.Text, '/'); i >= 0 && Known(arg.Text) && (i == 0 || arg.Text[0] == '-') && arg.Text != "/" {
+		i := strings.IndexByte(arg.Text, '/')
+		holdsPath := i == 0 || i > 0 && arg.Text[0] == '-'
+		if holdsPath && Known(arg.Text) && arg.Text != "/" {
 			locations = append(locations, s.fs.Resolve(arg.Text[i:], nil).Location())
 		}
 	}

@@ -289,3 +289,11 @@ func TestWritesAreListedOnce(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestCopiesAreListedEvenWhenNotFollowed(t *testing.T) {
+	got := debian.run(t, `F=/app/tool; cp "$F" old dir/; install -m 755 gone /tmp/a; cp -u -t /tmp a; mv a "$(cat /app/conf)"`).Copies
+	want := []Copy{{"/app/tool", "/vol/dir"}, {"/vol/old", "/vol/dir"}, {"/vol/gone", "/tmp/a"}, {"/vol/a", "/tmp"}, {"/vol/a", Unknown}}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

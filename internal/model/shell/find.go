@@ -31,7 +31,7 @@ func (s *shell) find(name Word) (vfs.Place, *Fault) {
 // mayBeApplet reports whether a program that was not found may run all the same:
 // some builds of BusyBox's shell run its applets whatever PATH holds.
 func (s *shell) mayBeApplet(name Word, fault *Fault) bool {
-	return fault != nil && fault.Kind == NotFound && s.dialect == Ash && isApplet(name.Text)
+	return fault.is(NotFound) && s.dialect == Ash && isApplet(name.Text)
 }
 
 func (s *shell) findFile(name Word) (vfs.Place, *Fault) {
@@ -82,16 +82,21 @@ func (s *shell) findUsual(dirs []string, name string) vfs.Place {
 	return vfs.Place{}
 }
 
+// resolveProgram finds a program or script. For a probe, what the command had installed settles whether it is there.
 func (s *shell) resolveProgram(name string) vfs.Place {
 	place := s.fs.Resolve(name, s.User)
-	// Applications do write to these, and a script may have installed anything.
-	scratch := linux.WithinAny(place.Path, "/tmp", "/run", "/var")
-	if place.Exists() == vfs.Maybe && s.Installed != nil && !scratch && !s.result.RanUnknown {
+	if place.Exists() == vfs.Maybe && s.installedHolds(place) {
 		if installed := s.Installed.Resolve(name, s.User); installed.InImage() || installed.Node != nil && installed.Mount.ReadOnly {
 			return installed
 		}
 	}
 	return place
+}
+
+// installedHolds reports whether Installed is still true of a place: no script has run an
+// unknown program since, and applications do not write there.
+func (s *shell) installedHolds(place vfs.Place) bool {
+	return s.Installed != nil && !s.result.RanUnknown && !linux.WithinAny(place.Path, "/tmp", "/run", "/var")
 }
 
 func (s *shell) runnable(program vfs.Place) vfs.Truth {
@@ -103,20 +108,24 @@ func (s *shell) runnable(program vfs.Place) vfs.Truth {
 
 func (s *shell) onPath(name Word) bool {
 	_, fault := s.find(name)
-	return fault == nil || fault.Kind != NotFound
+	return !fault.is(NotFound)
 }
 
-// locate is which, type and command -v.
+func (s *shell) isOwnCommand(name string) bool {
+	return s.function(name) != nil || builtin(name) != nil || IsBuiltin(name)
+}
+
+// locate runs which, type and command -v.
 func (s *shell) locate(c *Call, name Word, builtins bool) status {
-	if builtins && (s.function(name.Text) != nil || builtin(name.Text) != nil || IsBuiltin(name.Text)) {
+	if builtins && s.isOwnCommand(name.Text) {
 		s.print(Unknown)
 		return unsure
 	}
 	program, fault := s.find(name)
 	switch {
-	case fault != nil && fault.Kind == NotFound:
+	case fault.is(NotFound):
 		return s.fail(Fault{Kind: NotFound, Call: c, Word: name, Guarded: true})
-	case fault != nil || s.runnable(program) != vfs.Yes || strings.Contains(name.Text, "/") || builtins && s.dialect == Ash:
+	case fault != nil || s.runnable(program) != vfs.Yes, strings.Contains(name.Text, "/"), builtins && s.dialect == Ash:
 		s.print(Unknown)
 		return unsure
 	}

@@ -33,8 +33,7 @@ func (t *tool) refusesOption() bool {
 		return false
 	}
 	for i, w := range t.call.Words[1:] {
-		// The argument after a short option may be its value, as in grep -e -P.
-		if previous := t.call.Words[i].Text; w.Text == "--" || previous == "-e" || previous == "-O" && t.call.Name() != "wget" {
+		if w.Text == "--" || t.mayTakeValue(t.call.Words[i].Text) {
 			return false
 		}
 		if equivalent, refused := missing.find(w.Text); refused {
@@ -46,9 +45,14 @@ func (t *tool) refusesOption() bool {
 	return false
 }
 
+// mayTakeValue reports whether the argument after an option may be its value, as in grep -e -P.
+func (t *tool) mayTakeValue(option string) bool {
+	return option == "-e" || option == "-O" && t.call.Name() != "wget"
+}
+
 // mayDropSlash reports whether the tool may take "file/" for "file", as some of BusyBox's do.
 func (t *tool) mayDropSlash() bool {
-	return slices.Contains([]string{"cp", "mv", "rm", "install"}, t.call.Name()) && t.isBusyBox() != vfs.No &&
+	return slices.Contains([]string{"cp", "mv", "rm", "install"}, t.call.Name()) && t.mayBeBusyBox() &&
 		slices.ContainsFunc(t.call.Words[1:], func(w Word) bool {
 			name := strings.TrimRight(w.Text, "/")
 			return name != w.Text && t.look(w, true).Node == nil && t.look(w.part(name), false).Node != nil
@@ -69,7 +73,8 @@ func (m missingOptions) find(argument string) (equivalent []string, found bool) 
 
 // mayBeBusyBoxBefore reports whether the running tool may be an applet of a BusyBox older than major.minor.
 func (t *tool) mayBeBusyBoxBefore(major, minor int) bool {
-	return t.isBusyBox() != vfs.No && (t.Facts == nil || t.Facts.Tools.BusyBox == "" || versionBefore(t.Facts.Tools.BusyBox, major, minor))
+	mayBeOlder := t.Facts == nil || t.Facts.Tools.BusyBox == "" || versionBefore(t.Facts.Tools.BusyBox, major, minor)
+	return t.mayBeBusyBox() && mayBeOlder
 }
 
 // versionBefore reports whether a version such as 1.35.0 is known and older than major.minor.
@@ -87,6 +92,6 @@ func versionBefore(version string, major, minor int) bool {
 
 // isApplet reports whether BusyBox has a tool that the model knows.
 func isApplet(name string) bool {
-	separate := strings.Fields("apk apt apt-get curl dig dnf git jq microdnf pg_isready yum zypper")
-	return (model(name) != nil || name == "env" || name == "sh") && !slices.Contains(separate, name)
+	known := model(name) != nil || name == "env" || name == "sh"
+	return known && !slices.Contains(lists().NotInBusyBox, name)
 }

@@ -19,27 +19,33 @@ type option struct {
 	value Word
 }
 
-// parse reads the call's arguments. spec lists the options that the model
-// follows, apart by spaces, each with its spellings apart by commas, and a
-// final = if it takes a value. Any other option makes the program unknown.
+// parse reads the call's arguments. spec lists the options that the model follows,
+// separated by spaces. Commas separate the spellings of one option, and a final =
+// says that it takes a value. Any other option makes the program unknown.
 func (t *tool) parse(spec string) (arguments, bool) {
 	return t.parseWords(spec, t.call.Words[1:])
 }
 
+// parseWords returns the operands even of a call that the model does not follow.
 func (t *tool) parseWords(spec string, words []Word) (args arguments, ok bool) {
-	for ; len(words) > 0 && !t.unknown; words = words[1:] {
+	if len(words) > maxEntries {
+		t.giveUp()
+		return args, false
+	}
+	for ; len(words) > 0; words = words[1:] {
 		w := &words[0]
 		switch {
-		case w.maySplit && strings.HasPrefix(w.Text, Unknown), len(words) > maxEntries:
+		case w.maySplit && strings.HasPrefix(w.Text, Unknown):
+			args.operands = append(args.operands, *w)
 			t.giveUp()
 		case w.Text == "--":
 			args.operands = append(args.operands, words[1:]...)
-			return args, true
+			return args, !t.unknown
 		case w.Text == "-" || !strings.HasPrefix(w.Text, "-"):
 			args.operands = append(args.operands, *w)
 		default:
 			wantsNext := t.parseOption(&args, spec, w)
-			if wantsNext && (len(words) == 1 || words[1].maySplit && words[1].Globbed) {
+			if wantsNext && (len(words) == 1 || words[1].isUnknownGlob()) {
 				t.giveUp()
 			} else if wantsNext {
 				words = words[1:]
@@ -55,7 +61,7 @@ func (t *tool) parseOption(args *arguments, spec string, w *Word) (wantsNext boo
 	if long, isLong := strings.CutPrefix(w.Text, "--"); isLong {
 		long, value, attached := strings.Cut(long, "=")
 		name, valued := lookupOption(spec, long)
-		if name == "" || len(long) == 1 || attached && !valued {
+		if isLongOption := name != "" && len(long) > 1; !isLongOption || attached && !valued {
 			t.giveUp()
 			return false
 		}

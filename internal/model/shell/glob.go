@@ -14,7 +14,8 @@ import (
 // compile returns nil for a pattern that is unknown, or that shells read differently.
 func (s *shell) compile(glob string) *regexp.Regexp {
 	const longest = 1024
-	if !Known(glob) || len(glob) > longest || strings.Contains(glob, "[^") || !s.spend(4+len(glob)/4) {
+	portable := Known(glob) && !strings.Contains(glob, "[^")
+	if !portable || len(glob) > longest || !s.spend(4+len(glob)/4) {
 		return nil
 	}
 	return s.Cache.patterns.Get(glob, func() *regexp.Regexp {
@@ -102,7 +103,7 @@ func (s *shell) list(dir vfs.Place) (names []string, complete bool) {
 
 // braces expands {a,b} where the shell does, and is nil elsewhere.
 func (s *shell) braces(node *syntax.Word) []*syntax.Word {
-	if s.dialect == Dash || s.dialect == Ash {
+	if !s.dialect.mayBeBash() {
 		return nil
 	}
 	split := s.splitBraces(node)
@@ -111,7 +112,8 @@ func (s *shell) braces(node *syntax.Word) []*syntax.Word {
 	}
 	var words []*syntax.Word
 	for word, err := range expand.BracesSeq(nil, split) {
-		if words = append(words, word); err != nil || len(words) > maxEntries || s.dialect != Bash || !s.spend(len(word.Parts)) {
+		words = append(words, word)
+		if expanded := err == nil && s.dialect == Bash; !expanded || len(words) > maxEntries || !s.spend(len(word.Parts)) {
 			// Any part that the model does not know expands to unknown words.
 			return []*syntax.Word{{Parts: []syntax.WordPart{&syntax.BraceExp{}}}}
 		}

@@ -93,7 +93,7 @@ func (s *shell) stmt(stmt *syntax.Stmt) status {
 	return st
 }
 
-// heedsErrexit is false for the commands whose parts have had their own say.
+// heedsErrexit is false for compound commands, since set -e has already looked at their parts.
 func heedsErrexit(cmd syntax.Command) bool {
 	switch cmd := cmd.(type) {
 	case *syntax.BinaryCmd:
@@ -108,8 +108,8 @@ func (s *shell) checkErrexit(st status) status {
 	if st.ok == vfs.Yes || s.tested || s.errexit == vfs.No {
 		return st
 	}
-	// If the step fails, so does the container, and nothing else matters. That saves a path.
-	if st.ok == vfs.Maybe && s.errexit == vfs.Yes && s.outermost && s.onExit == nil {
+	// Nothing else matters once the container has failed, so that path is not followed.
+	if st.ok == vfs.Maybe && s.failureEndsContainer() {
 		s.assumedSuccess, s.last = true, s.assume(st)
 		return s.last
 	}
@@ -117,6 +117,10 @@ func (s *shell) checkErrexit(st status) status {
 		s.jump = exiting
 	}
 	return st
+}
+
+func (s *shell) failureEndsContainer() bool {
+	return s.errexit == vfs.Yes && s.outermost && s.onExit == nil
 }
 
 // condition runs something whose failure the script expects, and settles its status.

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/podmend/podmend/internal/model/vfs"
@@ -33,16 +34,25 @@ func (s *shell) loadable(program vfs.Place) *Fault {
 // Unloadable returns the fault of a program that is built for another architecture or libc, or nil.
 func (p *Process) Unloadable(fs vfs.FS, program vfs.Place) *Fault {
 	built := program.Node.Program
-	// A node that runs the image runs whatever is built for the image's architecture.
-	if built.Arch != "" && p.Arch != "" && p.Facts != nil && built.Arch != p.Arch && built.Arch != p.Facts.Arch && built.Arch != "386" && built.Arch != "arm" {
+	if !p.nodeMayRun(built.Arch) {
 		return &Fault{Kind: WrongArch, Place: program, Detail: built.Arch}
 	}
-	// The catalog names loaders as on amd64, which says nothing about other platforms.
-	foreignName := strings.Contains(built.Loader, "x86") && p.Facts != nil && p.Facts.Arch != "" && p.Facts.Arch != "amd64"
-	if built.Loader != "" && !foreignName && fs.Resolve(built.Loader, nil).Node == nil {
+	if p.knowsLoader(built.Loader) && fs.Resolve(built.Loader, nil).Node == nil {
 		return &Fault{Kind: NoLoader, Place: program, Detail: built.Loader}
 	}
 	return nil
+}
+
+// nodeMayRun reports whether the node may run a program for an architecture. A node that
+// runs the image runs the image's architecture, and a 64-bit one may run 32-bit programs.
+func (p *Process) nodeMayRun(arch string) bool {
+	return p.Arch == "" || p.Facts == nil || slices.Contains([]string{"", p.Arch, p.Facts.Arch, "386", "arm"}, arch)
+}
+
+// knowsLoader reports whether a loader's name holds on this platform. The catalog names loaders as on amd64.
+func (p *Process) knowsLoader(loader string) bool {
+	mayBeAMD64 := p.Facts == nil || p.Facts.Arch == "" || p.Facts.Arch == "amd64"
+	return loader != "" && (mayBeAMD64 || !strings.Contains(loader, "x86"))
 }
 
 // shebang returns the words of a file's #! line. A carriage return stays in the last.
@@ -52,4 +62,9 @@ func shebang(file *vfs.Node) []string {
 		line, _, _ = strings.Cut(file.Content.Text[2:], "\n")
 	}
 	return strings.FieldsFunc(line, func(r rune) bool { return r == ' ' || r == '\t' })
+}
+
+// lacksShebang reports whether a program is known to be a text without a #! line.
+func lacksShebang(program vfs.Place) bool {
+	return program.Exists() == vfs.Yes && program.Node.Content != nil && len(shebang(program.Node)) == 0
 }

@@ -15,12 +15,12 @@ func (x *expansion) parameter(p *syntax.ParamExp, quoted bool) {
 		x.abort(Fault{Kind: Unsupported, Word: x.script.WordOf(p), Detail: feature})
 		return
 	}
-	if p.Param == nil || p.Excl || p.Index != nil || p.Slice != nil || p.Repl != nil {
+	if !isPOSIX(p) {
 		x.add(Unknown, quoted)
 		return
 	}
 	name := p.Param.Value
-	if (name == "@" || name == "*") && p.Exp == nil && !p.Length {
+	if isAll := name == "@" || name == "*"; isAll && p.Exp == nil && !p.Length {
 		x.allParams(name == "@" || !quoted, quoted)
 		return
 	}
@@ -39,6 +39,12 @@ func (x *expansion) parameter(p *syntax.ParamExp, quoted bool) {
 		value = x.trim(value, p.Exp.Op, x.pattern(p.Exp.Word))
 	}
 	x.add(value, quoted)
+}
+
+// isPOSIX reports whether an expansion uses none of bash's additions.
+func isPOSIX(p *syntax.ParamExp) bool {
+	takesPart := p.Index != nil || p.Slice != nil || p.Repl != nil
+	return p.Param != nil && !p.Excl && !takesPart
 }
 
 func (x *expansion) noteUnset(p *syntax.ParamExp, set vfs.Truth) {
@@ -79,8 +85,8 @@ func (x *expansion) fallback(p *syntax.ParamExp, value string, has vfs.Truth, qu
 	insists := op == syntax.ErrorUnset || op == syntax.ErrorUnsetOrNull
 	assigns := op == syntax.AssignUnset || op == syntax.AssignUnsetOrNull
 	alternate := op == syntax.AlternateUnset || op == syntax.AlternateUnsetOrNull
-	switch {
-	case has == vfs.Maybe && !insists && !assigns && !x.runsCommands(p.Exp.Word):
+	switch onlyExpands := !insists && !assigns; {
+	case has == vfs.Maybe && onlyExpands && !x.runsCommands(p.Exp.Word):
 		x.add(Unknown, quoted)
 	case x.settle(has) != alternate:
 		x.add(value, quoted)
@@ -125,7 +131,8 @@ func nonEmpty(text string) vfs.Truth {
 func (s *shell) trim(value string, op syntax.ParExpOperator, glob string) string {
 	const longest = 1024
 	matcher := s.compile(glob)
-	if matcher == nil || len(value) > longest || !s.spend(len(value)*len(value)*len(glob)/longest) || op < syntax.RemSmallSuffix || op > syntax.RemLargePrefix {
+	affordable := matcher != nil && len(value) <= longest && s.spend(len(value)*len(value)*len(glob)/longest)
+	if !affordable || op < syntax.RemSmallSuffix || op > syntax.RemLargePrefix {
 		return Unknown
 	}
 	for n := range len(value) + 1 {

@@ -51,7 +51,7 @@ type Result struct {
 	Succeeds vfs.Truth
 	// FS is the file system once the command has succeeded, or else once it has got as far as it can.
 	FS vfs.FS
-	// Installed is FS without the doings of the unknown program that ran last, if one did.
+	// Installed is FS as it was before the last step, if that step ran an unknown program such as a server.
 	Installed vfs.FS
 	// Endless is set when no path succeeds, and some loop for ever.
 	Endless bool
@@ -67,7 +67,9 @@ type Result struct {
 	Faults    []*Fault
 	Downloads []*Download
 	Writes    []Write
-	Scripts   []*Script
+	// Copies also holds those that fail, and those with options that the model does not follow.
+	Copies  []Copy
+	Scripts []*Script
 	// Programs holds each file that was run, as far as it was found.
 	Programs []vfs.Place
 }
@@ -79,6 +81,26 @@ type Write struct {
 	Place vfs.Place
 	// OnlyAttributes is set for a change of owner or mode.
 	OnlyAttributes bool
+	Manner         Manner
+}
+
+// Manner says what a step does about a file that is already at the place of its write.
+type Manner uint8
+
+// The ways to write.
+const (
+	// Overwrites writes into the file, or replaces it, if the user may.
+	Overwrites Manner = iota
+	// Creates may refuse it, as mkdir does without -p.
+	Creates
+	// Moves replaces it with another, which is then gone from its old place.
+	Moves
+)
+
+// Copy is one source of a cp, mv or install, with the destination that the call names.
+// The paths are clean and absolute. Where a path starts with an unknown word, it is Unknown.
+type Copy struct {
+	Source, Destination string
 }
 
 // Run follows a command line as the container runtime would start it.
@@ -91,10 +113,15 @@ func Run(p Process, argv []Word) *Result {
 func Unnoticed(p Process, argv []Word, d *Download) bool {
 	hit := false
 	for t := range (&explorer{Process: p, failingDownload: d}).explore(argv) {
-		if t.end == abandoned || t.downloadFailed && (t.end != running || t.inspected || t.failed()) {
+		if t.end == abandoned || t.downloadFailed && t.mayNotice() {
 			return false
 		}
 		hit = hit || t.downloadFailed
 	}
 	return hit
+}
+
+// mayNotice reports whether a path on which the download failed may end in failure, or look at what was saved.
+func (t *trace) mayNotice() bool {
+	return t.end != running || t.inspected || t.failed()
 }

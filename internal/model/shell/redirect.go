@@ -56,13 +56,13 @@ func (s *shell) withRedirections(stmt *syntax.Stmt, call *Call, run func() statu
 	}
 	opened := opener.finish()
 	switch {
-	case s.jump == exiting && (s.dialect != Dash && s.dialect != Ash || slices.ContainsFunc(stmt.Redirs, hasDocument)):
+	case s.jump == exiting && (s.dialect.mayBeBash() || slices.ContainsFunc(stmt.Redirs, hasDocument)):
 		// A bad expansion in a here-document, or under bash in any redirection, may fail only the command.
 		s.jump = none
 		return s.abandon()
 	case s.stopped():
 		return s.last
-	case opened.ok != vfs.Yes && (!isSimple || slices.Contains(specialBuiltins, call.Name())):
+	case opened.ok != vfs.Yes && (!isSimple || slices.Contains(lists().SpecialBuiltins, call.Name())):
 		// Shells differ on whether this ends the script.
 		return s.abandon()
 	case opened.ok == vfs.No:
@@ -90,7 +90,7 @@ func hasDocument(r *syntax.Redirect) bool { return r.Hdoc != nil }
 
 // redirectShell is exec without a command. Only 2>&1 into the container's log changes nothing that matters.
 func (s *shell) redirectShell(redirects []*syntax.Redirect) status {
-	if r := redirects[0]; len(redirects) == 1 && r.Op == syntax.DplOut && r.N != nil && r.N.Value == "2" && r.Word.Lit() == "1" && s.stdout == s.log {
+	if len(redirects) == 1 && s.script.WordOf(redirects[0]).Text == "2>&1" && s.stdout == s.log {
 		return success
 	}
 	return s.abandon()
@@ -145,7 +145,7 @@ func (t *tool) open(redirects []*syntax.Redirect) (outputs []output) {
 
 // lacksSockets reports a fault for /dev/tcp, which is no file: bash opens a socket in its place.
 func (t *tool) lacksSockets(w Word) bool {
-	lacks := strings.HasPrefix(w.Text, "/dev/tcp/") && (t.dialect == Dash || t.dialect == Ash)
+	lacks := strings.HasPrefix(w.Text, "/dev/tcp/") && !t.dialect.mayBeBash()
 	if lacks {
 		t.report(Fault{Kind: Unsupported, Word: w, Detail: "/dev/tcp"})
 	}

@@ -28,6 +28,7 @@ type Script struct {
 type Cache struct {
 	scripts  memo.Map[string, *parsed]
 	patterns memo.Map[string, *regexp.Regexp]
+	options  memo.Map[string, *regexp.Regexp]
 }
 
 func (c *Cache) parse(text string) *parsed {

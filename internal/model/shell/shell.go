@@ -41,7 +41,7 @@ type shell struct {
 
 	// outermost is set when this shell's exit is the container's.
 	outermost bool
-	// tested suspends errexit. guarded says that the script expects a failure here.
+	// tested is set within a condition, where set -e does not apply. guarded says that the script expects a failure here.
 	tested, guarded bool
 	// reason is the fault that led into the running branch.
 	reason *Fault
@@ -164,7 +164,7 @@ func (s *shell) disturb() {
 	s.fs, s.installed, s.result.RanUnknown = s.fs.Disturb("/", s.User, nil), &before, true
 }
 
-// wait lets time pass, in which other processes act.
+// wait lets time pass, in which any concurrent process may change files.
 func (s *shell) wait() {
 	if s.concurrent {
 		s.disturb()

@@ -20,8 +20,8 @@ func (s *shell) simple(cmd *syntax.CallExpr, c *Call) status {
 	}
 	name := c.Words[0].Text
 	f := s.function(name)
-	if len(cmd.Assigns) > 0 && (f != nil || name != "exec" && slices.Contains(specialBuiltins, name)) {
-		return s.abandon() // Shells differ on whether these assignments last.
+	if len(cmd.Assigns) > 0 && s.assignmentsMayLast(name) {
+		return s.abandon()
 	}
 	for _, assignment := range cmd.Assigns {
 		defer s.restore(assignment.Name.Value, s.saved(assignment.Name.Value))
@@ -46,9 +46,14 @@ func (s *shell) simple(cmd *syntax.CallExpr, c *Call) status {
 	return s.execute(c)
 }
 
+// assignmentsMayLast reports whether shells differ on whether assignments before a command outlive it.
+func (s *shell) assignmentsMayLast(name string) bool {
+	return s.function(name) != nil || name != "exec" && slices.Contains(lists().SpecialBuiltins, name)
+}
+
 // noteLiteralBraces records {a,b} in a path, which this shell takes for a file's name.
 func (s *shell) noteLiteralBraces(cmd *syntax.CallExpr, c *Call) {
-	if s.dialect != Dash && s.dialect != Ash || !slices.Contains([]string{"mkdir", "cp", "mv", "touch", "chmod", "chown"}, c.Name()) {
+	if s.dialect.mayBeBash() || !slices.Contains([]string{"mkdir", "cp", "mv", "touch", "chmod", "chown"}, c.Name()) {
 		return
 	}
 	for _, node := range cmd.Args {

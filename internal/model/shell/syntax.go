@@ -60,7 +60,8 @@ func (sc *parsed) reject(err error) {
 	}
 	var invalid syntax.ParseError
 	_, posixErr := syntax.NewParser(syntax.Variant(syntax.LangPOSIX)).Parse(readerOf(sc.Text), "")
-	if errors.As(err, &invalid) && posixErr != nil && Known(sc.Text) && refusedByShells(sc.Text, invalid) {
+	bothRefuse := errors.As(err, &invalid) && posixErr != nil
+	if bothRefuse && Known(sc.Text) && refusedByShells(sc.Text, invalid) {
 		sc.Invalid = &invalid
 		return
 	}
@@ -114,6 +115,7 @@ func refusedByShells(text string, invalid syntax.ParseError) bool {
 		return slices.ContainsFunc(misplacedKeyword, says) || slices.ContainsFunc(misplacedToken, says)
 	}
 	// Shells may parse what is in backquotes, arithmetic or a here-document only when they get there.
-	outside := strings.Count(text, "`")%2 == 0 && strings.Count(before, "`")%2 == 0 && !strings.Contains(document, "$(") && !strings.Contains(document, "`")
-	return outside && slices.ContainsFunc(misplacedKeyword, says)
+	outsideBackquotes := strings.Count(text, "`")%2 == 0 && strings.Count(before, "`")%2 == 0
+	plainDocument := !strings.Contains(document, "$(") && !strings.Contains(document, "`")
+	return outsideBackquotes && plainDocument && slices.ContainsFunc(misplacedKeyword, says)
 }

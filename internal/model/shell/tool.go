@@ -4,9 +4,9 @@ import (
 	"github.com/podmend/podmend/internal/model/vfs"
 )
 
-// tool is one run of a modelled program. A model is written for the case that
-// all goes well. Where it cannot be sure of that it calls doubt, and the files
-// are then either as before or as it left them.
+// tool is one run of a modelled program. A model describes a run that works.
+// Where the run may also fail, the model calls doubt, and each file is then
+// either as it was before or as the model left it.
 type tool struct {
 	*shell
 	call    *Call
@@ -14,6 +14,7 @@ type tool struct {
 	before  vfs.FS
 	// targets are the files that the step at hand is meant to write.
 	targets []vfs.Location
+	manner  Manner
 
 	fault                     *Fault
 	failing, doubted, unknown bool
@@ -120,6 +121,8 @@ func (t *tool) isBusyBox() vfs.Truth {
 	}
 	return vfs.Maybe
 }
+
+func (t *tool) mayBeBusyBox() bool { return t.isBusyBox() != vfs.No }
 
 // report records a fault of the step at hand.
 func (t *tool) report(f Fault) {

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/podmend/podmend/internal/lib/linux"
@@ -63,8 +64,7 @@ func (t *tool) unpack(dir Word, content stream) {
 		return
 	}
 	writable := vfs.Is(!place.Mount.ReadOnly).And(t.User.Can(vfs.Write, place.Node))
-	// An archive may also fill only a directory further down, as tar -C / does.
-	if writable == vfs.No && (dir.Text == "." || place.Path != "/") && !t.holdsWritable(place) {
+	if writable == vfs.No && !t.mayUnpackFurtherDown(dir, place) {
 		if t.onWritableMount(dir, place) && !t.need(t.User.Can(vfs.Write, place.Node), Denied, dir, place) || t.failing {
 			return
 		}
@@ -77,17 +77,16 @@ func (t *tool) unpack(dir Word, content stream) {
 	t.print(Unknown)
 }
 
-// holdsWritable reports whether a directory other than / has a writable mount below it.
-func (t *tool) holdsWritable(dir vfs.Place) bool {
-	for _, m := range t.fs.Mounts() {
-		if dir.Path != "/" && !m.ReadOnly && m != dir.Mount && linux.Within(m.Path, dir.Path) {
-			return true
-		}
+// mayUnpackFurtherDown reports whether an archive may fill only a writable place below the directory, as with tar -C /.
+func (t *tool) mayUnpackFurtherDown(w Word, dir vfs.Place) bool {
+	if dir.Path == "/" {
+		return w.Text != "."
 	}
-	return false
+	return slices.ContainsFunc(t.fs.Mounts(), func(m *vfs.Mount) bool { return !m.ReadOnly && m != dir.Mount && linux.Within(m.Path, dir.Path) })
 }
 
 func (t *tool) unzip() {
+	t.manner = Creates
 	args, ok := t.parseOperands("o n q j d=")
 	if !ok {
 		return
@@ -127,8 +126,9 @@ func (t *tool) unzip() {
 }
 
 func (t *tool) gunzip() {
+	t.manner = Creates
 	args, ok := t.parse("d,decompress c,stdout f,force k,keep q v")
-	if !ok || t.call.Name() == "gzip" && !args.has("d") || len(args.operands) > 1 {
+	if packs := t.call.Name() == "gzip" && !args.has("d"); !ok || packs || len(args.operands) > 1 {
 		t.giveUp()
 		return
 	}
@@ -149,7 +149,7 @@ func (t *tool) gunzip() {
 	from, to := t.look(file, true), t.look(plain, false)
 	t.aim(to)
 	content, ok := t.archive(file, true)
-	if ok && (args.has("f") || t.need(to.Exists().Not(), Exists, file, to)) && t.mayRemove(plain, to) {
+	if ok && t.vacant(file, to, args.has("f")) && t.mayRemove(plain, to) {
 		unpacked := t.fresh(vfs.File, from.Node.Mode, to)
 		unpacked.Origin = content.origin
 		if t.put(plain, to, unpacked); !args.has("k") {

@@ -23,7 +23,8 @@ func (t *tool) test() {
 }
 
 func (t *tool) decideTest(args []Word) {
-	negated := len(args) > 1 && args[0].Text == "!" && (len(args) != 3 || args[1].Text != "=" && args[1].Text != "!=")
+	comparesTexts := len(args) == 3 && (args[1].Text == "=" || args[1].Text == "!=")
+	negated := len(args) > 1 && args[0].Text == "!" && !comparesTexts
 	if negated {
 		args = args[1:]
 	}
@@ -36,7 +37,7 @@ func (t *tool) decideTest(args []Word) {
 		answer = nonEmpty(args[0].Text)
 	case len(args) == 2:
 		answer, fault = t.unary(args[0].Text, args[1])
-	case len(args) == 3 && args[1].Text == "==" && t.dialect == Dash && t.call.Script != nil:
+	case len(args) == 3 && args[1].Text == "==" && t.isDashBuiltin():
 		guarded := t.guarded
 		t.guarded = false // Nobody means a comparison to be always false.
 		t.report(Fault{Kind: Unsupported, Word: args[1], Detail: "== in a test", Equivalent: []string{"="}})
@@ -50,6 +51,8 @@ func (t *tool) decideTest(args []Word) {
 	}
 	t.failing, t.doubted, t.fault = answer == vfs.No, answer == vfs.Maybe, fault
 }
+
+func (t *tool) isDashBuiltin() bool { return t.dialect == Dash && t.call.Script != nil }
 
 // unary answers a test of one operand. A file that fails it is recorded, in case the script then gives up.
 func (t *tool) unary(op string, w Word) (vfs.Truth, *Fault) {

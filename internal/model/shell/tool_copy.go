@@ -2,7 +2,6 @@ package shell
 
 import (
 	"path"
-	"strings"
 
 	"github.com/podmend/podmend/internal/lib/linux"
 	"github.com/podmend/podmend/internal/model/vfs"
@@ -17,9 +16,11 @@ type copier struct {
 }
 
 func (t *tool) cp() {
-	args, ok := t.parse("r,R,recursive a,archive p L,dereference H P,no-dereference d f,force n,no-clobber v,verbose " +
+	args, ok := t.parseCopy("r,R,recursive a,archive p L,dereference H P,no-dereference d f,force n,no-clobber v,verbose " +
 		"T,no-target-directory t,target-directory= update=")
-	if update, given := args.value("update"); !ok || given && update.Text != "none" || args.has("L", "H") && args.has("P", "d", "a") {
+	update, given := args.value("update")
+	goesByAge, conflicting := given && update.Text != "none", args.has("L", "H") && args.has("P", "d", "a")
+	if !ok || goesByAge || conflicting {
 		t.giveUp()
 		return
 	}
@@ -49,7 +50,7 @@ func (c *copier) copy(each transfer, follow bool) bool {
 		c.changeAnything(c.knownPart(each.target), each.target, origin)
 	case isSameFile(from, to) && !c.keepExisting:
 		return c.refuseSame(each, from)
-	case linux.Within(to.Path, from.Path) || to.Node != nil && to.Node.Kind == vfs.Link || from.Node.Kind == vfs.Special:
+	case linux.Within(to.Path, from.Path) || to.HasKind(vfs.Link) || from.Node.Kind == vfs.Special:
 		c.giveUp() // Into itself or through a link, where GNU and BusyBox differ.
 	case from.Node.Kind == vfs.Dir:
 		return c.copyTree(each, from)
@@ -68,11 +69,16 @@ func (c *copier) mayCopy(each transfer, from, to vfs.Place) bool {
 			c.changeAnything(c.look(each.target.part(path.Dir(each.target.Text)), true), each.target, nil) // The directory may be made first.
 		}
 		return false
-	case c.keepExisting && to.Node != nil && from.Is(vfs.Dir) == vfs.Yes && c.isBusyBox() != vfs.No:
-		c.giveUp() // BusyBox may pass over the whole directory.
+	case to.Node != nil && c.mayPassOver(from):
+		c.giveUp()
 		return false
 	}
 	return c.recursive || c.need(from.Is(vfs.Dir).Not(), IsDirectory, each.source, from)
+}
+
+// mayPassOver reports whether cp -n may skip a whole directory whose target is there, as BusyBox's does.
+func (c *copier) mayPassOver(from vfs.Place) bool {
+	return c.keepExisting && from.Is(vfs.Dir) == vfs.Yes && c.mayBeBusyBox()
 }
 
 // duplicate returns the new file that a copy of from is.
@@ -81,7 +87,7 @@ func (c *copier) duplicate(source Word, from, to vfs.Place) *vfs.Node {
 	n := c.fresh(old.Kind, old.Mode, to)
 	n.MaySetgid = n.MaySetgid || n.Mode != old.Mode // BusyBox sets the mode again, without a bit that it inherited.
 	n.Target, n.Program, n.Content, n.Origin = old.Target, old.Program, old.Content, c.originOf(source, from)
-	if n.Program.ELF && n.Program.Arch == "" && c.Facts != nil && c.Facts.Arch == c.Arch {
+	if ofImage := n.Program.ELF && n.Program.Arch == ""; ofImage && c.Facts != nil && c.Facts.Arch == c.Arch {
 		n.Program.Arch = c.Arch
 	}
 	c.setAttributes(n, old)
@@ -115,7 +121,7 @@ func (c *copier) setAttributes(n, old *vfs.Node) {
 func (c *copier) copyFile(each transfer, from, to vfs.Place) bool {
 	file := c.duplicate(each.source, from, to)
 	switch old := to.Node; {
-	case old == nil && strings.HasSuffix(each.target.Text, "/") && from.Node.Kind != vfs.Anything || old == nil && to.Parent == nil && !to.Barred:
+	case old == nil && lacksDirectory(each.target, from, to):
 		return c.need(vfs.No, NoDirectory, each.target, to)
 	case old == nil:
 		if !c.mayCreate(each.target, to) {
@@ -129,7 +135,7 @@ func (c *copier) copyFile(each transfer, from, to vfs.Place) bool {
 		file = vfs.Something(vfs.Anything, file.Origin)
 	case !c.need(to.Is(vfs.Dir).Not(), IsDirectory, each.target, to) || !c.onWritableMount(each.target, to) || !c.mayOverwrite(each.target, to):
 		return false
-	case from.Node.Kind == vfs.Link && !c.force && c.isBusyBox() != vfs.No:
+	case from.Node.Kind == vfs.Link && !c.force && c.mayBeBusyBox():
 		c.giveUp() // Some builds of BusyBox will not put a link in a file's place.
 		return true
 	default:
@@ -137,6 +143,12 @@ func (c *copier) copyFile(each transfer, from, to vfs.Place) bool {
 	}
 	c.put(each.target, to, file)
 	return true
+}
+
+// lacksDirectory reports whether a file is to go into a directory that is not there.
+func lacksDirectory(target Word, from, to vfs.Place) bool {
+	namesDirectory := target.hasFinalSlash() && !from.HasKind(vfs.Anything)
+	return namesDirectory || to.Parent == nil && !to.Barred
 }
 
 // blend forgets where a copy differs from the file that it overwrites:
@@ -154,7 +166,7 @@ func (c *copier) mayOverwrite(w Word, to vfs.Place) bool {
 	inPlace, replacing := c.User.Can(vfs.Write, to.Node), c.User.Can(vfs.Write, to.Parent)
 	allowed := inPlace.Either(replacing)
 	switch {
-	case to.Exists() != vfs.Yes || to.Node.Kind != vfs.File || c.preserve && c.User.Controls(to.Node) != vfs.Yes:
+	case to.Is(vfs.File) != vfs.Yes || c.preserve && c.User.Controls(to.Node) != vfs.Yes:
 		allowed = allowed.Or(vfs.Maybe).And(vfs.Maybe)
 	case c.isBusyBox() == vfs.No && !c.force:
 		allowed = inPlace
@@ -170,9 +182,8 @@ func (c *copier) copyTree(each transfer, from vfs.Place) bool {
 	dir := c.duplicate(each.source, from, to)
 	names, complete := c.list(from)
 	c.entries += len(names)
-	// The owner must be able to fill the new directory.
 	complete = complete && c.entries <= maxEntries
-	if to.Node == nil && complete && dir.Mode != vfs.Unknown && dir.Mode&0o700 == 0o700 {
+	if to.Node == nil && complete && isOpenToOwner(dir) {
 		c.put(each.target, to, dir)
 	} else if to.Node == nil {
 		if c.put(each.target, to, dir.Opened(dir.Origin)); c.User.Privileged != vfs.Yes || c.followAll {
@@ -189,6 +200,11 @@ func (c *copier) copyTree(each transfer, from vfs.Place) bool {
 		c.preserveOnOld(each.target, dir)
 	}
 	return true
+}
+
+// isOpenToOwner reports whether a directory's owner can list, enter and change it.
+func isOpenToOwner(dir *vfs.Node) bool {
+	return dir.Mode != vfs.Unknown && dir.Mode&0o700 == 0o700
 }
 
 func (c *copier) copyEntries(each transfer, from, to vfs.Place, names []string) {
@@ -217,7 +233,8 @@ func (c *copier) preserveOnOld(w Word, like *vfs.Node) {
 	} else if controls != vfs.Yes || to.Mount.ReadOnly {
 		c.doubt()
 	}
-	if controls != vfs.No && !to.Mount.ReadOnly && (to.Node.Mode != like.Mode || to.Node.UID != like.UID || to.Node.GID != like.GID) {
+	differs := to.Node.Mode != like.Mode || to.Node.UID != like.UID || to.Node.GID != like.GID
+	if differs && controls != vfs.No && !to.Mount.ReadOnly {
 		c.fs = c.fs.Put(to, to.Node.With(func(n *vfs.Node) { n.Mode, n.UID, n.GID = vfs.Unknown, vfs.Unknown, vfs.Unknown }))
 	}
 }

@@ -42,7 +42,9 @@ func (t *tool) curl() {
 		"n,netrc retry-connrefused retry-all-errors H,header= u,user= A,user-agent= x,proxy= m,max-time= connect-timeout= retry= " +
 		"retry-delay= retry-max-time= cacert= cert= key= proto= netrc-file= noproxy= X,request= d,data= w,write-out= I,head")
 	urls := slices.Concat(args.operands, args.values("url"))
-	if !ok || len(urls) != 1 || len(args.values("o")) > 1 || args.has("w", "I", "X", "d") && args.has("o", "O") && !discards(args) {
+	oneFile := len(urls) == 1 && len(args.values("o")) <= 1
+	savesAnswer := args.has("w", "I", "X", "d") && args.has("o", "O") && !discards(args)
+	if !ok || !oneFile || savesAnswer {
 		t.giveUp()
 		return
 	}
@@ -72,11 +74,16 @@ func discards(args arguments) bool {
 }
 
 func (t *tool) wget() {
-	args, ok := t.parse("O,output-document= P,directory-prefix= q,quiet S,server-response c,continue v,verbose spider no-check-certificate " +
+	args, ok := t.parseOperands("O,output-document= P,directory-prefix= q,quiet S,server-response c,continue v,verbose spider no-check-certificate " +
 		"no-verbose show-progress progress= retry-connrefused waitretry= https-only header= U,user-agent= T,timeout= t,tries= user= password= n=")
-	if verbosity, given := args.value("n"); !ok || len(args.operands) == 0 || given && verbosity.Text != "v" || args.has("O") && len(args.operands) > 1 {
+	verbosity, given := args.value("n")
+	otherOption, joinsFiles := given && verbosity.Text != "v", args.has("O") && len(args.operands) > 1
+	if !ok || otherOption || joinsFiles {
 		t.giveUp()
 		return
+	}
+	if !args.has("O") {
+		t.manner = Creates
 	}
 	if args.has("spider") {
 		t.doubt()
@@ -138,7 +145,8 @@ func (t *tool) builtInTLS() string {
 // remoteName is the file that a URL is saved as.
 func remoteName(url Word) Word {
 	name := path.Base(url.Text)
-	if strings.ContainsAny(url.Text, "?#%") || strings.HasSuffix(url.Text, "/") || strings.Count(url.Text, "/") < 3 || !Known(name) {
+	namesFile := strings.Count(url.Text, "/") >= 3 && !url.hasFinalSlash()
+	if !namesFile || strings.ContainsAny(url.Text, "?#%") || !Known(name) {
 		name = "./" + Unknown
 	}
 	return url.part(name)
@@ -147,7 +155,9 @@ func remoteName(url Word) Word {
 func (t *tool) fetch(args arguments, d Download, file Word, toFile bool) {
 	toFile = toFile && file.Text != "-" && file.Text != "/dev/stdout"
 	d.Call, d.Guarded, d.Options = t.call, t.guarded, plainOptions(args)
-	d.Discarded = toFile && isDevice(file.Text) || !toFile && (t.stdout.origin == discarded || t.stdout == t.log)
+	if d.Discarded = t.stdout.origin == discarded || t.stdout == t.log; toFile {
+		d.Discarded = isDevice(file.Text)
+	}
 	body := stream{text: Unknown, origin: &vfs.Origin{At: d.URL.At, Container: t.Container, URL: d.URL.Text}}
 	if !slices.ContainsFunc(t.result.Downloads, func(old *Download) bool { return old.Made(body.origin) }) {
 		t.result.Downloads = append(t.result.Downloads, &d)
@@ -195,8 +205,9 @@ func (s *shell) inspect(c *Call) {
 		return
 	}
 	broken := func(o *vfs.Origin) bool { return o.Broken }
-	s.inspected = s.inspected || s.stdin.origin != nil && s.stdin.origin.Broken || slices.ContainsFunc(c.Words, func(w Word) bool {
+	s.inspected = s.inspected || s.stdin.origin.Matches(broken) || slices.ContainsFunc(c.Words, func(w Word) bool {
 		n := s.fs.Resolve(s.absolute(w.Text), nil).Node
-		return !Known(w.Text) || w.Text == "-c" || w.Text == "--check" || n != nil && n.Holds(broken)
+		checksSums := w.Text == "-c" || w.Text == "--check"
+		return !Known(w.Text) || checksSums || n.Holds(broken)
 	})
 }

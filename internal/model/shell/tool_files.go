@@ -24,6 +24,9 @@ func (t *tool) mkdir() {
 	if !ok {
 		return
 	}
+	if !args.has("p") {
+		t.manner = Creates
+	}
 	for _, w := range args.operands {
 		place, known := t.entry(w.part(strings.TrimRight(w.Text, "/")))
 		t.aim(place)
@@ -86,9 +89,9 @@ func (t *tool) rm() {
 	}
 	for _, w := range args.operands {
 		place, known := t.entry(w)
-		switch base := path.Base(w.Text); {
+		switch {
 		case !known:
-		case base == "." || base == ".." || strings.HasSuffix(w.Text, "/") && place.Via != nil:
+		case !namesEntry(w, place):
 			t.giveUp()
 		case args.has("f") && place.Exists() != vfs.Yes:
 			t.removeIfThere(w, place, args.has("r"))
@@ -98,10 +101,17 @@ func (t *tool) rm() {
 	}
 }
 
+// namesEntry reports whether a path ends in a directory entry that can be removed or renamed, as ".", ".." and "link/" do not.
+func namesEntry(w Word, place vfs.Place) bool {
+	base, behindLink := path.Base(w.Text), w.hasFinalSlash() && place.Via != nil
+	return base != "." && base != ".." && !behindLink
+}
+
 // removeIfThere is rm -f, for which a file that may be missing is no fault even where it could not be removed.
 func (t *tool) removeIfThere(w Word, place vfs.Place, recursive bool) {
 	if place.Node == nil {
-		if place.Parent == nil && t.look(w.part(path.Dir(w.Text)), true).Node != nil || place.Barred || place.Mount.ReadOnly {
+		belowFile := place.Parent == nil && t.look(w.part(path.Dir(w.Text)), true).Node != nil
+		if belowFile || place.Barred || place.Mount.ReadOnly {
 			t.doubt()
 		}
 		return
@@ -138,7 +148,8 @@ func (t *tool) ownsAll(tree *vfs.Node) bool {
 	tree.Walk("", func(_ string, n *vfs.Node) {
 		if n.Kind == vfs.Dir || n.Kind == vfs.Anything {
 			_, complete := n.Names()
-			all = all && complete && n.Origin != nil && t.User.Owns(n) == vfs.Yes && n.Mode != vfs.Unknown && n.Mode&0o700 == 0o700
+			own := n.Origin != nil && t.User.Owns(n) == vfs.Yes && isOpenToOwner(n)
+			all = all && complete && own
 		}
 	})
 	return all
@@ -168,7 +179,7 @@ func (t *tool) touch() {
 func (t *tool) mktemp() {
 	args, ok := t.parse("d,directory")
 	dir, set := t.lookup("TMPDIR")
-	if !ok || len(args.operands) > 0 || set == vfs.Yes && !Known(dir) {
+	if unknownDir := set == vfs.Yes && !Known(dir); !ok || len(args.operands) > 0 || unknownDir {
 		t.giveUp()
 		return
 	}

@@ -10,13 +10,14 @@ import (
 
 // git follows clone, and the commands that scripts run in the new work tree.
 func (t *tool) git() {
+	t.manner = Creates
 	if words := t.call.Words; len(words) > 1 && slices.Contains([]string{"checkout", "fetch", "pull", "reset", "submodule", "switch"}, words[1].Text) {
 		t.changeWorkTree()
 		return
 	}
 	args, ok := t.parse("q,quiet v,verbose single-branch recursive,recurse-submodules no-tags progress b,branch= depth= filter=")
 	switch {
-	case !ok || len(args.operands) < 2 || len(args.operands) > 3 || args.operands[0].Text != "clone":
+	case !ok || !isClone(args.operands):
 		t.giveUp()
 	case len(args.operands) == 3:
 		t.clone(args.operands[2])
@@ -30,7 +31,11 @@ func (t *tool) git() {
 	}
 }
 
-// clone wants an empty directory.
+func isClone(operands []Word) bool {
+	return (len(operands) == 2 || len(operands) == 3) && operands[0].Text == "clone"
+}
+
+// clone fills a directory, which must be empty or missing.
 func (t *tool) clone(dir Word) {
 	place, known := t.place(dir)
 	if t.aim(place); !known || place.Is(vfs.Dir) == vfs.Yes && !t.need(vfs.Is(!t.holdsFiles(place)), Exists, dir, place) {

@@ -166,8 +166,10 @@ func (t *tool) change(w Word, place vfs.Place, recursive bool, change func(*vfs.
 		return
 	}
 	names, complete := t.list(place)
+	listed := t.spend(len(names)*(1+t.weight())) && complete && len(names) <= maxEntries
 	// GNU's tools go on below a directory that they could not change, and BusyBox's may not.
-	if !t.spend(len(names)*(1+t.weight())) || !complete || !done && t.isBusyBox() != vfs.No || t.User.Can(vfs.Read, changed) != vfs.Yes || len(names) > maxEntries || t.User.Can(vfs.Execute, changed) != vfs.Yes {
+	descends := (done || !t.mayBeBusyBox()) && t.User.Can(vfs.Read, changed).And(t.User.Can(vfs.Execute, changed)) == vfs.Yes
+	if !listed || !descends {
 		t.doubt()
 		t.disturbBelow(t.fs.Resolve(place.Path, nil))
 		return

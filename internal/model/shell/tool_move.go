@@ -2,14 +2,14 @@ package shell
 
 import (
 	"path"
-	"strings"
 
 	"github.com/podmend/podmend/internal/lib/linux"
 	"github.com/podmend/podmend/internal/model/vfs"
 )
 
 func (t *tool) mv() {
-	args, ok := t.parse("f,force v,verbose T,no-target-directory t,target-directory=")
+	t.manner = Moves
+	args, ok := t.parseCopy("f,force v,verbose T,no-target-directory t,target-directory=")
 	if !ok {
 		return
 	}
@@ -64,18 +64,19 @@ func (t *tool) moveOntoItself(each transfer, file vfs.Place) {
 
 // fits checks that the source of a move can take the place of what is at its target.
 func (t *tool) fits(each transfer, from, to vfs.Place) bool {
-	switch base := path.Base(each.source.Text); {
-	case base == "." || base == ".." || strings.HasSuffix(each.source.Text, "/") && from.Via != nil || linux.Within(to.Path, from.Path),
-		from.Node.Kind == vfs.Link && t.look(each.source, true).Path == to.Path:
+	linksToTarget := from.HasKind(vfs.Link) && t.look(each.source, true).Path == to.Path
+	ontoFullDir := to.Is(vfs.Dir) == vfs.Yes && from.Is(vfs.Dir) == vfs.Yes && t.holdsFiles(to)
+	switch {
+	case !namesEntry(each.source, from) || linux.Within(to.Path, from.Path) || linksToTarget:
 		t.giveUp()
 		return false
-	case to.Is(vfs.Dir) == vfs.Yes && from.Is(vfs.Dir) == vfs.Yes && t.holdsFiles(to) && (from.Mount == to.Mount || t.isBusyBox() == vfs.No):
+	case ontoFullDir && (from.Mount == to.Mount || t.isBusyBox() == vfs.No):
 		t.need(vfs.No, Exists, each.target, to)
 		return false
 	case to.Node != nil && (to.Is(vfs.Dir) == vfs.Yes || from.Is(vfs.Dir) == vfs.Yes):
 		t.giveUp()
 		return false
-	case to.Node == nil && strings.HasSuffix(each.target.Text, "/") && from.Is(vfs.Dir) == vfs.No:
+	case to.Node == nil && each.target.hasFinalSlash() && from.Is(vfs.Dir) == vfs.No:
 		t.need(vfs.No, NoDirectory, each.target, to)
 		return false
 	case to.Node != nil && to.Is(vfs.Dir) == vfs.Maybe:
@@ -106,12 +107,12 @@ func (t *tool) holdsFiles(dir vfs.Place) bool {
 }
 
 func (t *tool) install() {
-	args, ok := t.parseOperands("c p v,verbose D d,directory m,mode= t,target-directory= T")
+	args, ok := t.parseCopy("c p v,verbose D d,directory m,mode= t,target-directory= T")
 	mode := int64(0o755)
 	if w, given := args.value("m"); given && ok {
 		mode, ok = changedMode(w.Text, 0, false, 0)
 	}
-	if !ok || args.has("T") && t.isBusyBox() != vfs.No || args.has("d", "D") && t.umask != 0o022 || args.has("d") && args.has("m") {
+	if !ok || len(args.operands) == 0 || t.installsDiffer(args) {
 		t.giveUp()
 		return
 	}
@@ -127,6 +128,14 @@ func (t *tool) install() {
 	}
 }
 
+// installsDiffer reports whether GNU's and BusyBox's install may treat these options differently.
+func (t *tool) installsDiffer(args arguments) bool {
+	makesDirs := args.has("d", "D") && t.umask != 0o022
+	setsDirMode := args.has("d") && args.has("m")
+	mayLackT := args.has("T") && t.mayBeBusyBox()
+	return makesDirs || setsDirMode || mayLackT
+}
+
 func (t *tool) installDirs(args arguments, mode int64) {
 	for _, w := range args.operands {
 		if t.makeDirs(w); t.look(w, true).Node != nil && t.look(w, true).Node.Mode != mode {
@@ -135,24 +144,27 @@ func (t *tool) installDirs(args arguments, mode int64) {
 	}
 }
 
-// installParents is install -D.
+// installParents makes the directories for install -D.
 func (t *tool) installParents(args arguments) {
-	if len(args.operands) != 2 || args.has("t") || strings.HasSuffix(args.operands[1].Text, "/") && t.look(args.operands[1], true).Is(vfs.Dir) != vfs.Yes ||
-		t.look(args.operands[0], true).Is(vfs.File) == vfs.Maybe && t.Facts != nil {
+	if len(args.operands) != 2 || args.has("t") {
 		t.giveUp()
 		return
 	}
-	if dest := args.operands[1]; t.look(args.operands[0], true).Node != nil {
+	from, dest := t.look(args.operands[0], true), args.operands[1]
+	switch to := t.look(dest, true); {
+	case dest.hasFinalSlash() && to.Is(vfs.Dir) != vfs.Yes, from.Is(vfs.File) == vfs.Maybe && t.Facts != nil:
+		t.giveUp()
+	case from.Node != nil:
 		t.makeDirs(dest.part(path.Dir(dest.Text)))
-	} else if t.look(dest, true).Parent == nil {
-		t.doubt() // Whether the directories are made first differs.
+	case to.Parent == nil:
+		t.doubt() // Tools differ on whether they make the directories before they miss the source.
 		t.fs = t.fs.Disturb("/", t.User, nil)
 	}
 }
 
 func (t *tool) installFile(each transfer, mode int64) {
 	from, to := t.look(each.source, true), t.look(each.target, false)
-	if from.Node != nil && to.Node != nil && Known(each.target.Text) && !isSameFile(from, to) {
+	if bothThere := from.Node != nil && to.Node != nil; bothThere && Known(each.target.Text) && !isSameFile(from, to) {
 		if to.Is(vfs.File) == vfs.No || from.Is(vfs.File) == vfs.No || from.Path == to.Path {
 			t.giveUp()
 			return
@@ -170,6 +182,7 @@ func (t *tool) installFile(each transfer, mode int64) {
 }
 
 func (t *tool) ln() {
+	t.manner = Creates
 	args, ok := t.parse("s,symbolic f,force n,no-dereference v,verbose T,no-target-directory")
 	if !ok || !args.has("s") {
 		t.giveUp() // A hard link would be one file under two names.
@@ -182,10 +195,9 @@ func (t *tool) ln() {
 		}
 		t.aim(to)
 		switch {
-		case to.Node != nil && to.Is(vfs.Dir) == vfs.Yes && args.has("f"), strings.HasSuffix(each.target.Text, "/"), each.source.Text == "", len(each.source.Text) >= linux.PathMax,
-			to.Node != nil && args.has("f") && t.look(each.source, true).Path == to.Path:
+		case each.target.hasFinalSlash() || !isLinkTarget(each.source.Text), args.has("f") && t.cannotReplace(each, to):
 			t.giveUp()
-		case (args.has("f") || t.need(to.Exists().Not(), Exists, each.target, to)) && t.mayRemove(each.target, to):
+		case t.vacant(each.target, to, args.has("f")) && t.mayRemove(each.target, to):
 			link := t.fresh(vfs.Link, 0o777, to)
 			if link.Target, link.Origin.At = each.source.Text, each.source.At; !Known(link.Target) {
 				link = vfs.Unseen(link.Origin)
@@ -193,4 +205,13 @@ func (t *tool) ln() {
 			t.put(each.target, to, link)
 		}
 	}
+}
+
+func isLinkTarget(text string) bool {
+	return text != "" && len(text) < linux.PathMax
+}
+
+// cannotReplace reports whether ln -f meets a directory, or the very file that the link is to lead to.
+func (t *tool) cannotReplace(each transfer, to vfs.Place) bool {
+	return to.Node != nil && (to.Is(vfs.Dir) == vfs.Yes || t.look(each.source, true).Path == to.Path)
 }

@@ -10,13 +10,9 @@ import (
 	"github.com/podmend/podmend/internal/model/vfs"
 )
 
-// observers are programs that write no file.
-var observers = strings.Fields(`base64 cmp cut date df diff dig du expr getent grep head hostname jq md5sum nc nproc nslookup od
-	pg_isready ping printenv ps readlink realpath seq sha1sum sha256sum sha512sum stat sync sysctl tail tr uptime wc whoami`)
-
 // readsOnly reports whether a program is known to write no file.
 func readsOnly(name string) bool {
-	return slices.Contains(observers, name) || slices.Contains([]string{"cat", "echo", "ls", "sleep", "test", "id", "uname", "which"}, name)
+	return slices.Contains(lists().Observers, name) || slices.Contains([]string{"cat", "echo", "ls", "sleep", "test", "id", "uname", "which"}, name)
 }
 
 func textModel(name string) func(*tool) {
@@ -52,7 +48,7 @@ func textModel(name string) func(*tool) {
 	case "awk", "sort", "find":
 		return (*tool).mostlyObserve
 	}
-	if slices.Contains(observers, name) {
+	if slices.Contains(lists().Observers, name) {
 		return (*tool).observe
 	}
 	return nil
@@ -66,22 +62,31 @@ func (t *tool) texts() []string {
 	return texts
 }
 
-// observe is any program that writes no file.
+// observe runs any program that writes no file.
 func (t *tool) observe() {
 	t.inspect(t.call)
-	if slices.Contains([]string{"grep", "head", "wc", "stat", "sha256sum", "md5sum"}, t.call.Name()) {
-		// These fail on a missing file, and their last argument is one if it is a path.
-		args := t.call.Words[1:]
-		plain := slices.DeleteFunc(slices.Clone(args), func(w Word) bool { return strings.HasPrefix(w.Text, "-") })
-		if n := len(plain); n == 2 && t.call.Name() == "grep" && !path.IsAbs(plain[0].Text) || n == 1 && t.call.Name() != "grep" {
-			if file := plain[n-1]; path.IsAbs(file.Text) && !isDevice(file.Text) && file.Text == args[len(args)-1].Text {
-				t.present(file, t.look(file, t.call.Name() != "stat"))
-			}
-		}
+	if file, ok := t.observedFile(); ok && path.IsAbs(file.Text) && !isDevice(file.Text) {
+		t.present(file, t.look(file, t.call.Name() != "stat"))
 	}
 	t.print(Unknown)
 	t.stdin = stream{text: Unknown}
 	t.doubt()
+}
+
+// observedFile returns the last argument, if it is the one file that the program fails without.
+func (t *tool) observedFile() (file Word, ok bool) {
+	args := t.call.Words[1:]
+	operands := slices.DeleteFunc(slices.Clone(args), func(w Word) bool { return strings.HasPrefix(w.Text, "-") })
+	switch t.call.Name() {
+	case "grep":
+		ok = len(operands) == 2 && !path.IsAbs(operands[0].Text)
+	case "head", "wc", "stat", "sha256sum", "md5sum":
+		ok = len(operands) == 1
+	}
+	if !ok {
+		return Word{}, false
+	}
+	return args[len(args)-1], args[len(args)-1].Text == operands[len(operands)-1].Text
 }
 
 // mostlyObserve is a program that writes files only when told to.
@@ -132,7 +137,10 @@ func (t *tool) printf() {
 
 func (t *tool) cat() {
 	args, ok := t.parse("")
-	if ok && len(args.operands) == 0 {
+	if !ok {
+		return
+	}
+	if len(args.operands) == 0 {
 		args.operands = []Word{{Text: "-"}}
 	}
 	for _, w := range args.operands {
@@ -146,7 +154,10 @@ func (t *tool) cat() {
 }
 
 func (t *tool) tee() {
-	args, _ := t.parse("a,append")
+	args, ok := t.parse("a,append")
+	if !ok {
+		return
+	}
 	for _, w := range args.operands {
 		if place, known := t.place(w); known && !isDevice(w.Text) {
 			t.write(w, place, t.stdin, args.has("a"))
@@ -165,10 +176,15 @@ func (t *tool) ls() {
 				t.doubt()
 				return
 			}
-		case t.present(w, place) && (place.Node.Kind == vfs.Link || t.User.Can(vfs.Read, place.Node).And(t.User.Can(vfs.Execute, place.Node).Or(place.Is(vfs.File))) != vfs.Yes):
+		case t.present(w, place) && !t.canList(place):
 			t.doubt()
 		}
 	}
+}
+
+func (t *tool) canList(place vfs.Place) bool {
+	enters := t.User.Can(vfs.Execute, place.Node).Or(place.Is(vfs.File))
+	return !place.HasKind(vfs.Link) && t.User.Can(vfs.Read, place.Node).And(enters) == vfs.Yes
 }
 
 var duration = memo.Regexp(`^\d+[smhd]?$`)
@@ -183,7 +199,7 @@ func (t *tool) sleep() {
 
 func (t *tool) pathPart() {
 	texts := t.texts()
-	if len(texts) != 1 || !Known(texts[0]) || strings.HasPrefix(texts[0], "-") || strings.HasSuffix(texts[0], "/") || strings.Contains(texts[0], "//") || texts[0] == "" {
+	if len(texts) != 1 || !isPlainPath(t.call.Words[1]) {
 		t.observe()
 		return
 	}
@@ -196,6 +212,10 @@ func (t *tool) pathPart() {
 	default:
 		t.print(dir[:max(1, len(dir)-1)] + "\n")
 	}
+}
+
+func isPlainPath(w Word) bool {
+	return w.isOperand() && !w.hasFinalSlash() && !strings.Contains(w.Text, "//")
 }
 
 func (t *tool) uname() {

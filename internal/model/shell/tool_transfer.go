@@ -2,6 +2,7 @@ package shell
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/podmend/podmend/internal/model/vfs"
@@ -12,21 +13,44 @@ type transfer struct {
 	source, target Word
 }
 
-// ends tells the sources from the destination. There are no sources if the model cannot go on.
-func (t *tool) ends(args arguments) (sources []Word, dest Word) {
-	sources = args.operands
-	dest, intoDir := args.value("t")
-	if !intoDir && len(sources) > 0 {
-		sources, dest = sources[:len(sources)-1], sources[len(sources)-1]
+// parseCopy is parse for cp, mv and install. It records what the call is to copy, even if the model does not follow it.
+func (t *tool) parseCopy(spec string) (arguments, bool) {
+	args, ok := t.parse(spec)
+	sources, dest := args.ends()
+	for _, source := range sources {
+		each := Copy{t.cleanPath(source), t.cleanPath(dest)}
+		if len(t.result.Copies) < maxEntries && !slices.Contains(t.result.Copies, each) {
+			t.result.Copies = append(t.result.Copies, each)
+		}
 	}
-	// BusyBox may lack -t, and takes an empty directory name for the root.
-	gnuOnly := intoDir || dest.Text == "" && (len(sources) > 1 || args.has("n"))
-	switch lost := t.call.vanished; {
-	case dest.maySplit && dest.Globbed || gnuOnly && t.isBusyBox() != vfs.No || len(sources) == 0 && t.call.Name() == "ln":
+	return args, ok
+}
+
+func (t *tool) cleanPath(w Word) string {
+	if strings.HasPrefix(w.Text, Unknown) {
+		return Unknown
+	}
+	return path.Clean(t.absolute(w.Text))
+}
+
+// ends tells the sources from the destination.
+func (a arguments) ends() (sources []Word, dest Word) {
+	dest, intoDir := a.value("t")
+	if n := len(a.operands); !intoDir && n > 0 {
+		return a.operands[:n-1], a.operands[n-1]
+	}
+	return a.operands, dest
+}
+
+// checkedEnds is ends, with no sources if the step fails or the model cannot go on.
+func (t *tool) checkedEnds(args arguments) (sources []Word, dest Word) {
+	sources, dest = args.ends()
+	switch vanished := t.call.vanished; {
+	case dest.isUnknownGlob(), needsGNU(args) && t.mayBeBusyBox(), len(sources) == 0 && t.call.Name() == "ln":
 		t.giveUp()
 		return nil, dest
 	case len(sources) > 0:
-	case lost != nil && lost.At.Start > dest.At.Start && !intoDir:
+	case vanished != nil && vanished.At.Start > dest.At.Start && !args.has("t"):
 		t.lacksOperand(NoDirectory)
 	default:
 		t.lacksOperand(NoSource)
@@ -34,9 +58,16 @@ func (t *tool) ends(args arguments) (sources []Word, dest Word) {
 	return sources, dest
 }
 
+// needsGNU reports whether BusyBox may read a transfer differently: it may lack -t, and takes an empty directory name for the root.
+func needsGNU(args arguments) bool {
+	sources, dest := args.ends()
+	intoEmptyName := dest.Text == "" && (len(sources) > 1 || args.has("n"))
+	return args.has("t") || intoEmptyName
+}
+
 // transfers pairs each source with its target. With intoLink, a link to a directory counts as that directory.
 func (t *tool) transfers(args arguments, intoLink bool) []transfer {
-	sources, dest := t.ends(args)
+	sources, dest := t.checkedEnds(args)
 	if len(sources) == 0 {
 		return nil
 	}
@@ -45,11 +76,11 @@ func (t *tool) transfers(args arguments, intoLink bool) []transfer {
 	switch {
 	case !Known(dest.Text):
 		isDir = vfs.No
-	case args.has("t") || len(sources) > 1 || sources[0].maySplit && isDir == vfs.Yes:
+	case args.has("t") || len(sources) > 1, sources[0].maySplit && isDir == vfs.Yes:
 		if t.aim(place); !t.need(vfs.Is(!place.Barred), Denied, dest, place) || !t.need(isDir, NoDirectory, dest, place) {
 			return nil
 		}
-	case isDir == vfs.Maybe && strings.HasSuffix(dest.Text, "/") && t.look(sources[0], true).Is(vfs.Dir) == vfs.No:
+	case isDir == vfs.Maybe && dest.hasFinalSlash() && t.look(sources[0], true).Is(vfs.Dir) == vfs.No:
 		t.doubt()
 	case isDir == vfs.Maybe:
 		t.transferToEither(sources[0], dest, place)
@@ -70,7 +101,7 @@ func (t *tool) transfers(args arguments, intoLink bool) []transfer {
 func (t *tool) transferToEither(source, dest Word, place vfs.Place) {
 	t.aim(place)
 	from := t.look(source, false)
-	if t.call.Name() != "ln" && !t.present(source, from) || place.Mount.ReadOnly && !t.onWritableMount(dest, place) {
+	if missing := t.call.Name() != "ln" && !t.present(source, from); missing || !t.onWritableMount(dest, place) {
 		return
 	}
 	origin := t.originOf(source, from)
@@ -95,7 +126,7 @@ func (t *tool) originOf(source Word, from vfs.Place) *vfs.Origin {
 
 // isSameFile reports whether both ends of a transfer are known to be one regular file.
 func isSameFile(from, to vfs.Place) bool {
-	return from.Path == to.Path && from.Is(vfs.File) == vfs.Yes && to.Is(vfs.File) == vfs.Yes && !from.ThroughUnknown
+	return from.Path == to.Path && from.Is(vfs.File).And(to.Is(vfs.File)) == vfs.Yes && !from.ThroughUnknown
 }
 
 // refuseSame fails a transfer of a file onto itself. The file stays, so nothing is missed for it later.

@@ -22,7 +22,7 @@ type variable struct {
 type variables struct {
 	environment map[string]string
 	changed     map[string]variable
-	// borrowed says that another holds the map too, as does a subshell's parent, which waits meanwhile.
+	// borrowed says that the map is shared, as with a subshell's parent, and must be copied before a change.
 	borrowed bool
 }
 
@@ -63,10 +63,6 @@ func (v *variables) exported() variables {
 	return inherited
 }
 
-// shellVariables are set by one shell or another.
-var shellVariables = strings.Fields(`_ DIRSTACK EPOCHREALTIME EPOCHSECONDS EUID FUNCNAME GROUPS HISTCMD HOME HOSTNAME HOSTTYPE LINENO
-	MACHTYPE OLDPWD OPTARG OPTERR OPTIND OSTYPE PATH PIPESTATUS PPID PS1 PS2 PS4 RANDOM SECONDS SHELL SHELLOPTS SHLVL SRANDOM TERM UID`)
-
 // lookup returns a parameter's value, and whether it is set.
 func (s *shell) lookup(name string) (string, vfs.Truth) {
 	if v, ok := s.vars.find(name); ok {
@@ -88,7 +84,7 @@ func (s *shell) lookup(name string) (string, vfs.Truth) {
 		return strings.Replace(s.dir, UnknownDir, Unknown, 1), vfs.Yes
 	case name == "IFS":
 		return defaultIFS, vfs.Yes
-	case !syntax.ValidName(name), slices.Contains(shellVariables, name), strings.HasPrefix(name, "BASH"), s.Env.MayBeSet(name):
+	case !syntax.ValidName(name), slices.Contains(lists().ShellVariables, name), strings.HasPrefix(name, "BASH"), s.Env.MayBeSet(name):
 		return Unknown, vfs.Maybe
 	}
 	return "", vfs.No
@@ -158,7 +154,7 @@ func (s *shell) declare(clause *syntax.DeclClause) status {
 		word := s.script.WordOf(clause.Variant)
 		return s.fail(Fault{Kind: Unsupported, Call: &Call{Words: []Word{word}, Script: s.script}, Word: word, Detail: verb})
 	}
-	if verb != "export" && verb != "readonly" && (verb != "local" || s.shadowed == nil) {
+	if isLocal := verb == "local" && s.shadowed != nil; !isLocal && verb != "export" && verb != "readonly" {
 		return s.abandon()
 	}
 	for _, a := range clause.Args {
@@ -176,7 +172,7 @@ func (s *shell) declare(clause *syntax.DeclClause) status {
 			s.set(name, Unknown) // bash unsets it, and dash keeps its value.
 		}
 		// Old versions of dash split the value.
-		if s.dialect != Bash && strings.ContainsAny(s.vars.get(name).text, defaultIFS) && a.Value != nil && len(a.Value.Parts) > 0 && !isQuoted(a.Value.Parts[0]) {
+		if s.dialect != Bash && strings.ContainsAny(s.vars.get(name).text, defaultIFS) && startsUnquoted(a.Value) {
 			s.set(name, Unknown)
 		}
 		if verb == "export" {
@@ -188,10 +184,13 @@ func (s *shell) declare(clause *syntax.DeclClause) status {
 	return success
 }
 
-func isQuoted(part syntax.WordPart) bool {
-	switch part.(type) {
-	case *syntax.SglQuoted, *syntax.DblQuoted:
-		return true
+func startsUnquoted(word *syntax.Word) bool {
+	if word == nil || len(word.Parts) == 0 {
+		return false
 	}
-	return false
+	switch word.Parts[0].(type) {
+	case *syntax.SglQuoted, *syntax.DblQuoted:
+		return false
+	}
+	return true
 }

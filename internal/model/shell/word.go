@@ -42,7 +42,7 @@ type Word struct {
 type form uint8
 
 const (
-	// fixed words cannot be: At is not exactly the word.
+	// fixed words cannot be rewritten, since At is not exactly the word.
 	fixed form = iota
 	// item words are items of a YAML list.
 	item
@@ -73,6 +73,15 @@ func (w Word) IsItem() bool { return w.form == item }
 
 // InScript reports whether At is exactly this word, within a script.
 func (w Word) InScript() bool { return w.form == scripted || w.form == nested }
+
+// isOperand reports whether the word is known, not empty, and no option.
+func (w Word) isOperand() bool { return w.Text != "" && Known(w.Text) && w.Text[0] != '-' }
+
+// isUnknownGlob reports whether the word stands for the matches of a pattern, which are not known.
+func (w Word) isUnknownGlob() bool { return w.maySplit && w.Globbed }
+
+// hasFinalSlash reports whether the word can only name a directory.
+func (w Word) hasFinalSlash() bool { return strings.HasSuffix(w.Text, "/") }
 
 // Source returns the word as it is written, or its value where that cannot be told.
 func (w Word) Source() string {

@@ -5,13 +5,11 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
-
-	"github.com/podmend/podmend/internal/model/vfs"
 )
 
 // isInit reports whether a program only runs its arguments as a child, and reaps orphans.
 func isInit(name string) bool {
-	return slices.Contains([]string{"tini", "tini-static", "dumb-init", "catatonit"}, name)
+	return lists().Inits[name] != nil
 }
 
 // wrapped returns the command that a wrapper such as env or tini runs, or nil.
@@ -24,7 +22,7 @@ func wrapped(c *Call) *Call {
 	}
 	switch name := c.Name(); {
 	case isInit(name):
-		skip(func(arg string) bool { return slices.Contains([]string{"--", "-g", "-s", "-v", "--single-child"}, arg) })
+		skip(func(arg string) bool { return arg == "--" || slices.Contains(lists().Inits[name], arg) })
 	case name == "env":
 		skip(func(arg string) bool {
 			variable, _, assigns := strings.Cut(arg, "=")
@@ -58,7 +56,7 @@ func (s *shell) executeWrapped(c *Call) status {
 		}
 	}
 	// A wrapper, unlike the runtime, hands a file without #! to sh.
-	if program, fault := sub.find(inner.Words[0]); fault == nil && program.Exists() == vfs.Yes && program.Node.Content != nil && len(shebang(program.Node)) == 0 {
+	if program, fault := sub.find(inner.Words[0]); fault == nil && lacksShebang(program) {
 		return s.runUnknown(c)
 	}
 	return sub.execute(inner)

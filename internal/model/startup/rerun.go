@@ -3,7 +3,6 @@ package startup
 import (
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/podmend/podmend/internal/model/shell"
 	"github.com/podmend/podmend/internal/model/vfs"
@@ -38,27 +37,20 @@ func (c *Container) rerun(stores []*vfs.Node) {
 }
 
 // mayFailOnRerun reports whether the command left a file in a volume that one of its steps could refuse to find there.
-// Most do not, which saves their second run.
+// Most commands do not, which saves their second run.
 func (r *Run) mayFailOnRerun() bool {
-	return slices.ContainsFunc(r.Writes, func(w shell.Write) bool {
-		if w.Place.InImage() || w.OnlyAttributes {
-			return false
-		}
-		has := func(letter string) bool {
-			return slices.ContainsFunc(w.Call.Words, func(w shell.Word) bool { return strings.HasPrefix(w.Text, "-") && strings.Contains(w.Text, letter) })
-		}
-		switch file := r.Installed.At(w.Place.Location()); w.Call.Name() {
-		case "mkdir":
-			return !has("p")
-		case "wget":
-			return !has("O")
-		case "ln", "git", "unzip", "gunzip", "gzip":
-			return true
-		case "mv":
-			dir := r.Installed.Resolve(path.Dir(w.Place.Path), nil).Node
-			return r.Removes || file != nil && file.Kind != vfs.File || dir != nil && r.Process.User.Can(vfs.Write, dir) == vfs.No
-		default:
-			return file != nil && r.Process.User.Can(vfs.Write, file) == vfs.No
-		}
-	})
+	return slices.ContainsFunc(r.Writes, func(w shell.Write) bool { return !w.Place.InImage() && !w.OnlyAttributes && r.mayNotRepeat(w) })
+}
+
+func (r *Run) mayNotRepeat(w shell.Write) bool {
+	unwritable := func(n *vfs.Node) bool { return n != nil && r.Process.User.Can(vfs.Write, n) == vfs.No }
+	switch file := r.Installed.At(w.Place.Location()); w.Manner {
+	case shell.Creates:
+		return true
+	case shell.Moves:
+		isOtherKind := file != nil && file.Kind != vfs.File
+		return r.Removes || isOtherKind || unwritable(r.Installed.Resolve(path.Dir(w.Place.Path), nil).Node)
+	default:
+		return unwritable(file)
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/podmend/podmend/internal/facts/image"
 	"github.com/podmend/podmend/internal/lib/linux"
 )
 
@@ -63,7 +64,7 @@ func (n *Node) disturbed(user *User, origin *Origin) *Node {
 	return n.unlessChanged(next)
 }
 
-// forgotten keeps of a file only where it came from, since it is probably still there.
+// forgotten returns a file of which only the origin is still known. That is kept because the file is probably still there.
 func (n *Node) forgotten() *Node {
 	next := *Unseen(n.Origin)
 	next.rest.origin = cmp.Or(n.rest.origin, n.Origin)
@@ -92,13 +93,25 @@ func (n *Node) changeChildren(keepRemoved bool, change func(*Node) *Node) map[st
 	return children
 }
 
+// unlessChanged returns n itself if next says the same of the file, and else next.
 func (n *Node) unlessChanged(next Node) *Node {
-	if n.Kind == next.Kind && n.Maybe == next.Maybe && n.Mode == next.Mode && n.MaySetgid == next.MaySetgid &&
-		n.UID == next.UID && n.GID == next.GID &&
-		n.Program == next.Program && n.Content == next.Content && n.rest == next.rest && maps.Equal(n.children, next.children) {
+	if n.attributes() == next.attributes() && n.Content == next.Content && maps.Equal(n.children, next.children) {
 		return n
 	}
 	return new(next)
+}
+
+// attributes holds what doubt can change in a node, besides its content and children.
+type attributes struct {
+	kind             Kind
+	maybe, maySetgid bool
+	mode, uid, gid   int64
+	program          image.Program
+	rest             rest
+}
+
+func (n *Node) attributes() attributes {
+	return attributes{n.Kind, n.Maybe, n.MaySetgid, n.Mode, n.UID, n.GID, n.Program, n.rest}
 }
 
 // Join returns what holds whichever of two versions of a file system is the true one.

@@ -130,7 +130,7 @@ type Place struct {
 	Unsure bool
 	// ThroughUnknown says that the way led through something unknown, which could be a link.
 	ThroughUnknown bool
-	// Anywhere says that the place may be anywhere. Its path is then the root.
+	// Anywhere says that the path could not be followed at all. Path is then the root.
 	Anywhere bool
 	// Via is the last link that was followed, if any.
 	Via *Node
@@ -154,6 +154,11 @@ func (p Place) Is(kind Kind) Truth {
 		return p.Exists().And(Is(p.Node.Kind == kind))
 	}
 	return p.Exists().And(Maybe)
+}
+
+// HasKind reports whether the node at the place has a kind. Unlike Is, it passes over any doubt that the file is there.
+func (p Place) HasKind(kind Kind) bool {
+	return p.Node != nil && p.Node.Kind == kind
 }
 
 // InImage reports whether the place lies in the container's image, and not in anything mounted over it.

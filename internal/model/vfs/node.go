@@ -18,7 +18,7 @@ const Unknown = -1
 // Kind is the type of a file.
 type Kind uint8
 
-// The kinds of file. Of an Anything nothing is known, nor of what lies below it.
+// The kinds of file. Anything is a file of unknown kind, and what lies below it is unknown too.
 const (
 	Anything Kind = iota
 	File
@@ -63,6 +63,11 @@ type Origin struct {
 	URL string
 	// Broken marks what a failed download left behind.
 	Broken bool
+}
+
+// Matches reports whether there is an origin, and match accepts it.
+func (o *Origin) Matches(match func(*Origin) bool) bool {
+	return o != nil && match(o)
 }
 
 // rest says what a directory holds besides its children. The zero value is nothing.
@@ -199,12 +204,12 @@ func (n *Node) Walk(name string, visit func(name string, n *Node)) {
 func (n *Node) Holds(match func(*Origin) bool) bool {
 	found := false
 	n.Walk("", func(_ string, n *Node) {
-		found = found || n.Origin != nil && match(n.Origin) || n.rest.origin != nil && match(n.rest.origin)
+		found = found || n.Origin.Matches(match) || n.Unpacked(match)
 	})
 	return found
 }
 
 // Unpacked reports whether a directory was filled from an origin that match accepts.
 func (n *Node) Unpacked(match func(*Origin) bool) bool {
-	return n.rest.origin != nil && match(n.rest.origin)
+	return n.rest.origin.Matches(match)
 }

@@ -38,7 +38,7 @@ func (fs FS) resolve(name string, user *User, followLast bool) Place {
 		}
 		todo = strings.TrimLeft(rest, "/")
 		switch {
-		case walked == maxElements || len(element) > linux.NameMax || element == ".." && dir.Node.Kind == Anything:
+		case walked == maxElements || leadsAnywhere(dir, element):
 			return fs.anywhere()
 		case element == ".":
 			continue
@@ -47,7 +47,7 @@ func (fs FS) resolve(name string, user *User, followLast bool) Place {
 			continue
 		}
 		next := fs.step(dir, below(dir.Path, element, name), entry)
-		if next.Node == nil || next.Node.Kind != Link || todo == "" && !followLast {
+		if !next.HasKind(Link) || todo == "" && !followLast {
 			trail = append(trail, next)
 			continue
 		}
@@ -78,6 +78,11 @@ func enter(dir Place, user *User) Truth {
 		return dir.Is(Dir)
 	}
 	return dir.Is(Dir).And(user.Can(Execute, dir.Node))
+}
+
+// leadsAnywhere reports whether the next element cannot be followed: it is too long, or leaves what may be a link.
+func leadsAnywhere(dir Place, element string) bool {
+	return len(element) > linux.NameMax || element == ".." && dir.HasKind(Anything)
 }
 
 // anywhere is a place that may be anywhere, such as the one above what may be a link.

@@ -1,0 +1,48 @@
+# What the model knows of programs by their names, besides the tools that it follows in code.
+
+# These write no file, whatever their arguments.
+# Source: each one's manual page; for most, https://pubs.opengroup.org/onlinepubs/9799919799/idx/utilities.html
+observers: [
+  base64, cmp, cut, date, df, diff, dig, du, expr, getent, grep, head, hostname, jq, md5sum, nc, nproc, nslookup, od,
+  pg_isready, ping, printenv, ps, readlink, realpath, seq, sha1sum, sha256sum, sha512sum, stat, sync, sysctl, tail, tr,
+  uptime, wc, whoami]
+
+# These run their arguments as a child, and reap orphans. Each has the options that change nothing else.
+# Sources: https://github.com/krallin/tini, https://github.com/Yelp/dumb-init, https://github.com/openSUSE/catatonit
+inits:
+  tini: &tini [-g, -s, -v]
+  tini-static: *tini
+  dumb-init: [-v, --single-child]
+  catatonit: [-g]
+
+# These cannot start without the file that their first operand names, if it has the ending.
+# Options that match the pattern may come before it. A version at the end of the name, as in python3.12, is ignored.
+# Source: each one's manual page.
+interpreters:
+  java: {ending: .jar, options: '^-(jar|server|ea|[DX].+)$'}
+  node: {ending: .js}
+  perl: {ending: .pl}
+  php: {ending: .php}
+  python: {ending: .py, options: '^-[uBO]+$'}
+  ruby: {ending: .rb}
+
+# BusyBox has an applet for each program that the model knows, but for these.
+# Source: busybox --list
+notInBusyBox: [apk, apt, apt-get, curl, dig, dnf, git, jq, microdnf, pg_isready, yum, zypper]
+
+# A POSIX shell exits when one of these fails.
+# Source: https://pubs.opengroup.org/onlinepubs/9799919799/utilities/V3_chap02.html#tag_19_15
+specialBuiltins: [":", ., break, continue, eval, exec, exit, return, set, shift, trap, unset]
+
+# These change the shell in ways that the model does not follow.
+# Source: bash(1), "Shell builtin commands"
+unfollowedBuiltins: [
+  alias, builtin, caller, compgen, complete, declare, disown, enable, fg, getopts, history, let, mapfile, popd, pushd,
+  readarray, shopt, typeset, unalias]
+
+# A shell or the runtime may set these by itself, as bash does every name that starts with BASH.
+# Source: bash(1), "Shell variables", and dash(1), "Environment"
+shellVariables: [
+  _, DIRSTACK, EPOCHREALTIME, EPOCHSECONDS, EUID, FUNCNAME, GROUPS, HISTCMD, HOME, HOSTNAME, HOSTTYPE, LINENO, MACHTYPE,
+  OLDPWD, OPTARG, OPTERR, OPTIND, OSTYPE, PATH, PIPESTATUS, PPID, PS1, PS2, PS4, RANDOM, SECONDS, SHELL, SHELLOPTS,
+  SHLVL, SRANDOM, TERM, UID]

@@ -1,0 +1,86 @@
+package shell
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/podmend/podmend/internal/facts/image"
+	"github.com/podmend/podmend/internal/lib/testenv"
+)
+
+// TestListedPrograms names its programs itself, so that it fails when programs.yaml loses one.
+func TestListedPrograms(t *testing.T) {
+	for _, test := range []struct{ names, script, want string }{
+		{
+			`base64 cmp cut date df diff dig du expr getent grep head hostname jq md5sum nc nproc nslookup od pg_isready ping
+			printenv ps readlink realpath seq sha1sum sha256sum sha512sum stat sync sysctl tail tr uptime wc whoami`,
+			"NAME; cat gone", "fails; NoSource gone, fatal",
+		},
+		{"other", "NAME; cat gone", "unknown"},
+		{"tini tini-static catatonit", "NAME -g -- cat gone", "fails; NoSource gone, fatal"},
+		{"dumb-init", "NAME --single-child cat gone", "fails; NoSource gone, fatal"},
+		{"java", "NAME -ea -jar a.jar", "fails; NotFound a.jar, fatal"},
+		{"node", "NAME a.js", "fails; NotFound a.js, fatal"},
+		{"perl", "NAME a.pl", "fails; NotFound a.pl, fatal"},
+		{"php", "NAME a.php", "fails; NotFound a.php, fatal"},
+		{"python python3.12", "NAME -u a.py", "fails; NotFound a.py, fatal"},
+		{"ruby", "NAME a.rb", "fails; NotFound a.rb, fatal"},
+		{"java node perl php python ruby", "NAME a.txt", "unknown"},
+	} {
+		for name := range strings.FieldsSeq(test.names) {
+			facts := fedora.facts()
+			facts.Files.Put("/usr/bin/"+name, image.File{Mode: 0o755, Program: image.Program{ELF: true}})
+			script := strings.Replace(test.script, "NAME", name, 1)
+			if got := summary(Run(fedora.processOf(facts), commandLine(t, "sh", "-c", script))); got != test.want {
+				t.Errorf("%q: got %s, want %s", script, got, test.want)
+			}
+		}
+	}
+}
+
+func outputOf(t *testing.T, program string, args ...string) []string {
+	t.Helper()
+	cmd := exec.Command(testenv.Program(t, program), args...)
+	cmd.Env = []string{}
+	output, err := cmd.Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.Fields(string(output))
+}
+
+func TestNotInBusyBox(t *testing.T) {
+	applets := outputOf(t, "busybox", "--list")
+	for name := range strings.FieldsSeq("apk apt apt-get curl dig dnf git jq microdnf pg_isready yum zypper cp wget") {
+		if has := slices.Contains(applets, name); isApplet(name) != has {
+			t.Errorf("BusyBox has %s: %t", name, has)
+		}
+	}
+}
+
+func TestWhatBashBringsIsNotMissed(t *testing.T) {
+	for _, name := range outputOf(t, "bash", "-c", "compgen -v") {
+		if r := fedora.run(t, "set -u; : $"+name); len(r.Faults) > 0 && name != "COMP_WORDBREAKS" {
+			t.Errorf("$%s: %s", name, summary(r))
+		}
+	}
+	interactive := []string{"bind", "compopt", "dirs", "fc", "help", "logout", "suspend"}
+	for _, name := range outputOf(t, "bash", "-c", "compgen -b") {
+		if r := fedora.run(t, name); len(r.Faults) > 0 && !slices.Contains(interactive, name) {
+			t.Errorf("%s: %s", name, summary(r))
+		}
+	}
+}
+
+func TestSpecialBuiltinsAreThoseOfBash(t *testing.T) {
+	special := outputOf(t, "bash", "-c", "enable -s")
+	// The parser reads export and readonly as clauses, times cannot fail, and source is bash's own.
+	special = slices.DeleteFunc(special, func(name string) bool {
+		return slices.Contains([]string{"enable", "export", "readonly", "source", "times"}, name)
+	})
+	if got := slices.Sorted(slices.Values(lists().SpecialBuiltins)); !slices.Equal(got, special) {
+		t.Errorf("got %q, and bash has %q", got, special)
+	}
+}
