@@ -16,6 +16,7 @@ import (
 	"path/filepath"
 	"syscall"
 
+	"github.com/podmend/podmend/e2e/internal/controlplane"
 	"github.com/podmend/podmend/e2e/kubelet/internal/node"
 	"github.com/podmend/podmend/e2e/kubelet/internal/sandbox"
 	"github.com/podmend/podmend/e2e/kubelet/internal/standin"
@@ -96,19 +97,16 @@ func (o *options) enterSandbox() (status int, err error) {
 // findPrograms maps the programs' paths in the sandbox to those on this machine.
 func (o *options) findPrograms() (map[string]string, error) {
 	files := map[string]string{}
-	find := func(name, program string) error {
-		found, err := exec.LookPath(program)
+	find := func(name, program string, search func(string) (string, error)) error {
+		found, err := search(program)
 		if err == nil {
 			files[filepath.Join(sandbox.Bin, name)], err = filepath.Abs(found)
 		}
 		return err
 	}
-	missing := find("podmend", o.podmend)
-	dir := os.Getenv("KUBERNETES_BIN")
+	missing := find("podmend", o.podmend, exec.LookPath)
 	for _, name := range node.Programs {
-		if dir == "" || find(name, filepath.Join(dir, name)) != nil {
-			missing = errors.Join(missing, find(name, name))
-		}
+		missing = errors.Join(missing, find(name, name, controlplane.Find))
 	}
 	if missing != nil {
 		return nil, fmt.Errorf("%w\nthe cluster's programs are sought in $KUBERNETES_BIN, then on PATH: see docs/kubelet.md", missing)

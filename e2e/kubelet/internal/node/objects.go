@@ -85,7 +85,7 @@ func (n *Node) newRun(manifest string) (*run, error) {
 	if workload.GetKind() == "Pod" {
 		objects = objects[:len(objects)-1]
 	}
-	r.objects = slices.Concat(r.objects, namespaceDefaults(workload.GetNamespace(), n.identity.PEM, objects), objects)
+	r.objects = slices.Concat(r.objects, namespaceDefaults(workload.GetNamespace(), n.api.CA, objects), objects)
 	return r, nil
 }
 

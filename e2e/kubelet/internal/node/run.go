@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/podmend/podmend/e2e/internal/controlplane"
 )
 
 // Outcome is what became of a pod.
@@ -29,12 +31,12 @@ func (n *Node) Run(ctx context.Context, manifest string) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, err
 	}
-	if err := r.isolateHostPaths(n.identity.PEM); err != nil {
+	if err := r.isolateHostPaths(n.api.CA); err != nil {
 		return Outcome{}, err
 	}
 	for _, object := range append(r.objects, r.pod) {
 		err := n.create(ctx, object)
-		if status, ok := errors.AsType[*statusError](err); ok && status.refused() {
+		if status, ok := errors.AsType[*controlplane.StatusError](err); ok && status.Refused() {
 			return Outcome{Account: []string{"refused: " + status.Message}}, nil
 		}
 		if err == nil && object.GetKind() == "PersistentVolumeClaim" {
@@ -49,7 +51,7 @@ func (n *Node) Run(ctx context.Context, manifest string) (Outcome, error) {
 		return Outcome{}, err
 	}
 	outcome.Account = append(outcome.Account, logs(r.pod.GetNamespace())...)
-	return outcome, n.api.send(ctx, http.MethodDelete, collection(r.pod)+"/"+r.pod.GetName(), nil)
+	return outcome, n.api.Send(ctx, http.MethodDelete, collection(r.pod)+"/"+r.pod.GetName(), nil)
 }
 
 // create refuses unknown fields, as kubectl does.
@@ -58,7 +60,7 @@ func (n *Node) create(ctx context.Context, object *yaml.RNode) error {
 	if err != nil {
 		return err
 	}
-	return n.api.send(ctx, http.MethodPost, collection(object)+"?fieldValidation=Strict", body)
+	return n.api.Send(ctx, http.MethodPost, collection(object)+"?fieldValidation=Strict", body)
 }
 
 // observe follows the namespace's one pod until its fate is plain.
@@ -67,8 +69,8 @@ func (n *Node) observe(ctx context.Context, namespace string) (Outcome, error) {
 	defer cancel(nil)
 	pods, events := make(chan pod), make(chan event)
 	base := "/api/v1/namespaces/" + namespace
-	go func() { cancel(watch(ctx, n.api, base+"/pods", pods)) }()
-	go func() { cancel(watch(ctx, n.api, base+"/events", events)) }()
+	go func() { cancel(controlplane.Watch(ctx, n.api, base+"/pods", pods)) }()
+	go func() { cancel(controlplane.Watch(ctx, n.api, base+"/events", events)) }()
 
 	var seen observation
 	for !seen.fails() && !seen.works() {

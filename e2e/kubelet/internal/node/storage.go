@@ -79,7 +79,7 @@ func leaveSocket(name string) error {
 func (n *Node) bind(ctx context.Context, claim *yaml.RNode) error {
 	url := collection(claim) + "/" + claim.GetName()
 	var stored struct{ Metadata struct{ UID string } }
-	if err := n.api.get(ctx, url, &stored); err != nil {
+	if err := n.api.Get(ctx, url, &stored); err != nil {
 		return err
 	}
 	name := claim.GetNamespace() + "-" + claim.GetName()
@@ -100,6 +100,6 @@ spec:
 `, name, dir, claim.GetNamespace(), claim.GetName(), stored.Metadata.UID)
 	return errors.Join(
 		n.create(ctx, volume),
-		n.api.send(ctx, http.MethodPatch, url, []byte(`{"spec": {"volumeName": "`+name+`"}}`)),
-		n.api.send(ctx, http.MethodPatch, url+"/status", []byte(`{"status": {"phase": "Bound", "capacity": {"storage": "1Gi"}}}`)))
+		n.api.Send(ctx, http.MethodPatch, url, []byte(`{"spec": {"volumeName": "`+name+`"}}`)),
+		n.api.Send(ctx, http.MethodPatch, url+"/status", []byte(`{"status": {"phase": "Bound", "capacity": {"storage": "1Gi"}}}`)))
 }

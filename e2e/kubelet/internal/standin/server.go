@@ -23,7 +23,7 @@ import (
 	"github.com/google/go-containerregistry/pkg/registry"
 	"github.com/google/go-containerregistry/pkg/v1/remote"
 
-	"github.com/podmend/podmend/e2e/kubelet/internal/certificate"
+	"github.com/podmend/podmend/e2e/internal/certificate"
 )
 
 // The sites that [Serve] plays.

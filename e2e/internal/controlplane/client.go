@@ -1,4 +1,4 @@
-package node
+package controlplane
 
 import (
 	"bytes"
@@ -10,49 +10,44 @@ import (
 	"net/http"
 )
 
-// client speaks the little of the Kubernetes API that is needed here.
-type client struct {
-	http  *http.Client
-	token string
-}
-
-// statusError is the API server's answer to a request that it did not grant.
-type statusError struct {
+// StatusError is the API server's answer to a request that it did not grant.
+type StatusError struct {
 	Code    int
 	Message string
 }
 
-func (e *statusError) Error() string { return e.Message }
+func (e *StatusError) Error() string { return e.Message }
 
-// refused tells a fault of the object from trouble in the server.
-func (e *statusError) refused() bool {
+// Refused tells a fault of the object from trouble in the server.
+func (e *StatusError) Refused() bool {
 	return e.Code == http.StatusBadRequest || e.Code == http.StatusUnprocessableEntity
 }
 
-func (c client) request(ctx context.Context, method, path string, body []byte) (*http.Response, error) {
-	request, err := http.NewRequestWithContext(ctx, method, server+path, bytes.NewReader(body))
+func (s *Server) request(ctx context.Context, method, path string, body []byte) (*http.Response, error) {
+	request, err := http.NewRequestWithContext(ctx, method, s.URL+path, bytes.NewReader(body))
 	if err != nil {
 		return nil, err
 	}
-	request.Header.Set("Authorization", "Bearer "+c.token)
+	request.Header.Set("Authorization", "Bearer "+s.token)
 	request.Header.Set("Content-Type", "application/json")
 	if method == http.MethodPatch {
 		request.Header.Set("Content-Type", "application/merge-patch+json")
 	}
-	response, err := c.http.Do(request)
+	response, err := s.http.Do(request)
 	if err != nil || response.StatusCode < http.StatusMultipleChoices {
 		return response, err
 	}
 	defer response.Body.Close()
-	status := &statusError{Code: response.StatusCode}
+	status := &StatusError{Code: response.StatusCode}
 	if err := json.NewDecoder(response.Body).Decode(status); err != nil {
 		return nil, fmt.Errorf("%s %s: %s", method, path, response.Status)
 	}
 	return nil, status
 }
 
-func (c client) send(ctx context.Context, method, path string, body []byte) error {
-	response, err := c.request(ctx, method, path, body)
+// Send makes a request with a JSON body, which for PATCH is a merge patch. A refusal is a [*StatusError].
+func (s *Server) Send(ctx context.Context, method, path string, body []byte) error {
+	response, err := s.request(ctx, method, path, body)
 	if err != nil {
 		return err
 	}
@@ -61,8 +56,9 @@ func (c client) send(ctx context.Context, method, path string, body []byte) erro
 	return errors.Join(err, response.Body.Close())
 }
 
-func (c client) get(ctx context.Context, path string, into any) error {
-	response, err := c.request(ctx, http.MethodGet, path, nil)
+// Get decodes the JSON at path.
+func (s *Server) Get(ctx context.Context, path string, into any) error {
+	response, err := s.request(ctx, http.MethodGet, path, nil)
 	if err != nil {
 		return err
 	}
@@ -70,10 +66,10 @@ func (c client) get(ctx context.Context, path string, into any) error {
 	return json.NewDecoder(response.Body).Decode(into)
 }
 
-// watch sends each version of the objects at path to versions, the present ones
+// Watch sends each version of the objects at path to versions, the present ones
 // first. It only ends with an error.
-func watch[T any](ctx context.Context, c client, path string, versions chan<- T) error {
-	response, err := c.request(ctx, http.MethodGet, path+"?watch=true&resourceVersion=0", nil)
+func Watch[T any](ctx context.Context, s *Server, path string, versions chan<- T) error {
+	response, err := s.request(ctx, http.MethodGet, path+"?watch=true&resourceVersion=0", nil)
 	if err != nil {
 		return err
 	}
