@@ -1,7 +1,7 @@
 # What the model knows of programs by their names, besides the tools that it follows in code.
 
 # These write no file, whatever their arguments.
-# Source: each one's manual page; for most, https://pubs.opengroup.org/onlinepubs/9799919799/idx/utilities.html
+# Source: each one's manual page.
 observers: [
   base64, cmp, cut, date, df, diff, dig, du, expr, getent, grep, head, hostname, jq, md5sum, nc, nproc, nslookup, od,
   pg_isready, ping, printenv, ps, readlink, realpath, seq, sha1sum, sha256sum, sha512sum, stat, sync, sysctl, tail, tr,
@@ -31,7 +31,7 @@ interpreters:
 notInBusyBox: [apk, apt, apt-get, curl, dig, dnf, git, jq, microdnf, pg_isready, yum, zypper]
 
 # A POSIX shell exits when one of these fails.
-# Source: https://pubs.opengroup.org/onlinepubs/9799919799/utilities/V3_chap02.html#tag_19_15
+# Source: what bash lists with enable -s.
 specialBuiltins: [":", ., break, continue, eval, exec, exit, return, set, shift, trap, unset]
 
 # These change the shell in ways that the model does not follow.

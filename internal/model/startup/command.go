@@ -18,7 +18,7 @@ func (c *Container) commandLine() []shell.Word {
 	unknown := []shell.Word{shell.Supplied(shell.Unknown, near)}
 	command, args := c.words(c.Command, true), c.words(c.Args, true)
 	switch {
-	case c.Command.Exists() && !c.Command.IsList() || c.Args.Exists() && !c.Args.IsList():
+	case isNoList(c.Command) || isNoList(c.Args):
 		return unknown
 	case c.Script.Exists():
 		if argv := c.scriptLine(command); argv != nil {
@@ -29,7 +29,7 @@ func (c *Container) commandLine() []shell.Word {
 		return append(command, unknown...) // The operator's own arguments stay.
 	case len(command) > 0:
 		return append(command, args...)
-	case c.Omits(workload.Defaults) || c.Facts == nil || c.Facts.Config == nil:
+	case c.Omits(workload.Defaults) || c.config() == nil:
 		return append(unknown, args...)
 	case c.Pod.Omits(workload.Parameters) && len(c.Facts.Config.Entrypoint) == 0:
 		return append(unknown, args...) // Tekton puts the image's CMD before them.
@@ -73,6 +73,10 @@ func forwarded(program shell.Word, args []shell.Word) []shell.Word {
 	default:
 		return append([]shell.Word{shell.Supplied(shell.Unknown, program.At.Value)}, args...)
 	}
+}
+
+func isNoList(v manifest.Value) bool {
+	return v.Exists() && !v.IsList()
 }
 
 func existing(v manifest.Value) manifest.Value {

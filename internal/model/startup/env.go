@@ -28,7 +28,7 @@ type declared struct {
 
 func (c *Container) environment() shell.Env {
 	d := c.declare()
-	vars, imageKnown := d.vars, c.Facts != nil && c.Facts.Config != nil
+	vars, imageKnown := d.vars, c.config() != nil
 	if imageKnown {
 		vars = make(map[string]string, 1+len(c.Facts.Config.Env)+len(d.vars))
 		vars["PATH"] = strings.Join(c.Facts.Config.SearchPath(), ":")
@@ -39,7 +39,7 @@ func (c *Container) environment() shell.Env {
 			}
 		}
 		for name := range vars {
-			// Nobody means a Secret of settings to replace PATH.
+			// An unseen envFrom could replace PATH too, but that is hardly ever meant.
 			if name != "PATH" && d.mayBeSet(name) {
 				vars[name] = shell.Unknown
 			}
@@ -92,8 +92,8 @@ func valueOf(data *inventory.Data, key string) string {
 }
 
 func (d *declared) mayBeSet(name string) bool {
-	return d.Omits(workload.Additions) || d.Walk.Injection.SetsEnv(name) || serviceVariable().MatchString(name) ||
-		slices.ContainsFunc(d.openPrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+	byCluster := d.Omits(workload.Additions) || d.Walk.Injection.SetsEnv(name) || serviceVariable().MatchString(name)
+	return byCluster || slices.ContainsFunc(d.openPrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 }
 
 // Declares reports whether the manifest gives the container a variable, so that $(name) expands.
@@ -104,7 +104,7 @@ func (c *Container) Declares(name string) bool {
 
 var (
 	reference = memo.Regexp(`\$\$|\$\([^)]*\)`)
-	// operatorVariable matches what Argo Workflows and Tekton fill in, besides those.
+	// operatorVariable also matches what Argo Workflows and Tekton fill in.
 	operatorVariable = memo.Regexp(`\{\{.*?\}\}|\$\$|\$\([^()]*\)`)
 	dottedName       = memo.Regexp(`^[\w-]+[.\[][^\s]*$`)
 	upperCaseName    = memo.Regexp(`^[A-Z][A-Z0-9_]*$`)

@@ -52,7 +52,7 @@ func (c *Container) identify() Identity {
 	switch uid, given := id.RunAsUser.Int(); {
 	case given:
 		user = c.account(strconv.FormatInt(uid, 10))
-	case !id.RunAsUser.Exists() && !c.Walk.AssignsIDs() && c.Facts != nil && c.Facts.Config != nil:
+	case !id.RunAsUser.Exists() && !c.Walk.AssignsIDs() && c.config() != nil:
 		user = c.account(c.Facts.Config.User)
 	}
 	if group := setting(c.Container, "runAsGroup"); group.Exists() || c.Walk.AssignsIDs() {

@@ -53,7 +53,7 @@ func (c *Container) mount(stores []*vfs.Node) (vfs.FS, []*Mount) {
 	if log := c.Field.TextOf("terminationMessagePath"); path.IsAbs(log) && !strings.HasPrefix(log, "/dev/") {
 		unseen = append(unseen, log)
 	}
-	if c.Facts != nil && c.Facts.Config != nil && fs.Mounts()[0].ReadOnly {
+	if c.config() != nil && fs.Mounts()[0].ReadOnly {
 		unseen = append(unseen, c.Facts.Config.Volumes...)
 	}
 	for _, dir := range unseen {

@@ -12,7 +12,7 @@ import (
 
 // IsReadOnly reports whether the container cannot write through the mount.
 func (m *Mount) IsReadOnly() bool {
-	return m.ReadOnly || m.Volume != nil && (m.Volume.IsProjection() || isTrue(m.Volume.Source.Get("readOnly")))
+	return m.ReadOnly || m.Volume != nil && m.Volume.isReadOnly()
 }
 
 // MountOf returns the container's mount that a place lies in, or nil.

@@ -1,6 +1,7 @@
 package startup
 
 import (
+	_ "embed"
 	"path"
 	"slices"
 	"strings"
@@ -13,12 +14,13 @@ import (
 	"github.com/podmend/podmend/internal/model/workload"
 )
 
-var (
-	// programDirs hold what no operator mounts over, unless its resource says so.
-	programDirs = []string{"/bin", "/sbin", "/lib", "/lib64", "/usr/bin", "/usr/sbin", "/usr/lib", "/usr/lib64", "/usr/local/bin", "/usr/local/sbin"}
-	// driverDirs are where a runtime or device plugin puts a driver's programs, libraries and settings.
-	driverDirs = []string{"/etc", "/lib", "/lib64", "/opt", "/usr/bin", "/usr/lib", "/usr/lib64", "/usr/local", "/usr/local/bin", "/usr/share"}
-)
+//go:embed directories.yaml
+var directoryTable string
+
+var directories = manifest.Table[struct {
+	Programs []string `yaml:"programs"`
+	Drivers  []string `yaml:"drivers"`
+}](directoryTable)
 
 type imageKey struct{ facts *image.Facts }
 
@@ -30,25 +32,25 @@ func (c *Container) root() *vfs.Node {
 		return root.Put([]string{"var", "run"}, &vfs.Node{Kind: vfs.Link, Mode: 0o777, Target: "/run"})
 	}
 	if c.Omits(workload.Additions) {
-		root = c.sparedByOperator(root)
+		root = c.untouchedByOperator(root)
 	}
 	if c.getsDrivers() {
-		for _, dir := range driverDirs {
+		for _, dir := range directories().Drivers {
 			root = withUnknownEntries(root, dir)
 		}
 	}
 	return root
 }
 
-// sparedByOperator returns the part of an image that an operator leaves as it is.
-func (c *Container) sparedByOperator(root *vfs.Node) *vfs.Node {
+// untouchedByOperator returns the part of an image that an operator leaves as it is.
+func (c *Container) untouchedByOperator(root *vfs.Node) *vfs.Node {
 	whole, visible := vfs.New(root, false, nil), vfs.UnseenDir()
-	for _, dir := range programDirs {
+	for _, dir := range directories().Programs {
 		visible = visible.Put(linux.Split(dir), whole.At(vfs.Location{Path: dir}))
 	}
 	resource := c.Pod.Resource
 	for _, name := range inventory.Cached(c.Walk.inventory, namedPathsKey{resource}, func() []string { return namedPaths(resource.Root().Get("spec")) }) {
-		if place := whole.Resolve(name, nil).Path; slices.ContainsFunc(programDirs, func(dir string) bool { return linux.Within(place, dir) || linux.Within(dir, place) }) {
+		if place := whole.Resolve(name, nil).Path; slices.ContainsFunc(directories().Programs, func(dir string) bool { return overlap(place, dir) }) {
 			visible = visible.Put(linux.Split(place), vfs.Unseen(nil))
 		}
 	}
@@ -69,7 +71,8 @@ func namedPaths(v manifest.Value) []string {
 		case key == "volumes" || key == "volumeMounts":
 		case !value.IsScalar():
 			names = append(names, namedPaths(value)...)
-		case (key == "path" || key == "mountPath") && path.IsAbs(value.Text()) && path.Clean(value.Text()) != "/":
+		case key != "path" && key != "mountPath":
+		case path.IsAbs(value.Text()) && path.Clean(value.Text()) != "/":
 			names = append(names, value.Text())
 		}
 	}

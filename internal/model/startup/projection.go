@@ -98,7 +98,9 @@ func (w *Walk) projectData(v *Volume, ref workload.DataRef, mode manifest.Value)
 		file := w.file(name, mode)
 		file.From, file.Key = ref, key
 		// A key that may be missing stops the pod, unless it is optional.
-		file.Node.Maybe = data == nil && ref.Optional() || data != nil && !data.Has(key) || key == ""
+		if file.Node.Maybe = key == "" || ref.Optional(); data != nil {
+			file.Node.Maybe = key == "" || !data.Has(key)
+		}
 		if data != nil && data.Value(key).Exists() {
 			file.Node.Content = &vfs.Content{Text: data.Value(key).Text(), Field: data.Value(key)}
 		}

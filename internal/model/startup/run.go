@@ -48,13 +48,13 @@ func (c *Container) run() {
 	main := c.execute(Command, argv, c.process(c.FS))
 	w.faults = append(w.faults, main.Faults...)
 	for _, d := range main.Downloads[:min(len(main.Downloads), maxDownloads)] {
-		if main.Succeeds != vfs.No && !d.Guarded && len(c.Keeps(d)) > 0 && shell.Unnoticed(main.Process, argv, d) {
+		if relied := !d.Guarded && len(c.Keeps(d)) > 0; relied && main.Succeeds != vfs.No && shell.Unnoticed(main.Process, argv, d) {
 			main.Unnoticed = append(main.Unnoticed, d)
 		}
 	}
 	switch {
 	case c.Role != workload.Init:
-		c.runBeside(main)
+		c.runHandlers(main)
 		if main.Succeeds != vfs.No && main.mayFailOnRerun() {
 			c.rerun(w.volumesOf(main.Installed))
 		}
@@ -83,8 +83,8 @@ func (c *Container) Keeps(d *shell.Download) []*Mount {
 	})
 }
 
-// runBeside follows the hooks and probes, which run while the command does.
-func (c *Container) runBeside(main *Run) {
+// runHandlers follows the hooks and probes, which run while the command does.
+func (c *Container) runHandlers(main *Run) {
 	purposes := slices.DeleteFunc([]Purpose{PostStart, Startup, Readiness, Liveness, PreStop}, func(p Purpose) bool { return !c.handler(p).Exists() })
 	if len(purposes) == 0 {
 		return
@@ -127,7 +127,7 @@ func (c *Container) process(fs vfs.FS) shell.Process {
 		fs = fs.Put(dir, made)
 	}
 	for i, other := range c.Pod.Containers {
-		if started := i < len(c.Walk.Containers); other == c.Container || other.Role == workload.Init || !started && c.Role == workload.Init {
+		if other == c.Container || !c.runsBeside(other, i < len(c.Walk.Containers)) {
 			continue
 		}
 		for _, m := range c.Mounts {
@@ -140,13 +140,23 @@ func (c *Container) process(fs vfs.FS) shell.Process {
 	return p
 }
 
+// runsBeside reports whether another container may run at the same time. An init container meets only the sidecars before it.
+func (c *Container) runsBeside(other *workload.Container, started bool) bool {
+	return other.Role != workload.Init && (started || c.Role != workload.Init)
+}
+
 // writes reports whether a container can change what another sees at a mount.
 func writes(c *workload.Container, seen *Mount) bool {
 	return slices.ContainsFunc(c.Mounts, func(m workload.Mount) bool {
 		theirs, ours := path.Join("/", m.SubPath), path.Join("/", seen.SubPath)
-		overlap := linux.Within(theirs, ours) || linux.Within(ours, theirs) || m.SubPathExpr || seen.SubPathExpr
-		return m.Volume == seen.Volume.Volume && !m.ReadOnly && overlap
+		mayOverlap := overlap(theirs, ours) || m.SubPathExpr || seen.SubPathExpr
+		return m.Volume == seen.Volume.Volume && !m.ReadOnly && mayOverlap
 	})
+}
+
+// overlap reports whether one of two paths is the other, or lies below it.
+func overlap(a, b string) bool {
+	return linux.Within(a, b) || linux.Within(b, a)
 }
 
 func (c *Container) disturbVolumes(fs vfs.FS) vfs.FS {
@@ -173,7 +183,7 @@ func (c *Container) workingDir() string {
 	switch {
 	case dir != "" && shell.Known(dir):
 		return path.Join("/", dir)
-	case dir == "" && !c.Omits(workload.Additions) && c.Facts != nil && c.Facts.Config != nil:
+	case dir == "" && !c.Omits(workload.Additions) && c.config() != nil:
 		return path.Join("/", c.Facts.Config.WorkingDir)
 	}
 	return shell.UnknownDir

@@ -37,7 +37,11 @@ type File struct {
 
 // IsProjection reports whether the kubelet writes the volume's files, and keeps it read-only.
 func (v *Volume) IsProjection() bool {
-	return v.Kind == workload.ConfigMap || v.Kind == workload.Secret || v.Kind == workload.Projected || v.Kind == workload.DownwardAPI
+	return slices.Contains([]workload.VolumeKind{workload.ConfigMap, workload.Secret, workload.Projected, workload.DownwardAPI}, v.Kind)
+}
+
+func (v *Volume) isReadOnly() bool {
+	return v.IsProjection() || isTrue(v.Source.Get("readOnly"))
 }
 
 // MaxMode is the greatest mode that the API server accepts for a projected file.

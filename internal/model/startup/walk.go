@@ -153,6 +153,14 @@ func (w *Walk) VolumeAt(l vfs.Location) *Volume {
 	return w.Volumes[l.Store-1]
 }
 
+// config returns the configuration of the container's image, or nil if it is unknown.
+func (c *Container) config() *image.Config {
+	if c.Facts == nil {
+		return nil
+	}
+	return c.Facts.Config
+}
+
 // Earlier returns the containers that start before c.
 func (c *Container) Earlier() []*Container {
 	return c.Walk.Containers[:slices.Index(c.Walk.Containers, c)]

@@ -96,3 +96,15 @@ func TestUser(t *testing.T) {
 		}
 	}
 }
+
+func TestADeviceBringsItsDriver(t *testing.T) {
+	for dir := range strings.FieldsSeq("/etc /lib /lib64 /opt /usr/bin /usr/lib /usr/lib64 /usr/local /usr/local/bin /usr/share") {
+		c := last(t, `containers: [{name: c, image: "busybox:1.36", resources: {limits: {nvidia.com/gpu: 1}}}]`)
+		if c.FS.Resolve(dir+"/nvidia", nil).Exists() != vfs.Maybe {
+			t.Errorf("%s/nvidia may be there", dir)
+		}
+	}
+	if c := last(t, `containers: [{name: c, image: "busybox:1.36"}]`); c.FS.Resolve("/usr/bin/nvidia", nil).Exists() != vfs.No {
+		t.Error("without a device, /usr/bin/nvidia is absent")
+	}
+}
