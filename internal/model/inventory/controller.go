@@ -68,10 +68,15 @@ func SecretMadeBy(r *manifest.Resource) (name string, typeField manifest.Value) 
 	if c == nil || !workload.IsDeployed(r) || cluster.MetadataOf(r).Asks(c.Fills) {
 		return "", manifest.Value{}
 	}
-	if policy := c.Policy.Field(r.Root()).Text(); policy == "Merge" || policy == "CreateOrMerge" || policy == "None" {
+	if policy := c.Policy.Field(r.Root()).Text(); leavesTypeAlone(policy) {
 		return "", manifest.Value{}
 	}
 	return c.Names.Field(r.Root()).Text(), c.Type.Field(r.Root())
+}
+
+// leavesTypeAlone tells the creation policies under which a controller fills a Secret that others made, or none.
+func leavesTypeAlone(policy string) bool {
+	return policy == "Merge" || policy == "CreateOrMerge" || policy == "None"
 }
 
 func controllerOf(r *manifest.Resource) *controller {

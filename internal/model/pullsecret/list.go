@@ -101,7 +101,8 @@ func Add(to workload.PullSecretField, names []string) []manifest.Edit {
 
 func isBlank(item manifest.Value) bool {
 	for key, value := range item.Entries() {
-		if key != "name" || value.Exists() && (!value.IsScalar() || value.Text() != "") {
+		isEmpty := !value.Exists() || value.IsScalar() && value.Text() == ""
+		if key != "name" || !isEmpty {
 			return false
 		}
 	}

@@ -140,6 +140,11 @@ func (p *Pod) Served(pull Pull) bool {
 	return slices.ContainsFunc(p.Effective(), func(name string) bool { return p.Secret(name).Serves(pull) })
 }
 
+// MayLack reports whether the pull may need a secret, and none of the pod's is known to serve it.
+func (p *Pod) MayLack(pull Pull) bool {
+	return pull.Origin.Access != Open && !p.Served(pull)
+}
+
 // Mountable returns a Secret that serves the pull and that the pod's account
 // lists under secrets, which has nothing to do with pulls. It is empty if there is none.
 func (p *Pod) Mountable(pull Pull) string {
@@ -163,7 +168,7 @@ func (p *Pod) Unknown(names []string) []string {
 func (p *Pod) Unserved() []Origin {
 	var origins []Origin
 	for _, pull := range p.Pulls {
-		if pull.Origin.Access != Open && !p.Served(pull) {
+		if p.MayLack(pull) {
 			origins = union(origins, pull.Origin)
 		}
 	}

@@ -74,9 +74,12 @@ func read(r *manifest.Resource, complete bool) *Secret {
 		if root.TextOf("type") == format.Type {
 			s.Declared = format
 		}
+		if s.Held != (Format{}) && s.Held == s.Declared {
+			continue // The key that the type names beats the other.
+		}
 		// The API server lets stringData beat data.
 		for _, section := range []string{"data", "stringData"} {
-			if field := root.Get(section, format.Key); field.Exists() && (s.Held == Format{} || s.Held != s.Declared || s.Held == format) {
+			if field := root.Get(section, format.Key); field.Exists() {
 				s.Held, s.Field, encoded = format, field, section == "data"
 			}
 		}

@@ -27,7 +27,7 @@ type spareKey struct{}
 func findSpares(x *inventory.View) map[string][]*Secret {
 	var candidates []*Secret
 	for r := range x.OfKind("Secret") {
-		if s := Read(x, r); s.Known() && s.Declared == s.Held && !inventory.IsCopied(r) && !UsageIn(x, x.Namespace(r)).Named(workload.NamesOf(r)...) {
+		if s := Read(x, r); s.Known() && s.Declared == s.Held && !isInUse(x, r) {
 			candidates = append(candidates, s)
 		}
 	}
@@ -47,6 +47,10 @@ func findSpares(x *inventory.View) map[string][]*Secret {
 		}
 	}
 	return spares
+}
+
+func isInUse(x *inventory.View, secret *manifest.Resource) bool {
+	return inventory.IsCopied(secret) || UsageIn(x, x.Namespace(secret)).Named(workload.NamesOf(secret)...)
 }
 
 func noteTexts(v manifest.Value, texts map[string]bool) {

@@ -146,7 +146,7 @@ func (u *Usage) MayServe(p *Pod, pull Pull) bool {
 // Hidden returns the secrets of the pod's account that its own list hides, and
 // that the pull is known or likely to need.
 func (u *Usage) Hidden(p *Pod, pull Pull) []string {
-	if !p.HasList || p.PullSecretsViaAccount || pull.Origin.Access == Open || p.Served(pull) {
+	if hides := p.HasList && !p.PullSecretsViaAccount; !hides || !p.MayLack(pull) {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(p.Inherited), func(name string) bool {
@@ -167,7 +167,8 @@ func (u *Usage) presumes(p *Pod, pull Pull, name string) bool {
 	precedent := slices.ContainsFunc(u.byOrigin[pull.Origin], func(o Precedent) bool { return o.Secret == name })
 	// With more private registries than secrets, one of them is left without.
 	short := len(p.presumed(len(p.Pulls))) > len(p.Unknown(p.Own))
-	return (precedent || pull.Origin.Access == Private) && (!u.MayServe(p, pull) || short && !u.isFor(p.Own, pull.Origin))
+	ownCannotServe := !u.MayServe(p, pull) || short && !u.isFor(p.Own, pull.Origin)
+	return (precedent || pull.Origin.Access == Private) && ownCannotServe
 }
 
 func (u *Usage) isFor(names []string, origin Origin) bool {

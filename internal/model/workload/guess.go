@@ -1,6 +1,7 @@
 package workload
 
 import (
+	_ "embed"
 	"slices"
 	"strings"
 
@@ -29,38 +30,52 @@ func guessBelow(v manifest.Value, depth int) []*Pod {
 		pods = append(pods, guessBelow(item, depth-1)...)
 	}
 	for key, value := range v.Entries() {
-		key = strings.ToLower(key)
-		if value.IsScalar() || holdsPatterns(key) {
+		if value.IsScalar() {
 			continue
 		}
-		if layout, ok := guessLayout(key, value); ok {
-			p := layout.read(value)
-			p.Name = value.Path()
-			pods = append(pods, p)
-		} else {
+		switch hint := hintFor(key); {
+		case hint != nil && !hint.Pod:
+		case hint != nil && (isPodSpec(value.Get("spec")) || isPodSpec(value)):
+			pods = append(pods, guessPod(value))
+		default:
 			pods = append(pods, guessBelow(value, depth-1)...)
 		}
 	}
 	return pods
 }
 
-// holdsPatterns tells the keys under which a pod's fields are matched, patched or templated.
-func holdsPatterns(key string) bool {
-	return slices.ContainsFunc([]string{"patch", "pattern", "values", "match", "mutat", "schema"},
-		func(word string) bool { return strings.Contains(key, word) })
+// keyHint is one entry of guess.yaml.
+type keyHint struct {
+	Keys   []string `yaml:"keys"`
+	Pod    bool     `yaml:"pod"`
+	Source string   `yaml:"source"`
 }
 
-func guessLayout(key string, v manifest.Value) (layout PodLayout, ok bool) {
-	layout = PodLayout{Partial: true, Templated: true, guessed: true}
-	if !strings.Contains(key, "template") && !strings.HasSuffix(key, "podspec") && key != "pod" {
-		return layout, false
+var (
+	//go:embed guess.yaml
+	hintTable string
+	keyHints  = manifest.Table[[]keyHint](hintTable)
+)
+
+func hintFor(key string) *keyHint {
+	key = strings.ToLower(key)
+	for i, hint := range keyHints() {
+		if slices.ContainsFunc(hint.Keys, func(pattern string) bool { return matches(pattern, key) }) {
+			return &keyHints()[i]
+		}
 	}
+	return nil
+}
+
+// guessPod reads a pod template or a bare pod spec.
+func guessPod(v manifest.Value) *Pod {
+	layout := PodLayout{PodSpec: ".", Partial: true, Templated: true, guessed: true}
 	if isPodSpec(v.Get("spec")) {
-		layout.Template = "."
-		return layout, true
+		layout.PodSpec, layout.Template = "", "."
 	}
-	layout.PodSpec = "."
-	return layout, isPodSpec(v)
+	p := layout.read(v)
+	p.Name = v.Path()
+	return p
 }
 
 // isPodSpec reports whether v has containers as Kubernetes writes them: named,

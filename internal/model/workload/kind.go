@@ -177,9 +177,10 @@ func findKind(key groupKind, extra []Kind) *Kind {
 }
 
 func (k *Kind) covers(group, kind string) bool {
-	matches := func(pattern, name string) bool {
-		matched, _ := path.Match(pattern, name) // the config refuses a malformed pattern
-		return matched
-	}
 	return matches(k.Group, group) && slices.ContainsFunc(k.Kinds, func(pattern string) bool { return matches(pattern, kind) })
+}
+
+func matches(pattern, name string) bool {
+	matched, _ := path.Match(pattern, name) // The config refuses a malformed pattern.
+	return matched
 }

@@ -78,6 +78,27 @@ func describe(w *strings.Builder, p *Pod) {
 	}
 }
 
+func TestGuessedPods(t *testing.T) {
+	const spec = "{containers: [{name: main, image: main}]}"
+	for text, want := range map[string]int{
+		"{workerTemplate: {spec: " + spec + "}}":            1,
+		"{nodes: [{podSpec: " + spec + "}]}":                1,
+		"{pod: " + spec + "}":                               1,
+		"{settings: " + spec + "}":                          0,
+		"{patches: [{template: " + spec + "}]}":             0,
+		"{helmValues: {template: " + spec + "}}":            0,
+		"{anyPattern: {template: " + spec + "}}":            0,
+		"{matchers: {template: " + spec + "}}":              0,
+		"{mutations: {template: " + spec + "}}":             0,
+		"{openAPIV3Schema: {default: {pod: " + spec + "}}}": 0,
+	} {
+		r := parse(t, "{apiVersion: example.com/v1, kind: Thing, spec: "+text+"}")[0]
+		if got := len(NewKinds(nil).Pods(r)); got != want {
+			t.Errorf("%d pods in %s", got, text)
+		}
+	}
+}
+
 func TestTables(t *testing.T) {
 	for _, k := range slices.Concat(kubernetesKinds(), customKinds()) {
 		if k.Source == "" {

@@ -29,11 +29,15 @@ func (p *Path) UnmarshalText(text []byte) error {
 func isPath(text string) bool {
 	for key := range strings.SplitSeq(strings.TrimPrefix(text, "$."), ".") {
 		key = strings.TrimSuffix(key, "[]")
-		if key == "" || strings.ContainsFunc(key, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_' }) {
+		if key == "" || strings.ContainsFunc(key, cannotBeInKey) {
 			return text == "."
 		}
 	}
 	return true
+}
+
+func cannotBeInKey(r rune) bool {
+	return !unicode.In(r, unicode.Letter, unicode.Digit) && !strings.ContainsRune("-_", r)
 }
 
 // Field returns the one place that the path names, whether or not it exists.

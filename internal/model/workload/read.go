@@ -57,8 +57,8 @@ func (l *PodLayout) read(at manifest.Value) *Pod {
 		c.Unknowns |= p.Unknowns &^ Additions.when(passedOn)
 	}
 	p.AccountName = p.ServiceAccount.Text()
-	if p.AccountName == "" && !isPatch && (!l.Partial || l.DefaultAccount) {
-		p.AccountName = DefaultAccount
+	if defaults := !l.Partial || l.DefaultAccount; defaults && !isPatch {
+		p.AccountName = cmp.Or(p.AccountName, DefaultAccount)
 	}
 	return p
 }

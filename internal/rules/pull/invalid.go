@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/model/inventory"
 	"github.com/podmend/podmend/internal/model/pullsecret"
 	"github.com/podmend/podmend/internal/model/workload"
 	"github.com/podmend/podmend/internal/rules/finding"
@@ -104,7 +105,7 @@ func checkField(p *rule.Pass, field workload.PullSecretField) {
 		return
 	}
 	for _, ref := range refs {
-		if ref.Namespace != "" && !hasSecret(p, ref) {
+		if isElsewhere := ref.Namespace != "" && ref.Namespace != p.Inventory.Namespace(p.Resource); isElsewhere && !isBeside(p, ref.Name) {
 			p.Report(foreignReference(p, ref))
 			return
 		}
@@ -125,10 +126,11 @@ func checkField(p *rule.Pass, field workload.PullSecretField) {
 	p.Report(f)
 }
 
-// hasSecret reports whether the Secret that a reference means is known to be beside the resource too.
-func hasSecret(p *rule.Pass, ref pullsecret.Reference) bool {
+// isBeside reports whether the input has, or may make, a Secret of that name in the resource's namespace.
+func isBeside(p *rule.Pass, secret string) bool {
 	namespace := p.Inventory.Namespace(p.Resource)
-	return ref.Namespace == namespace || p.Inventory.Find("Secret", namespace, ref.Name) != nil || p.Inventory.Made("Secret", namespace, ref.Name)
+	_, presence := p.Inventory.Lookup("Secret", namespace, secret)
+	return presence == inventory.Present || p.Inventory.Made("Secret", namespace, secret)
 }
 
 func foreignReference(p *rule.Pass, ref pullsecret.Reference) finding.Finding {
@@ -163,8 +165,11 @@ func misshapen(field workload.PullSecretField) []manifest.Value {
 }
 
 func isPlainName(v manifest.Value) bool {
+	if !v.IsScalar() {
+		return !v.Exists()
+	}
 	refs := pullsecret.References(v)
-	return !v.Exists() || v.IsScalar() && (v.Text() == "" || len(refs) == 1 && refs[0].Name == v.Text())
+	return v.Text() == "" || len(refs) == 1 && refs[0].Name == v.Text()
 }
 
 // reshape returns no edits where something in the field would be lost.

@@ -17,7 +17,7 @@ import (
 func checkSecretsServe(p *rule.Pass, pod *pullsecret.Pod) {
 	for _, name := range pod.Effective() {
 		for _, pull := range pod.Pulls {
-			if pull.Origin.Access == pullsecret.Open || pod.Served(pull) {
+			if !pod.MayLack(pull) {
 				continue
 			}
 			f, found := inOtherNamespace(p, pod, name, pull)
@@ -36,9 +36,7 @@ func checkSecretsServe(p *rule.Pass, pod *pullsecret.Pod) {
 func forOtherHost(p *rule.Pass, pod *pullsecret.Pod, name string, pull pullsecret.Pull) (finding.Finding, bool) {
 	usage := usageOf(p)
 	how := pod.Secret(name).NearMiss(pull)
-	// A secret that serves nothing else was presumably meant for this.
-	// Where another of the pod's does its job, this one may only be listed for all of a chart's pods.
-	meant := !usage.Serving(name) && (how != "" || isPrivate(pull) && slices.Contains(pod.Own, name) && !slices.ContainsFunc(pod.Pulls, pod.Served))
+	meant := !usage.Serving(name) && (how != "" || isListedFor(pod, name, pull))
 	explained := len(usage.Hidden(pod, pull)) > 0 || len(wantOf(p, pod, pull).secrets) > 0
 	if !meant || explained || usage.MayServe(pod, pull) {
 		return finding.Finding{}, false
@@ -50,11 +48,17 @@ func forOtherHost(p *rule.Pass, pod *pullsecret.Pod, name string, pull pullsecre
 	}, true
 }
 
+// isListedFor reports whether a pod can have listed a secret for nothing but this pull.
+// Where another of its secrets does its job, a chart may simply list this one in all its pods.
+func isListedFor(pod *pullsecret.Pod, name string, pull pullsecret.Pull) bool {
+	return isPrivate(pull) && slices.Contains(pod.Own, name) && !slices.ContainsFunc(pod.Pulls, pod.Served)
+}
+
 type namesakeKey struct{ name string }
 
 func inOtherNamespace(p *rule.Pass, pod *pullsecret.Pod, name string, pull pullsecret.Pull) (finding.Finding, bool) {
 	namespace := p.Inventory.Namespace(p.Resource)
-	if namespace == "" || pod.Secret(name) != nil || p.Inventory.Made("Secret", namespace, name) || givesNamespace(pod, name) {
+	if namespace == "" || isBeside(p, name) || givesNamespace(pod, name) {
 		return finding.Finding{}, false
 	}
 	namesakes := inventory.Memo(p.Inventory, namesakeKey{name}, func(x *inventory.View) []*manifest.Resource {
@@ -64,8 +68,7 @@ func inOtherNamespace(p *rule.Pass, pod *pullsecret.Pod, name string, pull pulls
 		}
 		return all
 	})
-	// Of two Secrets of one name beside the pod, neither can be found.
-	if len(namesakes) == 0 || p.Inventory.Namespace(namesakes[0]) == namespace || !pullsecret.Read(p.Inventory, namesakes[0]).Serves(pull) {
+	if len(namesakes) == 0 || !pullsecret.Read(p.Inventory, namesakes[0]).Serves(pull) {
 		return finding.Finding{}, false
 	}
 	return finding.Finding{

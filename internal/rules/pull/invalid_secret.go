@@ -23,7 +23,10 @@ const (
 func checkDockerSecret(p *rule.Pass) {
 	secret := pullsecret.Read(p.Inventory, p.Resource)
 	typed, holds := secret.Declared != pullsecret.Format{}, secret.Held != pullsecret.Format{}
-	if !secret.Complete || workload.IsPlaceholder(p.Resource.Root().TextOf("type")) || !typed && !usageOf(p).Named(workload.NamesOf(p.Resource)...) {
+	if !secret.Complete || workload.IsPlaceholder(p.Resource.Root().TextOf("type")) {
+		return
+	}
+	if !typed && !usageOf(p).Named(workload.NamesOf(p.Resource)...) {
 		return
 	}
 	field := p.Resource.Root().Get("type")
@@ -71,8 +74,11 @@ func proposeType(f *finding.Finding, format pullsecret.Format) {
 func checkMadeSecret(p *rule.Pass) {
 	name, field := inventory.SecretMadeBy(p.Resource)
 	given := field.Text()
-	if !field.Valid() || given == pullsecret.ConfigJSON.Type || given == pullsecret.Legacy.Type || workload.IsPlaceholder(given) ||
-		p.Inventory.Find("Secret", p.Inventory.Namespace(p.Resource), name) != nil || !usageOf(p).Named(name) {
+	mayBeRight := given == pullsecret.ConfigJSON.Type || given == pullsecret.Legacy.Type || workload.IsPlaceholder(given)
+	if !field.Valid() || mayBeRight {
+		return
+	}
+	if p.Inventory.Find("Secret", p.Inventory.Namespace(p.Resource), name) != nil || !usageOf(p).Named(name) {
 		return
 	}
 	f := finding.Finding{

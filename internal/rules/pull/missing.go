@@ -79,11 +79,11 @@ func checkMissing(p *rule.Pass, workloadPod *workload.Pod) {
 	}
 }
 
-// getsSecretsElsewhere tells a patch, a kind that has no field for pull secrets,
-// and an unknown operator that may have one of its own.
+// getsSecretsElsewhere reports whether the pod's pull secrets may be named in a place that podmend does not read.
 func getsSecretsElsewhere(pod *pullsecret.Pod) bool {
-	return pod.Omits(workload.Base) || len(pod.PullSecrets) == 0 && pod.Account == nil ||
-		pod.Omits(workload.Schema) && mentionsPullSecrets(pod.Resource.Root().Get("spec"))
+	hasNoField := len(pod.PullSecrets) == 0 && pod.Account == nil
+	hasUnknownField := pod.Omits(workload.Schema) && mentionsPullSecrets(pod.Resource.Root().Get("spec"))
+	return pod.Omits(workload.Base) || hasNoField || hasUnknownField
 }
 
 // wantOf returns what a pull lacks. A secret that is only hidden belongs to pull-secret-hidden.
