@@ -56,7 +56,14 @@ spec:
   images:
     - name: registry.example.com/tools:1
       digest: sha256:6c3c624b58dbbcd3c0dd82b4c53f04194d1247c6eebdaab7c610cf7d66709b3b
-      config: {entrypoint: [/bin/sh], cmd: [-l], env: [PATH=/bin], user: app, workingDir: /, volumes: [/data]}
+      absent: tag
+      nearest: v1
+      private: true
+      index: true
+      builds: [linux/amd64]
+      detailed: true
+      scripts: {/bin/start: "exec true\n"}
+      config: {entrypoint: [/bin/sh], cmd: [-l], env: [PATH=/bin], user: app, workingDir: /, volumes: [/data], ports: [80/tcp]}
       tools: {shell: dash, pipefail: true, busybox: 1.36.1, gnu: true, coreutils: "9.1"}
       accounts:
         complete: true
@@ -64,4 +71,4 @@ spec:
         groups: {app: 1000}
       files: "/\n  dir: bin\n"
       platforms:
-        - {arch: amd64, config: {}, tools: {}, accounts: {}, files: "/\n  dir: opt\n"}
+        - {arch: amd64, config: {}, tools: {}, accounts: {}, files: "/\n  dir: opt\n", scripts: {}}

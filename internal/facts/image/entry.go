@@ -14,12 +14,30 @@ type Entry struct {
 	Ref       Ref
 	Digest    string // of what Ref stood for when it was read; may be "" in the configuration
 	Platforms []*Facts
+	Published
+	// Fresh says that the registry gave this entry during this run. No lock records it.
+	Fresh bool
 }
+
+// Detailed reports whether e has all the kinds of fact that podmend records today.
+func (e Entry) Detailed() bool {
+	return !slices.ContainsFunc(e.Platforms, func(f *Facts) bool { return !f.Detailed })
+}
+
+// standsAlone reports whether e holds the whole image, or is watched to see whether it holds enough.
+func (e Entry) standsAlone() bool {
+	return slices.ContainsFunc(e.Platforms, func(f *Facts) bool { return f.Files != nil && (f.Files.whole || f.Files.asked != nil) })
+}
+
+// onlyAbsent reports whether e knows nothing but that there is no such image.
+func (e Entry) onlyAbsent() bool { return e.Absent != "" && len(e.Platforms) == 0 }
 
 // entrySpec is an Entry as YAML. Its own facts hold for every platform, and each platform adds to them.
 type entrySpec struct {
 	Name      string         `yaml:"name"`
 	Digest    string         `yaml:"digest"`
+	Published Published      `yaml:",inline"`
+	Detailed  bool           `yaml:"detailed"`
 	Shared    factsSpec      `yaml:",inline"`
 	Platforms []platformSpec `yaml:"platforms"`
 }
@@ -30,13 +48,14 @@ type platformSpec struct {
 }
 
 type factsSpec struct {
-	Config   *Config   `yaml:"config"`
-	Tools    *Tools    `yaml:"tools"`
-	Accounts *Accounts `yaml:"accounts"`
-	Files    string    `yaml:"files"`
+	Config   *Config           `yaml:"config"`
+	Tools    *Tools            `yaml:"tools"`
+	Accounts *Accounts         `yaml:"accounts"`
+	Files    string            `yaml:"files"`
+	Scripts  map[string]string `yaml:"scripts"`
 }
 
-// apply lays spec over f: its files are added, and its other parts replace f's.
+// apply lays spec over f: its files and scripts are added, and its other parts replace f's.
 func (f *Facts) apply(spec factsSpec) error {
 	if spec.Config != nil {
 		f.Config = spec.Config
@@ -47,13 +66,16 @@ func (f *Facts) apply(spec factsSpec) error {
 	if spec.Accounts != nil {
 		f.Accounts = *spec.Accounts
 	}
-	if spec.Files == "" {
+	if spec.Files == "" && len(spec.Scripts) == 0 {
 		return nil
 	}
 	if f.Files == nil {
 		f.Files = new(Tree)
 	}
-	return f.Files.parse(spec.Files)
+	if err := f.Files.parse(spec.Files); err != nil {
+		return err
+	}
+	return f.Files.addScripts(spec.Scripts)
 }
 
 // ReadEntries reads a list of entries strictly. An error names the file and the line.
@@ -89,23 +111,44 @@ func (r *entryReader) entry(spec entrySpec, at manifest.Value) (Entry, error) {
 	switch {
 	case err != nil:
 		return Entry{}, at.Get("name").Errorf("%v", err)
-	case spec.Digest != "" && !validDigest().MatchString(spec.Digest):
+	case spec.Digest != "" && !isDigest(spec.Digest):
 		return Entry{}, at.Get("digest").Errorf("%q is not a digest: expected sha256: and 64 hex digits", spec.Digest)
 	case spec.Digest != "" && ref.Digest != "" && spec.Digest != ref.Digest:
 		return Entry{}, at.Get("digest").Errorf("the digest differs from the one in the image's name")
 	}
-	platforms, err := r.platforms(spec, at)
-	return Entry{Ref: ref, Digest: cmp.Or(spec.Digest, ref.Digest), Platforms: platforms}, err
+	if err := checkPublished(spec.Published, at); err != nil {
+		return Entry{}, err
+	}
+	entry := Entry{Ref: ref, Digest: cmp.Or(spec.Digest, ref.Digest), Published: spec.Published}
+	if spec.Published.Absent == "" || len(spec.Platforms) > 0 || unlessZero(spec.Shared) != nil {
+		entry.Platforms, err = r.platforms(spec, at)
+	}
+	return entry, err
+}
+
+func checkPublished(p Published, at manifest.Value) error {
+	for _, item := range at.Get("builds").Items() {
+		if system, arch, _ := strings.Cut(item.Text(), "/"); system == "" || arch == "" || strings.Contains(arch, "/") {
+			return item.Errorf("a build must be a system and an architecture, such as linux/amd64, not %q", item.Text())
+		}
+	}
+	switch {
+	case !slices.Contains([]Part{"", Repository, Tag, Digest}, p.Absent):
+		return at.Get("absent").Errorf("absent must be one of repository, tag, digest, not %q", p.Absent)
+	case p.Nearest != "" && !IsTag(p.Nearest):
+		return at.Get("nearest").Errorf("%q is not a tag", p.Nearest)
+	}
+	return nil
 }
 
 func (r *entryReader) platforms(spec entrySpec, at manifest.Value) ([]*Facts, error) {
 	if len(spec.Platforms) == 0 {
-		facts := new(Facts)
+		facts := &Facts{Detailed: spec.Detailed}
 		return []*Facts{facts}, r.read(facts, spec.Shared, at)
 	}
 	var all []*Facts
 	for i, item := range at.Get("platforms").Items() {
-		facts := &Facts{Arch: spec.Platforms[i].Arch}
+		facts := &Facts{Arch: spec.Platforms[i].Arch, Detailed: spec.Detailed}
 		switch {
 		case !slices.Contains(architectures, facts.Arch):
 			return nil, item.Get("arch").Errorf("arch must be one of %s, not %q", strings.Join(architectures, ", "), facts.Arch)
@@ -155,5 +198,8 @@ func (r *entryReader) read(f *Facts, spec factsSpec, at manifest.Value) error {
 		p := manifest.Span{Value: at.Get("files"), Start: fault.offset, End: fault.offset + 1}.Position()
 		return &manifest.Error{File: p.File, Line: p.Line, Column: p.Column, Message: fault.Error()}
 	}
-	return err
+	if err != nil {
+		return at.Get("scripts").Errorf("%v", err)
+	}
+	return nil
 }

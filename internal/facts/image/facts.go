@@ -8,6 +8,8 @@ package image
 import (
 	"slices"
 	"strconv"
+
+	"github.com/podmend/podmend/internal/lib/linux"
 )
 
 // Presence says whether an image has something.
@@ -35,6 +37,9 @@ type Facts struct {
 	Tools    Tools
 	Accounts Accounts
 	Files    *Tree // nil when unknown
+	// Detailed says that ports, capabilities and scripts were recorded. Without it,
+	// a program that shows no capability may have some.
+	Detailed bool
 }
 
 // Config is the part of an image's configuration that decides how it starts.
@@ -46,6 +51,8 @@ type Config struct {
 	WorkingDir string   `yaml:"workingDir"`
 	// Volumes are the image's VOLUME paths, which the runtime keeps writable.
 	Volumes []string `yaml:"volumes"`
+	// Ports are the image's EXPOSE ports. Its program may open others.
+	Ports []Port `yaml:"ports"`
 }
 
 // Tools says which shell and utilities an image has. An empty string is unknown.
@@ -103,6 +110,10 @@ func (f *Facts) List(dir string) (names []string, complete bool) { return f.File
 // Named returns, sorted, every path known to be present whose last element is base.
 func (f *Facts) Named(base string) []string { return f.Files.Named(base) }
 
+// Script returns the text of a file that a shell runs or sources. As for Stat, the path has no links.
+// A lock keeps the text of just the files that were asked for.
+func (f *Facts) Script(path string) (text string, known bool) { return f.Files.Script(path) }
+
 // FileType is the kind of a file.
 type FileType uint8
 
@@ -129,6 +140,14 @@ type Program struct {
 	Loader                      string // "" is static, unless LoaderUnknown
 	Interpreter                 string // what follows #! on the first line, less outer blanks; a \r is kept
 	ELF, LoaderUnknown, BusyBox bool
+	Capabilities                FileCapabilities
+}
+
+// FileCapabilities are those that setcap gave a program.
+type FileCapabilities struct {
+	Permitted linux.Capabilities
+	// Effective programs cannot be executed at all where one of them is not in the bounding set.
+	Effective bool
 }
 
 // executable reports whether f is a regular file that someone may execute.

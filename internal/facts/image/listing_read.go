@@ -1,6 +1,7 @@
 package image
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -31,12 +32,12 @@ type kind struct {
 
 var kinds = map[string]kind{
 	"dir":     {defaults: impliedDir},
-	"file":    {defaults: File{Mode: 0o644}},
-	"exec":    {defaults: File{Mode: 0o755}},
+	"file":    {File{Mode: 0o644}, []string{"caps", "effective"}},
+	"exec":    {File{Mode: 0o755}, []string{"caps", "effective"}},
 	"special": {defaults: File{Type: Special, Mode: 0o644}},
 	"link":    {File{Type: Symlink, Mode: 0o777}, []string{"to"}},
-	"script":  {File{Mode: 0o755}, []string{"interpreter"}},
-	"elf":     {File{Mode: 0o755, Program: Program{ELF: true, LoaderUnknown: true}}, []string{"static", "loader", "arch", "busybox"}},
+	"script":  {File{Mode: 0o755}, []string{"interpreter", "caps", "effective"}},
+	"elf":     {File{Mode: 0o755, Program: Program{ELF: true, LoaderUnknown: true}}, []string{"static", "loader", "arch", "busybox", "caps", "effective"}},
 }
 
 // listingError is a fault in the line of a listing that starts at offset.
@@ -88,17 +89,22 @@ func expectedNames(text string) (count int) {
 
 func (t *Tree) parseDirectory(line string) (*node, error) {
 	p, rest, err := cutWord(line)
-	switch {
-	case err != nil:
+	if err := cmp.Or(err, checkPath(p)); err != nil {
 		return nil, err
-	case !path.IsAbs(p) || path.Clean(p) != p || len(p) > linux.PathMax:
-		return nil, fmt.Errorf("%q is not a clean absolute path", p)
-	case rest != "" && rest != "complete":
+	}
+	if rest != "" && rest != "complete" {
 		return nil, fmt.Errorf("only the word complete may follow the directory %q, not %q", p, rest)
 	}
 	dir := t.directory(p)
 	dir.complete = dir.complete || rest != ""
 	return dir, nil
+}
+
+func checkPath(p string) error {
+	if !path.IsAbs(p) || path.Clean(p) != p || len(p) > linux.PathMax {
+		return fmt.Errorf("%q is not a clean absolute path", p)
+	}
+	return nil
 }
 
 // parseFiles reads a line of files into dir, and returns the directory of the next line.
@@ -236,6 +242,17 @@ func (f *File) set(a attribute) bool {
 	case "busybox":
 		f.Program.BusyBox = true
 		return a.value == ""
+	case "effective":
+		f.Program.Capabilities.Effective = true
+		return a.value == ""
+	case "caps":
+		for name := range strings.SplitSeq(a.value, ",") {
+			capability, ok := linux.ParseCapability(name)
+			if !ok {
+				return false
+			}
+			f.Program.Capabilities.Permitted |= capability
+		}
 	case "mode":
 		var mode uint64
 		mode, err = strconv.ParseUint(a.value, 8, 12)

@@ -95,6 +95,8 @@ func (n *node) head() string {
 	add(p.Loader != "", "loader="+quote(p.Loader))
 	add(p.ELF && p.Loader == "" && !p.LoaderUnknown, "static")
 	add(p.BusyBox, "busybox")
+	add(p.Capabilities.Permitted != 0, "caps="+p.Capabilities.Permitted.String())
+	add(p.Capabilities.Effective, "effective")
 	return strings.Join(words, " ")
 }
 

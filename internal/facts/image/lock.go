@@ -11,23 +11,26 @@ import (
 const (
 	lockGroup = "podmend.dev"
 	lockKind  = "ImageLock"
-	// lockAPIVersion names the format. A change that this version's reader would refuse needs a new one.
+	// lockAPIVersion names the format. It may gain keys, but none changes its meaning.
 	lockAPIVersion = lockGroup + "/v1alpha1"
 )
 
 // Lock is the content of an ImageLock resource.
 type Lock struct {
+	Name   string // of the resource
 	Images []Entry
+	// Pulled marks what was read for one run only. Any other lock beats it.
+	Pulled bool
 }
 
 // Entry returns all that l says under exactly this name. It reports false when that is nothing, or contradicts itself.
 func (l Lock) Entry(ref Ref) (Entry, bool) {
 	entries := slices.DeleteFunc(slices.Clone(l.Images), func(e Entry) bool { return e.Ref != ref })
-	platforms := merge(entries)
-	if platforms == nil {
-		return Entry{}, false
+	entry := Entry{Ref: ref, Platforms: merge(entries), Published: published(entries, ref)}
+	for _, e := range entries {
+		entry.Digest = cmp.Or(entry.Digest, e.Digest)
 	}
-	return Entry{Ref: ref, Digest: entries[0].Digest, Platforms: platforms}, true
+	return entry, entry.Platforms != nil || entry.Absent != ""
 }
 
 // IsLock reports whether r is an ImageLock of any version.
@@ -49,7 +52,7 @@ func ReadLock(r *manifest.Resource) (Lock, error) {
 		return Lock{}, err
 	}
 	images, err := ReadEntries(spec.Get("images"))
-	return Lock{Images: images}, err
+	return Lock{Name: r.Name, Images: images}, err
 }
 
 func onlyKeys(v manifest.Value, keys ...string) error {

@@ -9,6 +9,8 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
+	"unicode/utf8"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -19,34 +21,59 @@ const lockHeader = `# Written by podmend lock.
 apiVersion: %s
 kind: %s
 metadata:
-  name: podmend-lock-%.5x
+  name: %s
   annotations:
     config.kubernetes.io/local-config: "true"
-%s`
+spec:
+  images:
+`
 
-// Marshal writes l as an ImageLock. The same facts give the same bytes, and the
-// name comes from them, so that two bases of one kustomization can each hold a lock.
+// LockName names a new lock after the workloads that it is for. So two bases of one
+// kustomization can each hold a lock, and a change of images leaves the name alone.
+func LockName(workloads []string) string {
+	ids := slices.Compact(slices.Sorted(slices.Values(workloads)))
+	return fmt.Sprintf("podmend-lock-%.5x", sha256.Sum256([]byte(strings.Join(ids, "\n"))))
+}
+
+// Marshal writes l as an ImageLock. The same facts give the same bytes.
 func (l Lock) Marshal() ([]byte, error) {
-	byName := func(a, b Entry) int { return cmp.Compare(a.Ref.String(), b.Ref.String()) }
-	images := list(0, slices.SortedStableFunc(slices.Values(l.Images), byName), func(e Entry) *yaml.Node { return e.spec().node() })
-	var body bytes.Buffer
-	if err := yaml.NewEncoder(&body).Encode(mapping(0, field{"spec", mapping(0, field{"images", images})})); err != nil {
-		return nil, fmt.Errorf("encoding the lock: %w", err)
+	name, err := yaml.Marshal(text(cmp.Or(l.Name, LockName(nil))))
+	if err != nil {
+		return nil, fmt.Errorf("encoding the lock's name: %w", err)
 	}
-	return fmt.Appendf(nil, lockHeader, lockAPIVersion, lockKind, sha256.Sum256(body.Bytes()), body.Bytes()), nil
+	out := fmt.Appendf(nil, lockHeader, lockAPIVersion, lockKind, bytes.TrimSpace(name))
+	byName := func(a, b Entry) int { return cmp.Compare(a.Ref.String(), b.Ref.String()) }
+	for i, e := range slices.SortedStableFunc(slices.Values(l.Images), byName) {
+		entry, err := yaml.Marshal(list(0, []entrySpec{e.spec()}, entrySpec.node))
+		if err != nil {
+			return nil, fmt.Errorf("encoding the lock of %s: %w", e.Ref, err)
+		}
+		// Git merges changes to two entries only if a line between them stays as it is.
+		if i > 0 {
+			out = append(out, '\n')
+		}
+		for line := range bytes.Lines(entry) {
+			if len(line) > 1 {
+				out = append(out, "  "...)
+			}
+			out = append(out, line...)
+		}
+	}
+	return out, nil
 }
 
 // spec says once what all platforms of e share.
 func (e Entry) spec() entrySpec {
-	spec := entrySpec{Name: e.Ref.String(), Digest: e.Digest}
+	spec := entrySpec{Name: e.Ref.String(), Digest: e.Digest, Published: e.Published}
 	if len(e.Platforms) == 0 {
 		return spec
 	}
+	spec.Detailed = e.Detailed()
 	own := make([]factsSpec, len(e.Platforms))
 	files := make([][]statement, len(e.Platforms))
 	holders := map[statement]int{}
 	for i, f := range e.Platforms {
-		own[i] = factsSpec{Config: f.Config, Tools: unlessZero(f.Tools), Accounts: unlessZero(f.Accounts)}
+		own[i] = factsSpec{Config: f.Config, Tools: unlessZero(f.Tools), Accounts: unlessZero(f.Accounts), Scripts: f.Files.scripts()}
 		files[i] = f.Files.statements()
 		for _, s := range files[i] {
 			holders[s]++
@@ -58,6 +85,7 @@ func (e Entry) spec() entrySpec {
 		Tools:    hoist(own, func(s *factsSpec) **Tools { return &s.Tools }),
 		Accounts: hoist(own, func(s *factsSpec) **Accounts { return &s.Accounts }),
 		Files:    listing(slices.DeleteFunc(slices.Clone(files[0]), func(s statement) bool { return !shared(s) })),
+		Scripts:  hoistScripts(own),
 	}
 	for i, f := range e.Platforms {
 		if f.Arch != "" {
@@ -89,23 +117,54 @@ func hoist[T any](specs []factsSpec, part func(*factsSpec) **T) *T {
 	return first
 }
 
+// hoistScripts takes out of all specs the scripts that are the same in each.
+func hoistScripts(specs []factsSpec) map[string]string {
+	shared := maps.Clone(specs[0].Scripts)
+	for _, spec := range specs {
+		maps.DeleteFunc(shared, func(path, text string) bool {
+			own, has := spec.Scripts[path]
+			return !has || own != text
+		})
+	}
+	for _, spec := range specs {
+		for path := range shared {
+			delete(spec.Scripts, path)
+		}
+	}
+	return shared
+}
+
 func (spec entrySpec) node() *yaml.Node {
 	platforms := list(0, spec.Platforms, func(p platformSpec) *yaml.Node {
 		return mapping(0, append([]field{{"arch", text(p.Arch)}}, p.Own.fields()...)...)
 	})
-	head := []field{{"name", text(spec.Name)}, {"digest", optional(spec.Digest, text)}}
+	head := []field{
+		{"name", text(spec.Name)},
+		{"digest", optional(spec.Digest, text)},
+		{"absent", optional(string(spec.Published.Absent), text)},
+		{"nearest", optional(spec.Published.Nearest, text)},
+		{"private", optional(spec.Published.Private, boolean)},
+		{"index", optional(spec.Published.Index, boolean)},
+		{"builds", list(yaml.FlowStyle, spec.Published.Builds, text)},
+		{"detailed", optional(spec.Detailed, boolean)},
+	}
 	return mapping(0, slices.Concat(head, spec.Shared.fields(), []field{{"platforms", platforms}})...)
 }
 
 func (spec factsSpec) fields() []field {
-	block := func(s string) *yaml.Node {
-		return &yaml.Node{Kind: yaml.ScalarNode, Style: yaml.LiteralStyle, Value: s}
+	var scripts []field
+	for _, path := range slices.Sorted(maps.Keys(spec.Scripts)) {
+		// YAML has no way to write other bytes as text.
+		if utf8.ValidString(path) {
+			scripts = append(scripts, field{path, block(spec.Scripts[path])})
+		}
 	}
 	return []field{
 		{"config", optional(spec.Config, (*Config).node)},
 		{"tools", optional(spec.Tools, (*Tools).node)},
 		{"accounts", optional(spec.Accounts, (*Accounts).node)},
-		{"files", optional(spec.Files, block)},
+		{"files", optional(spec.Files, literal)},
+		{"scripts", optional(scripts, func(all []field) *yaml.Node { return mapping(0, all...) })},
 	}
 }
 
@@ -116,7 +175,8 @@ func (c *Config) node() *yaml.Node {
 		field{"env", list(0, c.Env, text)},
 		field{"user", optional(c.User, text)},
 		field{"workingDir", optional(c.WorkingDir, text)},
-		field{"volumes", list(yaml.FlowStyle, c.Volumes, text)})
+		field{"volumes", list(yaml.FlowStyle, c.Volumes, text)},
+		field{"ports", list(yaml.FlowStyle, c.Ports, func(p Port) *yaml.Node { return &yaml.Node{Kind: yaml.ScalarNode, Value: p.String()} })})
 }
 
 func (t *Tools) node() *yaml.Node {
@@ -193,6 +253,21 @@ func text(s string) *yaml.Node {
 		n.Style = yaml.DoubleQuotedStyle
 	}
 	return n
+}
+
+// blockText matches lines that a literal block holds as they are, with no indicator in its header but the bar.
+var blockText = memo.Regexp(`^[!-~]([\t\n -~\pL\pP]*[!-~])?\n$`)
+
+// block writes a text line by line where it can, so that a diff shows what changed in it.
+func block(s string) *yaml.Node {
+	if !blockText().MatchString(s) {
+		return text(s)
+	}
+	return literal(s)
+}
+
+func literal(s string) *yaml.Node {
+	return &yaml.Node{Kind: yaml.ScalarNode, Style: yaml.LiteralStyle, Value: s}
 }
 
 func number(n int64) *yaml.Node {

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"unique"
 )
 
 // merge joins entries for one image, which two locks may have trimmed for
@@ -45,7 +46,25 @@ func (f *Facts) absorb(other *Facts) bool {
 	if cmp.Or(f.Files, other.Files) != nil {
 		f.Files = files
 	}
-	return agree(&f.Config, other.Config) && agree(&f.Tools, other.Tools) && agree(&f.Accounts, other.Accounts)
+	f.Detailed = f.Detailed && other.Detailed
+	return agreeConfigs(&f.Config, other.Config) && agree(&f.Tools, other.Tools) && agree(&f.Accounts, other.Accounts)
+}
+
+// agreeConfigs lets ports add to a config that was locked without them.
+func agreeConfigs(config **Config, other *Config) bool {
+	if *config == nil || other == nil {
+		return agree(config, other)
+	}
+	a, b := **config, *other
+	*config = &a
+	return agree(&a.Ports, b.Ports) && agree(&b.Ports, a.Ports) && reflect.DeepEqual(a, b)
+}
+
+// agreeFiles lets capabilities add to a file that was locked without them.
+func agreeFiles(a, b File) (File, bool) {
+	ok := agree(&a.Program.Capabilities, b.Program.Capabilities)
+	b.Program.Capabilities = a.Program.Capabilities
+	return a, ok && a == b
 }
 
 // agree fills in a fact that is unknown, and reports whether other leaves it standing.
@@ -58,11 +77,16 @@ func agree[T any](fact *T, other T) bool {
 
 // absorb copies from into n, and reports whether they agree.
 func (t *Tree) absorb(n, from *node) bool {
-	if from.known() {
-		if n.known() && n.file != from.file {
+	if from.known() && n.known() && n.file != from.file {
+		file, ok := agreeFiles(n.file.Value(), from.file.Value())
+		if !ok {
 			return false
 		}
-		n.file = from.file
+		n.file = unique.Make(file)
+	}
+	n.file = cmp.Or(n.file, from.file)
+	if n.text() == "" {
+		n.script = cmp.Or(from.script, n.script)
 	}
 	if !n.dropExcluded(from) {
 		return false

@@ -58,6 +58,14 @@ func (r Ref) Mirrored(mirrors []Mirror) Ref {
 	return best
 }
 
+// InMirror reports whether r names an image at one of the mirrors, and not at its own registry.
+func (r Ref) InMirror(mirrors []Mirror) bool {
+	return slices.ContainsFunc(mirrors, func(m Mirror) bool {
+		_, below := r.move(m.To, m.From)
+		return below
+	})
+}
+
 // Spellings returns r, then the other names that the mirrors give the same image.
 func (r Ref) Spellings(mirrors []Mirror) []Ref {
 	refs := []Ref{r}

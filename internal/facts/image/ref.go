@@ -1,8 +1,15 @@
 package image
 
 import (
+	// A digest is valid only if its algorithm is linked.
+	_ "crypto/sha256"
+	_ "crypto/sha512"
+	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/distribution/reference"
+	"github.com/opencontainers/go-digest"
 
 	"github.com/podmend/podmend/internal/lib/memo"
 )
@@ -11,53 +18,58 @@ const (
 	dockerHub = "docker.io"
 	// official is where Docker Hub keeps images whose name has no owner.
 	official = "library/"
-	// maxName is the length at which registries refuse a name.
-	maxName = 255
+	latest   = "latest"
 )
 
-// The grammar is that of github.com/distribution/reference, which the kubelet uses.
-var (
-	validRegistry   = memo.Regexp(`^([a-zA-Z0-9]([a-zA-Z0-9.-]*[a-zA-Z0-9])?|\[[a-fA-F0-9:]+\])(:[0-9]+)?$`)
-	validRepository = memo.Regexp(`^[a-z0-9]+(([._/]|__|-+)[a-z0-9]+)*$`)
-	validTag        = memo.Regexp(`^\w[\w.-]*$`)
-	validDigest     = memo.Regexp(`^sha(256|384|512):[0-9a-f]{64,}$`)
-	archInTag       = memo.Regexp(`amd64|arm64(v8)?|aarch64|x86[_-]64`)
-)
+var archInTag = memo.Regexp(`amd64|arm64(v8)?|aarch64|x86[_-]64`)
 
 // Ref is an image's name in full. It has a tag, a digest or both.
 type Ref struct {
 	Registry, Repository, Tag, Digest string
 }
 
-// ParseRef completes a name as the kubelet does: alpine is docker.io/library/alpine:latest.
+// ParseRef accepts and completes a name as the kubelet does: alpine is docker.io/library/alpine:latest.
 func ParseRef(s string) (Ref, error) {
-	name, digest, pinned := strings.Cut(s, "@")
+	name, sum, pinned := strings.Cut(s, "@")
 	tag, tagged := "", false
 	if i := strings.LastIndexByte(name, ':'); i > strings.LastIndexByte(name, '/') {
 		name, tag, tagged = name[:i], name[i+1:], true
 	}
 	if !tagged && !pinned {
-		tag = "latest"
+		tag = latest
 	}
-	ref := Ref{Tag: tag, Digest: digest}.named(name)
+	ref := Ref{Tag: tag, Digest: sum}.named(name)
 
+	// The library judges, but its errors do not tell which part is wrong.
 	var fault string
-	switch {
-	case len(name) > maxName:
-		fault = "it is too long"
-	case !validRegistry().MatchString(ref.Registry):
-		fault = "its registry is not a host name"
-	case !validRepository().MatchString(ref.Repository):
-		fault = "its repository must be lower-case letters and digits with separators between them"
-	case tagged && !validTag().MatchString(tag):
-		fault = "its tag must be letters, digits, dots, dashes and underscores"
-	case pinned && !validDigest().MatchString(digest):
-		fault = "its digest must be sha256: and 64 hex digits"
-	default:
+	switch _, err := reference.ParseNormalizedNamed(s); {
+	case err == nil:
 		return ref, nil
+	case errors.Is(err, reference.ErrNameTooLong):
+		fault = "it is too long"
+	case !isRegistry(ref.Registry):
+		fault = "its registry is not a host name"
+	case tagged && !IsTag(tag):
+		fault = "its tag must be at most 128 letters, digits, dots, dashes and underscores"
+	case pinned && !isDigest(sum):
+		fault = "its digest must be sha256: and 64 hex digits"
+	case isDigest("sha256:" + s):
+		fault = "it is an image's id"
+	default:
+		fault = "its repository must be lower-case letters and digits with separators between them"
 	}
 	return Ref{}, fmt.Errorf("%q is not an image name: %s", s, fault)
 }
+
+func isRegistry(s string) bool {
+	named, err := reference.WithName(s + "/image")
+	return err == nil && reference.Domain(named) == s
+}
+
+// IsTag reports whether s could be the tag of an image.
+func IsTag(s string) bool { return s != "" && reference.TagRegexp.FindString(s) == s }
+
+func isDigest(s string) bool { return digest.Digest(s).Validate() == nil }
 
 // named returns r with another registry and repository.
 func (r Ref) named(name string) Ref {

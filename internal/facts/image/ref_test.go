@@ -38,6 +38,7 @@ func TestParseRef(t *testing.T) {
 	for name, fault := range map[string]string{
 		"": "repository", "App": "repository", "{{inputs.image}}": "repository", "a//b": "repository", "app\n": "repository",
 		"https://host/app": "registry", "app:": "tag", "app:$(TAG)": "tag", "app@sha256:12": "digest", strings.Repeat("a", 256): "too long",
+		"a..b/app": "registry", "app:" + strings.Repeat("1", 129): "tag", "app@" + digest1 + "1": "digest", strings.Repeat("a", 64): "id",
 	} {
 		if _, err := ParseRef(name); err == nil || !strings.Contains(err.Error(), fault) {
 			t.Errorf("%q gave %v, want a word on %q", name, err, fault)

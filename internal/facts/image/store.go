@@ -9,16 +9,18 @@ import (
 // Image is what a Store knows of one name.
 type Image struct {
 	Platforms []*Facts // none when the image is unknown
-	Floating  bool     // locked by a tag without a version number, which may have moved since
-	Stale     bool     // a lock knows the repository, but nobody this tag or digest
+	Published
+	Fresh    bool // the registry told it during this run
+	Floating bool // known by a tag without a version number, which may have moved since
+	Stale    bool // a lock knows the repository, but nobody this tag or digest
 }
 
 // Store finds the facts of images: the configuration beats locks, which beat
-// the catalog. It is safe for concurrent use.
+// what was pulled, which beats the catalog. It is safe for concurrent use.
 type Store struct {
-	configured, locked repositories
-	mirrors            []Mirror
-	images             memo.Map[string, Image] // by the name as written
+	configured, locked, pulled repositories
+	mirrors                    []Mirror
+	images                     memo.Map[string, Image] // by the name as written
 }
 
 // repositories holds entries by [Ref.Name].
@@ -32,10 +34,14 @@ func (r repositories) add(entries []Entry) {
 
 // NewStore returns a store of the given entries and the catalog, which is loaded on first need.
 func NewStore(configured []Entry, locks []Lock, mirrors []Mirror) *Store {
-	s := &Store{configured: repositories{}, locked: repositories{}, mirrors: mirrors}
+	s := &Store{configured: repositories{}, locked: repositories{}, pulled: repositories{}, mirrors: mirrors}
 	s.configured.add(configured)
 	for _, lock := range locks {
-		s.locked.add(lock.Images)
+		if lock.Pulled {
+			s.pulled.add(lock.Images)
+		} else {
+			s.locked.add(lock.Images)
+		}
 	}
 	return s
 }
@@ -52,17 +58,49 @@ func (s *Store) lookup(name string) Image {
 	}
 	spellings := ref.Spellings(s.mirrors)
 	if entries := s.configured.matching(spellings); len(entries) > 0 {
-		return Image{Platforms: merge(entries)}
+		return joined(entries, ref)
 	}
-	if entries := s.locked.matching(spellings); len(entries) > 0 {
-		platforms := merge(entries)
-		fillBusyBox(platforms, spellings)
-		return Image{Platforms: platforms, Floating: len(platforms) > 0 && ref.floats()}
+	if entries := s.lockedOrPulled(spellings); len(entries) > 0 {
+		found := joined(entries, ref)
+		fillBusyBox(found.Platforms, spellings)
+		found.Floating = len(found.Platforms) > 0 && ref.floats() && !found.Fresh
+		return found
 	}
 	if facts := inCatalog(spellings); facts != nil {
 		return Image{Platforms: []*Facts{facts}}
 	}
-	return Image{Stale: slices.ContainsFunc(spellings, func(r Ref) bool { return len(s.locked[r.Name()]) > 0 })}
+	return Image{Stale: slices.ContainsFunc(spellings, func(r Ref) bool { return describeContent(s.locked[r.Name()]) })}
+}
+
+// joined returns all that entries for one image say of it, or nothing if they contradict each other.
+func joined(entries []Entry, ref Ref) Image {
+	platforms := merge(entries)
+	if contradicted := platforms == nil && slices.ContainsFunc(entries, func(e Entry) bool { return len(e.Platforms) > 0 }); contradicted {
+		return Image{}
+	}
+	return Image{Platforms: platforms, Published: published(entries, ref), Fresh: entries[0].Fresh}
+}
+
+// lockedOrPulled lets a pull overrule a lock which says that the image is absent.
+func (s *Store) lockedOrPulled(spellings []Ref) []Entry {
+	locked, pulled := s.locked.matching(spellings), s.pulled.matching(spellings)
+	if len(pulled) == 0 || describePresent(locked) {
+		return locked
+	}
+	return pulled
+}
+
+func describeContent(entries []Entry) bool {
+	return slices.ContainsFunc(entries, func(e Entry) bool { return !e.onlyAbsent() })
+}
+
+func describePresent(entries []Entry) bool {
+	return slices.ContainsFunc(entries, func(e Entry) bool { return e.Absent == "" })
+}
+
+// Describes reports whether the configuration or a lock describes ref, so that it need not be read.
+func (s *Store) Describes(ref Ref) bool {
+	return s.Configured(ref) || describePresent(s.locked.matching(ref.Spellings(s.mirrors)))
 }
 
 // Configured reports whether the configuration describes ref, so that no lock is asked about it.
@@ -79,11 +117,15 @@ func (s *Store) Downloader() string {
 	return name
 }
 
-// matching returns the entries for the first spelling that has any.
+// matching returns the entries for the first spelling that has any. One for
+// just that name which stands alone is not joined with others that share its digest.
 func (r repositories) matching(spellings []Ref) []Entry {
 	var entries []Entry
 	for _, ref := range spellings {
 		for _, e := range r[ref.Name()] {
+			if e.Ref == ref && e.standsAlone() {
+				return []Entry{e}
+			}
 			if e.describes(ref) {
 				entries = append(entries, e)
 			}

@@ -66,6 +66,23 @@ func TestLookup(t *testing.T) {
 	}
 }
 
+func TestWhatWasPulledRanksBetweenLocksAndTheCatalog(t *testing.T) {
+	locked := lockOf(t, `name: "team/app:1", config: {user: locked}`, `name: "team/app:2", absent: tag`, `name: "team/app:3", absent: tag`)
+	pulled := Lock{Pulled: true}
+	for _, name := range []string{"team/app:1", "team/app:2", "alpine:3.20", "team/app:main", "team/app:cached"} {
+		pulled.Images = append(pulled.Images, Entry{Ref: mustRef(t, name), Fresh: name != "team/app:cached", Platforms: []*Facts{{Config: &Config{User: "pulled"}}}})
+	}
+	store := NewStore(nil, []Lock{pulled, locked}, nil)
+	for name, want := range map[string]string{
+		"team/app:1": "locked", "team/app:2": "pulled", "team/app:3": "unknown", "alpine:3.20": "pulled", "team/app:main": "pulled", "team/app:cached": "pulled floating",
+	} {
+		found := store.Lookup(name)
+		if got := verdict(found); got != want || (found.Absent != "") != (want == "unknown") || store.Describes(mustRef(t, name)) != (want == "locked") {
+			t.Errorf("%s is %s (%+v), want %s", name, got, found.Published, want)
+		}
+	}
+}
+
 func TestTheCatalogDatesALockedBusyBox(t *testing.T) {
 	lock := lockOf(t, `name: "busybox:1.35.0", tools: {shell: ash}`, `name: "busybox:1.36.1", tools: {shell: ash, busybox: 1.2.3}`)
 	store := NewStore(nil, []Lock{lock}, nil)
@@ -86,6 +103,7 @@ func TestLocksMerge(t *testing.T) {
 		"a name gets its facts": {files(`/ complete\nmaybe: a b`), files(`/\nfile: a`), "/ complete\n  file: a\n  maybe: b\n"},
 		"a name is ruled out":   {files(`/ complete`), files(`/\nmaybe: a`), "/ complete\n"},
 		"one knows no files":    {"config: {}", files(`/a`), "/\n  dir: a\n"},
+		"an older lock":         {"config: {}, " + files(`/\nelf: a`), "config: {ports: [80]}, " + files(`/\nelf caps=KILL: a`), "/\n  elf caps=KILL: a\n"},
 		"present and absent":    {files(`/ complete`), files(`/a`), "conflict"},
 		"two descriptions":      {files(`/\nfile: a`), files(`/\nexec: a`), "conflict"},
 		"two configs":           {"config: {user: a}", "config: {user: b}", "conflict"},

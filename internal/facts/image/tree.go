@@ -20,13 +20,16 @@ type Tree struct {
 	size     int             // the nodes ever made
 	searched map[string]bool // the names for which Named misses nothing
 	asked    *questions      // nil unless the tree is watched
+	forks    uint32          // how many calls of Fork led to it
 }
 
 // node is a name in a directory. Most files of an image are described alike, so descriptions are interned.
 type node struct {
 	file     unique.Handle[File] // zero for a name that only may be there
 	children map[string]*node
+	script   script
 	complete bool
+	forks    uint32 // of the tree that made it; a later fork copies it before a change
 }
 
 func (n *node) known() bool { return n.file != unique.Handle[File]{} }
@@ -35,6 +38,24 @@ func (n *node) is(t FileType) bool { return n.known() && n.file.Value().Type == 
 
 // NewWholeTree returns an empty file system, in which whatever is not put is absent.
 func NewWholeTree() *Tree { return &Tree{whole: true} }
+
+// Fork returns a copy of t that shares with it all that is not changed, so that images
+// share the files of their base. From then on t itself must not be changed.
+func (t *Tree) Fork() *Tree {
+	fork := &Tree{whole: t.whole, size: t.size, searched: maps.Clone(t.searched), forks: t.forks + 1}
+	fork.root = *fork.own(&t.root)
+	return fork
+}
+
+// own returns n, or a copy if another tree shares it.
+func (t *Tree) own(n *node) *node {
+	if n.forks == t.forks {
+		return n
+	}
+	own := *n
+	own.children, own.forks = maps.Clone(n.children), t.forks
+	return &own
+}
 
 // Size counts the names ever put into t, implied directories included.
 func (t *Tree) Size() int {
@@ -171,9 +192,9 @@ func (t *Tree) Put(p string, file File) {
 
 func (n *node) describe(file unique.Handle[File]) {
 	if file.Value().Type != Directory {
-		*n = node{}
+		n.children, n.complete = nil, false
 	}
-	n.file = file
+	n.file, n.script = file, script{}
 }
 
 // directory returns the node at p, having made it and its parents directories.
@@ -187,15 +208,16 @@ func (t *Tree) directory(p string) *node {
 	return n
 }
 
-// child returns a name in dir. A new one only may be there.
+// child returns a name in dir, to be changed. A new one only may be there.
 func (t *Tree) child(dir *node, name string) *node {
 	if child := dir.children[name]; child != nil {
-		return child
+		dir.children[name] = t.own(child)
+		return dir.children[name]
 	}
 	if dir.children == nil {
 		dir.children = map[string]*node{}
 	}
-	child := new(node)
+	child := &node{forks: t.forks}
 	dir.children[name] = child
 	t.size++
 	return child
@@ -203,7 +225,7 @@ func (t *Tree) child(dir *node, name string) *node {
 
 // Remove takes away p and all below it.
 func (t *Tree) Remove(p string) {
-	if dir, presence := t.find(path.Dir(p)); presence == Present {
-		delete(dir.children, path.Base(p))
+	if _, presence := t.find(p); presence == Present {
+		delete(t.directory(path.Dir(p)).children, path.Base(p))
 	}
 }

@@ -77,6 +77,11 @@ func (t trimmer) keepAnswer(q question) {
 	case askList:
 		t.follow(q.about)
 		t.list(q.about, false)
+	case askScript:
+		t.follow(q.about)
+		if n, _ := t.whole.find(q.about); n != nil && n.is(Regular) {
+			t.kept.PutScript(q.about, n.text())
+		}
 	case askNamed:
 		if isName(q.about) {
 			t.kept.markSearched(slices.Values([]string{q.about}))

@@ -27,6 +27,8 @@ func answer(facts *Facts, q question) string {
 		return fmt.Sprint(facts.Stat(q.about))
 	case askList:
 		return fmt.Sprint(facts.List(q.about))
+	case askScript:
+		return fmt.Sprint(facts.Script(q.about))
 	default:
 		return fmt.Sprint(facts.Named(q.about))
 	}
@@ -36,12 +38,13 @@ var (
 	someName = rapid.SampledFrom([]string{"a", "b", "bin", "big", "7", "x y:\n\"\xff"})
 	somePath = rapid.Map(rapid.SliceOfN(someName, 0, 4), func(names []string) string { return "/" + strings.Join(names, "/") })
 	someFile = rapid.OneOf(
-		rapid.SampledFrom([]File{{Mode: 0o644}, {Type: Directory, Mode: 0o700, UID: 7}, {Type: Symlink, Mode: 0o777, Target: "../a"}}),
+		rapid.SampledFrom([]File{{Mode: 0o644}, {Type: Directory, Mode: 0o700, UID: 7}, {Mode: 0o755, Program: Program{Capabilities: FileCapabilities{0x2400, true}}}, {Type: Symlink, Mode: 0o777, Target: "../a"}}),
 		rapid.Map(somePath, func(p string) File { return File{Type: Symlink, Mode: 0o777, Target: p} }),
 		rapid.Map(somePath, func(p string) File { return File{Mode: 0o755, Program: Program{ELF: true, Loader: p}} }))
 	someQuestion = rapid.OneOf(
 		rapid.Map(somePath, func(p string) question { return question{askStat, p} }),
 		rapid.Map(somePath, func(p string) question { return question{askList, p} }),
+		rapid.Map(somePath, func(p string) question { return question{askScript, strings.ToValidUTF8(p, "")} }),
 		rapid.Map(someName, func(name string) question { return question{askNamed, name} }))
 )
 
@@ -51,9 +54,12 @@ func someImage(t *rapid.T) Entry {
 		tree.Put("/big/"+strconv.Itoa(i), File{Mode: 0o644})
 	}
 	for _, p := range rapid.SliceOfN(somePath, 0, 30).Draw(t, "paths") {
-		tree.Put(p, someFile.Draw(t, "file"))
+		file := someFile.Draw(t, "file")
+		if tree.Put(p, file); p != "/" && file == (File{Mode: 0o644}) {
+			tree.PutScript(p, "echo "+strconv.Quote(p)+"\n")
+		}
 	}
-	return Entry{Ref: Ref{Registry: dockerHub, Repository: "team/app", Tag: "1"}, Platforms: []*Facts{{Arch: "amd64", Files: tree}}}
+	return Entry{Ref: Ref{Registry: dockerHub, Repository: "team/app", Tag: "1"}, Platforms: []*Facts{{Arch: "amd64", Files: tree, Detailed: true}}}
 }
 
 // saved watches e while it is asked, and returns it trimmed, written and read back.
@@ -147,4 +153,28 @@ func TestTrimKeepsWhatAnyPodMayReach(t *testing.T) {
 	if got := listing(trimmed.Platforms[0].Files.statements()); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
+}
+
+func TestAForkLeavesItsBaseAlone(t *testing.T) {
+	describe := func(tree *Tree) string { return listing(tree.statements()) + fmt.Sprint(tree.scripts()) }
+	checkSeeded(t, func(t *rapid.T) {
+		base, plain := NewWholeTree(), NewWholeTree()
+		for range 3 {
+			before, fork := describe(base), base.Fork()
+			for _, p := range rapid.SliceOfN(somePath, 0, 12).Draw(t, "paths") {
+				file, remove := someFile.Draw(t, "file"), rapid.IntRange(0, 3).Draw(t, "remove") == 0
+				for _, tree := range []*Tree{fork, plain} {
+					if remove {
+						tree.Remove(p)
+					} else if tree.Put(p, file); p != "/" && file.Type == Regular {
+						tree.PutScript(p, strconv.Itoa(len(before)))
+					}
+				}
+			}
+			if describe(base) != before || describe(fork) != describe(plain) {
+				t.Fatalf("the base\n%s\nbecame\n%s\nand the fork is\n%s\nfor\n%s", before, describe(base), describe(fork), describe(plain))
+			}
+			base = fork
+		}
+	})
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/podmend/podmend/internal/lib/linux"
 )
 
-// question is one call of Stat, List or Named.
+// question is one call of Stat, List, Named or Script.
 type question struct {
 	ask   ask
 	about string
@@ -22,6 +22,7 @@ const (
 	askStat ask = iota
 	askList
 	askNamed
+	askScript
 )
 
 // questions collects what was asked of a tree. A nil one collects nothing.
@@ -60,8 +61,14 @@ func (e Entry) Watch() {
 // Sufficient reports whether e could answer all that was asked since Watch as well as the whole image would.
 func (e Entry) Sufficient() bool {
 	for _, facts := range e.Platforms {
-		if t := facts.Files; t != nil && !t.whole && slices.ContainsFunc(t.asked.all(), t.leftOut) {
-			return false
+		if facts.Files == nil || facts.Files.whole {
+			continue
+		}
+		for _, q := range facts.Files.asked.all() {
+			// A lock from before there were scripts in locks stays as good as it was.
+			if facts.Files.leftOut(q) && (facts.Detailed || q.ask != askScript) {
+				return false
+			}
 		}
 	}
 	return true
@@ -73,6 +80,9 @@ func (t *Tree) leftOut(q question) bool {
 		return isName(q.about) && !t.searched[q.about]
 	}
 	n, presence := t.find(q.about)
+	if presence == Present && q.ask == askScript {
+		return n.is(Regular) && !n.hasScript()
+	}
 	if presence == Present {
 		return q.ask == askList && (!n.known() || n.is(Directory)) && !n.complete
 	}
