@@ -38,7 +38,7 @@ func (p project) pod(name, image, script string) {
 func (p project) expect(code int, command string, says ...string) *os.ProcessState {
 	p.Helper()
 	cmd := exec.Command("sh", "-c", command)
-	cmd.Dir, cmd.Env = p.dir, append(os.Environ(), "DOCKER_CONFIG="+p.docker, "HOME="+p.docker)
+	cmd.Dir, cmd.Env = p.dir, append(os.Environ(), "DOCKER_CONFIG="+p.docker, "HOME="+p.docker, "PODMEND_CACHE="+filepath.Join(p.docker, "cache"))
 	out, err := cmd.CombinedOutput()
 	if cmd.ProcessState.ExitCode() != code {
 		p.Fatalf("%s: %v, want exit code %d:\n%s", command, err, code, out)

@@ -4,12 +4,15 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
+	"maps"
+	"path"
 	"reflect"
 	"slices"
 
+	"github.com/podmend/podmend/internal/config"
 	"github.com/podmend/podmend/internal/facts/image"
+	"github.com/podmend/podmend/internal/input/build"
 	"github.com/podmend/podmend/internal/input/registry"
 	"github.com/podmend/podmend/internal/input/source"
 	"github.com/podmend/podmend/internal/lib/atomicfile"
@@ -18,11 +21,9 @@ import (
 
 // Locking makes and checks locks.
 type Locking struct {
-	From registry.Source
+	From *registry.Source
 	// File is the lock to update or check. Without one, the locks that the apps are judged with are the start.
 	File string
-	// Watch is given the progress of an update, which it may show until stop is called.
-	Watch func(progress fmt.Stringer) (stop func())
 }
 
 // Locked tells what became of each image.
@@ -34,22 +35,25 @@ type Locked struct {
 	// Old, New and the Text of New are set by an update.
 	Old, New image.Lock
 	Text     []byte
+	// Partial says that the update removed nothing, since an app that could not be built may need it.
+	Partial bool
 }
 
 // Update reads the images that the apps use, and writes the File if there is one.
-func (l Locking) Update(ctx context.Context, apps []App) (*Locked, error) {
-	old, oldText, err := l.oldLock(apps)
+func (l Locking) Update(ctx context.Context, in *Input) (*Locked, error) {
+	old, oldText, err := l.oldLock(in.Apps)
 	if err != nil {
 		return nil, err
 	}
-	locker := newLocker(l.From, apps)
-	wanted, badNames := wantedImages(apps)
-	locked := &Locked{Old: old, BadNames: badNames}
-	stop := l.Watch(&locker.Progress)
-	locked.New, locked.Results, err = locker.Update(ctx, wanted, old)
-	stop()
-	if err != nil {
+	wanted, badNames := wantedImages(in.Apps)
+	locked := &Locked{Old: old, BadNames: badNames, Partial: len(old.Images) > 0 && in.lacksAnApp()}
+	locker := newLocker(l.From, in.Apps)
+	locker.Partial = locked.Partial
+	if locked.New, locked.Results, err = locker.Update(ctx, wanted, old); err != nil {
 		return nil, err
+	}
+	if locked.New.Name == "" {
+		locked.New.Name = newLockName(in.Apps)
 	}
 	if locked.Text, err = locked.New.Marshal(); err == nil && l.File != "" && !bytes.Equal(locked.Text, oldText) {
 		err = atomicfile.Write(l.File, locked.Text)
@@ -57,11 +61,26 @@ func (l Locking) Update(ctx context.Context, apps []App) (*Locked, error) {
 	return locked, err
 }
 
+// lacksAnApp reports whether the paths hold an app whose resources are unknown.
+func (in *Input) lacksAnApp() bool {
+	return len(in.Failures) > 0 || slices.ContainsFunc(in.Apps, func(a App) bool { return a.Kind != build.KindPlain && len(a.Files) == 0 })
+}
+
+func newLockName(apps []App) string {
+	var workloads []string
+	for _, a := range apps {
+		for _, pod := range a.pods() {
+			workloads = append(workloads, path.Join(pod.Resource.Kind, pod.Resource.Namespace, pod.Resource.Name))
+		}
+	}
+	return image.LockName(workloads)
+}
+
 // Check compares the locks with the images and the apps, and changes nothing.
-func (l Locking) Check(ctx context.Context, apps []App) (*Locked, error) {
-	groups := [][]App{apps}
+func (l Locking) Check(ctx context.Context, in *Input) (*Locked, error) {
+	groups := [][]App{in.Apps}
 	if l.File == "" {
-		groups = byLocks(apps)
+		groups = byLocks(in.Apps)
 	}
 	locked := &Locked{}
 	for _, apps := range groups {
@@ -77,6 +96,36 @@ func (l Locking) Check(ctx context.Context, apps []App) (*Locked, error) {
 		locked.Results, locked.BadNames = append(locked.Results, results...), append(locked.BadNames, badNames...)
 	}
 	return locked, nil
+}
+
+// wantedImages lists the images that the apps use and their config does not describe.
+func wantedImages(apps []App) (list []registry.Want, badNames []error) {
+	var wanted wants
+	for _, a := range apps {
+		wanted.add(a, image.NewStore(a.config.Images, nil, a.config.Mirrors).Configured)
+	}
+	for _, name := range slices.Sorted(maps.Keys(wanted.badNames)) {
+		badNames = append(badNames, wanted.badNames[name])
+	}
+	return wanted.list(), badNames
+}
+
+// newLocker returns a locker that keeps what any judgement of the apps would look at.
+func newLocker(from *registry.Source, apps []App) *registry.Locker {
+	return &registry.Locker{Source: from, Judge: func(lock image.Lock) error {
+		for _, a := range apps {
+			a.locks = []image.Lock{lock}
+			a.config.Ignore, a.config.Rules, a.config.Annotate = nil, nil, false
+			resources := slices.DeleteFunc(a.Resources(), image.IsLock)
+			// Each level of repair leads the pods along other paths.
+			for _, a.config.Fix = range []config.Fix{config.FixNone, config.FixSafe, config.FixUnsafe} {
+				if _, err := a.run(resources); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	}}
 }
 
 // oldLock returns what there is to start from: the File and its text, or else the locks that the apps are judged with.
@@ -100,8 +149,13 @@ func (l Locking) oldLock(apps []App) (image.Lock, []byte, error) {
 	}
 	read, err := manifest.ReadEach(documents, image.ReadLock)
 	var old image.Lock
-	for _, lock := range append(locks, read...) {
+	locks = append(locks, read...)
+	for _, lock := range locks {
 		old.Images = append(old.Images, lock.Images...)
+	}
+	// A name that changed would be a line on which two branches conflict.
+	if l.File != "" && len(locks) > 0 {
+		old.Name = locks[0].Name
 	}
 	return old, text, err
 }

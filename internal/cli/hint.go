@@ -45,6 +45,9 @@ func (o *options) analysisFlags() []string {
 	for _, lock := range o.locks {
 		add("--lock", lock)
 	}
+	if o.pull {
+		words = append(words, "--pull")
+	}
 	add("--kube-version", o.kubeVersion)
 	add("--namespace", o.namespace)
 	return words

@@ -21,7 +21,7 @@ func withoutStdin(paths []string) []string {
 	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return path == stdinPath })
 }
 
-// open is how every command gets its input. It hands the flags to load, and tells on stderr what that passed over.
+// open is how every command gets its input. It hands the flags to load, tells on stderr what that passed over, and serves --pull.
 func (o *options) open(cmd *cobra.Command, load func(app.Options) (*app.Input, error)) (*app.Input, error) {
 	flags, err := o.flagLayer()
 	if err != nil {
@@ -38,7 +38,7 @@ func (o *options) open(cmd *cobra.Command, load func(app.Options) (*app.Input, e
 		}
 		return nil, in.Failures[last]
 	}
-	return in, nil
+	return in, o.pullImages(cmd, in)
 }
 
 // load opens the apps that paths hold. No path stands for standard input.

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -37,33 +36,34 @@ Exit codes: 0 the lock is current; 1 an image could not be read, or --check foun
 	flags.StringVarP(&l.output, "output", "o", "", "update this `file` instead of printing")
 	flags.BoolVar(&l.check, "check", false, "only compare the lock with the images and the manifests")
 	flags.StringVar(&l.layout, "oci-layout", "", "read images from the OCI layout in this `folder`, not from registries")
-	// They are accepted, so that one set of flags serves every command, but no finding is told.
-	for _, name := range []string{"fix", "fail-on", "report"} {
+	// They are accepted, so that one set of flags serves every command, but change nothing here.
+	for _, name := range []string{"fix", "fail-on", "report", "pull", "pull-timeout"} {
 		flags.Lookup(name).Hidden = true
 	}
 	return cmd
 }
 
 func (l *lockOptions) lock(cmd *cobra.Command, paths []string) error {
+	l.pull = false // what is pulled for one run must not pass for an old lock
 	in, err := l.load(cmd, paths)
 	if err != nil {
 		return err
 	}
-	locking := app.Locking{
-		From:  registry.Remote(),
-		File:  l.output,
-		Watch: func(progress fmt.Stringer) func() { return showProgress(cmd.ErrOrStderr(), progress) },
-	}
-	if l.layout != "" {
-		if locking.From, err = registry.Layout(l.layout); err != nil {
-			return err
-		}
+	locking := app.Locking{File: l.output}
+	if l.layout == "" {
+		var done func()
+		locking.From, done = openRegistries(cmd)
+		defer done()
+	} else if locking.From, err = registry.Layout(l.layout); err != nil {
+		return err
 	}
 	run := locking.Update
 	if l.check {
 		run = locking.Check
 	}
-	locked, err := run(cmd.Context(), in.Apps)
+	stop := showProgress(cmd.ErrOrStderr(), &locking.From.Progress)
+	locked, err := run(cmd.Context(), in)
+	stop()
 	if err != nil {
 		return err
 	}
@@ -74,11 +74,11 @@ func (l *lockOptions) lock(cmd *cobra.Command, paths []string) error {
 	case l.check:
 		err = tellDifferences(cmd, locked.Results)
 	case l.output != "":
-		tellChanges(cmd, l.output, locked.Old, locked.New, locked.Results)
+		tellChanges(cmd, l.output, locked)
 	default:
 		if _, err := cmd.OutOrStdout().Write(locked.Text); err != nil {
 			return err
 		}
 	}
-	return errors.Join(err, tellFailures(cmd, locked.Results))
+	return errors.Join(err, l.tellFailures(cmd, locked.Results))
 }

@@ -22,6 +22,7 @@ type options struct {
 	namespace   string
 	report      string
 	allowEmpty  bool
+	pullOptions
 
 	// defaults are the command's own, below every other setting.
 	defaults config.Layer
@@ -37,6 +38,7 @@ func (o *options) addFlags(cmd *cobra.Command) {
 	flags.StringVar(&o.namespace, "namespace", "", "the `name` of the namespace for objects that have none")
 	flags.StringVar(&o.report, "report", "", "also write the findings as JSON to this `file`")
 	flags.BoolVar(&o.allowEmpty, "allow-empty", false, "accept input that holds no resource")
+	o.addPullFlags(cmd)
 
 	completeWith(cmd, "fix", "none", "safe", "unsafe")
 	completeWith(cmd, "fail-on", "never", "error", "warning")

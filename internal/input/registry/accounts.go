@@ -52,8 +52,8 @@ func (r row) field(i int) string {
 // table returns the rows of an account file, and whether they are all that it has.
 func (fs *rootFS) table(path string) (rows []row, complete bool) {
 	file, exists := fs.open(path)
-	complete = !exists || file.hasText
-	for line := range strings.Lines(file.text) {
+	complete = !exists || file.HasText
+	for line := range strings.Lines(file.Text) {
 		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
 			continue
 		}

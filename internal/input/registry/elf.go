@@ -11,14 +11,14 @@ import (
 	"github.com/podmend/podmend/internal/lib/linux"
 )
 
-// target is what an ELF header says of the machine that it is for.
-type target struct {
-	machine elf.Machine
-	class   elf.Class
-	data    elf.Data
+// machine is what an ELF header says of the machine that it is for.
+type machine struct {
+	kind  elf.Machine
+	class elf.Class
+	data  elf.Data
 }
 
-var goArch = map[target]string{
+var goArch = map[machine]string{
 	{elf.EM_X86_64, elf.ELFCLASS64, elf.ELFDATA2LSB}:    "amd64",
 	{elf.EM_386, elf.ELFCLASS32, elf.ELFDATA2LSB}:       "386",
 	{elf.EM_AARCH64, elf.ELFCLASS64, elf.ELFDATA2LSB}:   "arm64",
@@ -45,7 +45,7 @@ func readELF(head []byte, rest io.Reader) image.Program {
 	}
 	file := elfFile{head, class, order}
 	file.decode(0, &header)
-	arch, known := goArch[target{elf.Machine(header.Machine), class, data}]
+	arch, known := goArch[machine{elf.Machine(header.Machine), class, data}]
 	if !known {
 		return image.Program{}
 	}

@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -16,31 +17,55 @@ var (
 	errNoCredentials = errors.New("your Docker configuration or its credential helper failed")
 )
 
-// explain starts an error with the kind of failure, since each calls for another remedy.
-func explain(err error) error {
+// Failure is the kind of an error, and its first word. Each calls for another remedy.
+type Failure string
+
+const (
+	denied      Failure = "denied"
+	absent      Failure = "absent"
+	rateLimited Failure = "rate limited"
+	unreachable Failure = "unreachable"
+	timedOut    Failure = "timed out"
+	unreadable  Failure = "unreadable"
+)
+
+// FailureOf tells what kind of error a Source gave.
+func FailureOf(err error) Failure {
 	status := 0
 	if answer, ok := errors.AsType[*transport.Error](err); ok {
 		status = answer.StatusCode
 	}
 	switch {
-	case errors.Is(err, errNoCredentials):
-		return fmt.Errorf("denied: %w", err)
-	case status == http.StatusUnauthorized, status == http.StatusForbidden:
-		return fmt.Errorf("denied (try docker login; some registries also say this of a misspelt repository): %w", err)
-	case status == http.StatusNotFound, errors.Is(err, errNoImage):
-		return fmt.Errorf("absent: %w", err)
-	case status == http.StatusTooManyRequests:
-		return fmt.Errorf("rate limited (try later, log in, or set a mirror): %w", err)
-	case status >= http.StatusInternalServerError, isNetwork(err):
-		return fmt.Errorf("unreachable: %w", err)
+	case errors.Is(err, context.DeadlineExceeded):
+		return timedOut
+	case errors.Is(err, errNoCredentials), status == http.StatusUnauthorized, status == http.StatusForbidden:
+		return denied
+	case errors.Is(err, errNoImage), status == http.StatusNotFound:
+		return absent
+	case errors.Is(err, errHeldOff), status == http.StatusTooManyRequests:
+		return rateLimited
+	case isNetwork(err), status >= http.StatusInternalServerError:
+		return unreachable
 	}
-	return fmt.Errorf("unreadable: %w", err)
+	return unreadable
+}
+
+// explain starts an error with its kind.
+func explain(err error) error {
+	k, advice := FailureOf(err), ""
+	switch {
+	case k == denied && !errors.Is(err, errNoCredentials):
+		advice = " (try docker login; some registries also say this of a misspelt repository)"
+	case k == rateLimited:
+		advice = " (try later, log in, or set a mirror)"
+	}
+	return fmt.Errorf("%s%s: %w", k, advice, err)
 }
 
 func isNetwork(err error) bool {
 	_, failedOp := errors.AsType[*net.OpError](err)
 	_, failedRequest := errors.AsType[*url.Error](err)
-	return failedOp || failedRequest
+	return failedOp || failedRequest || errors.Is(err, errSilent)
 }
 
 // brokeOff reports whether a download ended half-way, so that another try may do better.

@@ -4,23 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/podmend/podmend/internal/facts/image"
 )
-
-// imagesAtOnce bounds the downloads, and with them the memory in use.
-const imagesAtOnce = 4
-
-// Want is an image that the manifests use.
-type Want struct {
-	Ref     image.Ref
-	Arch    []string // the architectures of the nodes that may run it
-	Mirrors []image.Mirror
-}
 
 // State is how a lock's entry compares with the image and the manifests.
 type State uint8
@@ -31,6 +18,9 @@ const (
 	Missing       // the lock has no entry
 	Moved         // the name stands for another digest
 	Narrow        // the entry left out a platform or files that are now needed
+	Older         // the entry holds, but a new one would say more
+	Gone          // the registry has no such image, and the entry does not say so
+	Back          // the entry says that there is no such image, but there is
 )
 
 // Result is what was learnt of one image.
@@ -38,22 +28,24 @@ type Result struct {
 	Ref     image.Ref
 	State   State // of the old entry
 	Err     error // why the image could not be read; it starts with denied, absent, unreachable or the like
+	Absent  bool  // Err proves that there is no such image, which a lock records
 	Omitted error // why the entry lacks facts, though the image was read
 }
 
 // Locker makes and checks locks.
 type Locker struct {
-	Source Source
+	Source *Source
 	// Judge analyses the manifests with the given facts. What it asks of them is what a lock must keep.
-	Judge    func(image.Lock) error
-	Progress Progress
+	Judge func(image.Lock) error
+	// Partial says that the lock serves more manifests than Judge has, so that nothing in it is unused.
+	Partial bool
 }
 
 // job is one image on its way into a lock.
 type job struct {
 	Result
 	want   Want
-	found  *found
+	found  *found       // nil until the registry is asked
 	entry  *image.Entry // the old one, until the image is read
 	isRead bool
 }
@@ -65,8 +57,8 @@ func (l *Locker) Check(ctx context.Context, wants []Want, old image.Lock) ([]Res
 	return results(jobs), cmp.Or(ctx.Err(), err)
 }
 
-// Update returns a lock of the wanted images. It takes from old the entries that
-// are current, and those of a repository that cannot be read.
+// Update returns a lock of the wanted images. It takes from old its name, the
+// entries that are current, and those of a repository that cannot be read.
 func (l *Locker) Update(ctx context.Context, wants []Want, old image.Lock) (image.Lock, []Result, error) {
 	jobs := l.compare(ctx, wants, old)
 	// What one image turns out to hold can lead a pod further into another.
@@ -77,22 +69,38 @@ func (l *Locker) Update(ctx context.Context, wants []Want, old image.Lock) (imag
 			return image.Lock{}, nil, cmp.Or(ctx.Err(), err)
 		}
 	}
-	var lock image.Lock
+	lock := image.Lock{Name: old.Name}
 	for _, j := range jobs {
 		if j.entry != nil {
-			lock.Images = append(lock.Images, j.entry.Trim())
+			lock.Images = append(lock.Images, l.trim(j, old))
 		}
 	}
-	lock.Images = append(lock.Images, predecessors(jobs, old)...)
+	lock.Images = append(lock.Images, l.survivors(jobs, old)...)
 	return lock, results(jobs), nil
 }
 
-// predecessors returns the old entries that an unread image was to replace.
-// They let the analysis tell that the lock is stale.
-func predecessors(jobs []*job, old image.Lock) []image.Entry {
+// trim cuts an entry down to what the manifests reach, those that Judge lacks included.
+func (l *Locker) trim(j *job, old image.Lock) image.Entry {
+	entry := j.entry.Trim()
+	if before, ok := old.Entry(j.Ref); ok && l.Partial && j.isRead {
+		// They do not join if the image has moved.
+		if both, ok := (image.Lock{Images: []image.Entry{before, entry}}).Entry(j.Ref); ok {
+			entry.Platforms = both.Platforms
+		}
+	}
+	return entry
+}
+
+// survivors returns the old entries that stay though no job is about them. Those that
+// an unread image was to replace let the analysis tell that the lock is stale.
+func (l *Locker) survivors(jobs []*job, old image.Lock) []image.Entry {
+	wanted, unread := map[image.Ref]bool{}, map[string]bool{}
+	for _, j := range jobs {
+		wanted[j.Ref] = true
+		unread[j.Ref.Name()] = unread[j.Ref.Name()] || j.State == Missing && j.Err != nil
+	}
 	return slices.DeleteFunc(slices.Clone(old.Images), func(e image.Entry) bool {
-		wanted := slices.ContainsFunc(jobs, func(j *job) bool { return j.Ref == e.Ref })
-		return wanted || !slices.ContainsFunc(jobs, func(j *job) bool { return j.entry == nil && j.Ref.Name() == e.Ref.Name() })
+		return wanted[e.Ref] || !l.Partial && !unread[e.Ref.Name()]
 	})
 }
 
@@ -104,46 +112,77 @@ func (l *Locker) compare(ctx context.Context, wants []Want, old image.Lock) []*j
 			jobs[i].entry, jobs[i].State = &entry, Current
 		}
 	}
-	l.Progress.total.Store(int64(len(jobs)))
+	l.Source.Progress.total.Add(int64(len(jobs)))
 	each(jobs, func(j *job) {
-		j.found, j.Err = l.find(ctx, j.want)
+		// What a digest stands for never changes.
+		if j.entry == nil || j.entry.Absent != "" || j.Ref.Digest == "" {
+			l.find(ctx, j)
+		}
 		if j.Err == nil && j.entry != nil {
-			j.State = j.found.stateOf(*j.entry, j.want.Arch)
+			j.State = l.stateOf(ctx, j)
 		}
 		if !j.pending() {
-			l.Progress.done.Add(1)
+			l.Source.Progress.done.Add(1)
 		}
 	})
 	return jobs
 }
 
-// find asks the image's mirror first, and then the registry that it names.
-func (l *Locker) find(ctx context.Context, want Want) (*found, error) {
-	var failures error
-	for _, ref := range slices.Compact([]image.Ref{want.Ref.Mirrored(want.Mirrors), want.Ref}) {
-		f, err := l.Source.find(ctx, ref)
-		if err == nil {
-			f.digest = cmp.Or(ref.Digest, f.digest)
-			return f, nil
-		}
-		if err = explain(err); failures != nil {
-			err = fmt.Errorf("%w; its mirror: %w", err, failures)
-		}
-		failures = err
+// find asks the registry unless that was done, and reports whether it has the image.
+func (l *Locker) find(ctx context.Context, j *job) bool {
+	if j.found != nil {
+		return true
 	}
-	return nil, failures
+	f, err := l.Source.find(ctx, j.want)
+	if j.Err = err; err == nil {
+		j.found = &f
+	} else if proof, ok := errors.AsType[*absence](err); ok {
+		j.recordAbsence(proof)
+	}
+	return err == nil
 }
 
-func (f *found) stateOf(e image.Entry, arches []string) State {
-	if e.Digest != f.digest {
-		return Moved
+// recordAbsence keeps the old facts, since nodes may still run the image.
+func (j *job) recordAbsence(proof *absence) {
+	if j.entry == nil {
+		j.entry = &image.Entry{Ref: j.Ref}
+	} else if j.entry.Absent == "" {
+		j.State = Gone
 	}
-	for _, v := range f.usable(arches) {
-		if !slices.ContainsFunc(e.Platforms, func(facts *image.Facts) bool { return facts.Arch == v.arch }) {
-			return Narrow
-		}
+	j.Absent, j.entry.Absent, j.entry.Nearest = true, proof.Absent, proof.Nearest
+}
+
+func (l *Locker) stateOf(ctx context.Context, j *job) State {
+	old, now := *j.entry, *j.entry
+	if j.found != nil {
+		now = j.found.entry(j.want)
+	}
+	switch {
+	case old.Absent != "":
+		return Back
+	case old.Digest != now.Digest:
+		return Moved
+	case l.lacksPlatform(ctx, j):
+		return Narrow
+	case old.Private != now.Private, !old.Detailed() && len(old.Builds) == 0:
+		return Older
 	}
 	return Current
+}
+
+// lacksPlatform reports whether the image has a build that the pods need and the entry left out.
+func (l *Locker) lacksPlatform(ctx context.Context, j *job) bool {
+	unlocked := slices.DeleteFunc(slices.Clone(j.want.Arch), func(arch string) bool {
+		return slices.ContainsFunc(j.entry.Platforms, func(facts *image.Facts) bool { return facts.Arch == arch })
+	})
+	published := j.entry.Published
+	if len(unlocked) > 0 && len(published.Builds) == 0 && l.find(ctx, j) {
+		builds, err := l.Source.builds(ctx, j.found.at, j.found.Manifest, 0)
+		if published.Builds = platforms(builds); err != nil {
+			j.Err = explain(err)
+		}
+	}
+	return slices.ContainsFunc(unlocked, published.BuiltFor)
 }
 
 func (j *job) pending() bool { return j.State != Current && j.Err == nil && !j.isRead }
@@ -152,22 +191,14 @@ func (l *Locker) read(ctx context.Context, j *job) {
 	if !j.pending() {
 		return
 	}
-	defer l.Progress.done.Add(1)
-	entry := image.Entry{Ref: j.Ref, Digest: j.found.digest}
-	for _, v := range j.found.usable(j.want.Arch) {
-		facts, err := v.read(ctx, &l.Progress.bytes)
-		if errors.Is(err, errTooLarge) {
-			j.Omitted = fmt.Errorf("its files are unknown: %w", err)
-		} else if err != nil {
-			j.Err = explain(err)
-			return
-		}
-		entry.Platforms = append(entry.Platforms, facts)
+	defer l.Source.Progress.done.Add(1)
+	if !l.find(ctx, j) {
+		return
 	}
-	if len(entry.Platforms) == 0 {
-		j.Omitted = errors.New("only its digest is known: it is not an image for Linux")
+	var entry image.Entry
+	if entry, j.Omitted, j.Err = l.Source.read(ctx, j.want, *j.found); j.Err == nil {
+		j.entry, j.isRead = &entry, true
 	}
-	j.entry, j.isRead = &entry, true
 }
 
 // judge records what the manifests reach in each entry, and reports whether an old one proved too narrow.
@@ -183,21 +214,12 @@ func (l *Locker) judge(jobs []*job) (narrow bool, err error) {
 		return false, err
 	}
 	for _, j := range jobs {
-		if j.State == Current && j.Err == nil && !j.entry.Sufficient() {
+		if (j.State == Current || j.State == Older) && j.Err == nil && !j.entry.Sufficient() {
 			j.State, narrow = Narrow, true
-			l.Progress.done.Add(-1)
+			l.Source.Progress.done.Add(-1)
 		}
 	}
 	return narrow, nil
-}
-
-func each(jobs []*job, do func(*job)) {
-	var group errgroup.Group
-	group.SetLimit(imagesAtOnce)
-	for _, j := range jobs {
-		group.Go(func() error { do(j); return nil })
-	}
-	_ = group.Wait() // a job keeps its own error
 }
 
 func results(jobs []*job) []Result {

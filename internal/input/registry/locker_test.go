@@ -14,17 +14,22 @@ import (
 
 	inmemory "github.com/google/go-containerregistry/pkg/registry"
 	v1 "github.com/google/go-containerregistry/pkg/v1"
-	"github.com/google/go-containerregistry/pkg/v1/remote"
 
 	"github.com/podmend/podmend/internal/facts/image"
+	"github.com/podmend/podmend/internal/input/cache"
 	rt "github.com/podmend/podmend/internal/input/registry/registrytest"
 )
 
 // meddler answers a pull in the registry's place, or reports false.
 type meddler func(w http.ResponseWriter, r *http.Request) bool
 
-// serve starts a registry on loopback, and returns a source that waits little.
-func serve(t *testing.T, meddle meddler) (source Source, host string) {
+// newRun returns the source of another run of podmend.
+type newRun func() *Source
+
+var hasty = patience{answer: time.Minute, stall: time.Minute, pause: time.Millisecond, retryAfter: 5 * time.Second}
+
+// serve starts a registry on loopback, and returns sources that pause little and have no cache.
+func serve(t *testing.T, meddle meddler) (source newRun, host string) {
 	t.Helper()
 	t.Setenv("DOCKER_CONFIG", t.TempDir())
 	registry := inmemory.New(inmemory.Logger(log.New(io.Discard, "", 0)))
@@ -34,7 +39,11 @@ func serve(t *testing.T, meddle meddler) (source Source, host string) {
 		}
 	}))
 	t.Cleanup(server.Close)
-	return registries{remote.Backoff{Duration: time.Millisecond, Steps: 3}, newTransport(stallTimeout)}, server.Listener.Addr().String()
+	return runs(hasty, nil), server.Listener.Addr().String()
+}
+
+func runs(p patience, c *cache.Cache) newRun {
+	return func() *Source { return newSource(newRegistries(p), c) }
 }
 
 func want(t *testing.T, name string, arch ...string) Want {
@@ -47,8 +56,8 @@ func want(t *testing.T, name string, arch ...string) Want {
 }
 
 // asking stands in for manifests that reach the given paths in every image.
-func asking(source Source, paths ...string) *Locker {
-	return &Locker{Source: source, Judge: func(lock image.Lock) error {
+func asking(source newRun, paths ...string) *Locker {
+	return &Locker{Source: source(), Judge: func(lock image.Lock) error {
 		for _, e := range lock.Images {
 			for _, facts := range e.Platforms {
 				for _, path := range paths {
@@ -69,7 +78,7 @@ func updateWith(t *testing.T, l *Locker, old image.Lock, wants ...Want) (image.L
 	return lock, results
 }
 
-func update(t *testing.T, source Source, old image.Lock, wants ...Want) (image.Lock, []Result) {
+func update(t *testing.T, source newRun, old image.Lock, wants ...Want) (image.Lock, []Result) {
 	t.Helper()
 	return updateWith(t, asking(source), old, wants...)
 }
@@ -109,6 +118,90 @@ func TestPlatforms(t *testing.T) {
 	lock, results := update(t, source, old, want(t, host+"/app:all", "amd64", "arm64"))
 	if got := arches(lock.Images[0]); results[0].State != Narrow || len(got) != 2 {
 		t.Errorf("for new nodes: got %v in state %d, want both platforms", got, results[0].State)
+	}
+}
+
+func TestTheVariantIsTheOneThatContainerdPicks(t *testing.T) {
+	source, host := serve(t, nil)
+	for variants, picked := range map[string]string{
+		"arm/v5 arm/v7 arm/v6": "arm/v7", "arm/v8 arm/v5 arm/v6": "arm/v6", "arm/v6 arm": "arm",
+		"amd64/v3 amd64/v2 amd64": "amd64", "arm64/v9 aarch64/v8": "aarch64/v8", "amd64/v3": "amd64/v3",
+	} {
+		var images []v1.Image
+		for variant := range strings.FieldsSeq(variants) {
+			images = append(images, rt.Image(t, "linux/"+variant, v1.Config{User: variant}))
+		}
+		rt.Push(t, host+"/app:1", rt.Index(t, images...))
+		lock, _ := update(t, source, image.Lock{}, want(t, host+"/app:1", "amd64", "arm", "arm64"))
+		if e := lock.Images[0]; len(e.Builds) != 1 || !e.Index || len(e.Platforms) != 1 || e.Platforms[0].Config.User != picked {
+			t.Errorf("of %s: got %+v, want %s", variants, e, picked)
+		}
+	}
+}
+
+func TestALockedDigestIsNotAskedFor(t *testing.T) {
+	var log requestLog
+	source, host := serve(t, log.note)
+	img := rt.Simple(t)
+	digest, _ := img.Digest()
+	rt.Push(t, host+"/app:1", img)
+	wants := []Want{want(t, host+"/app:1", "amd64", "arm64"), want(t, host+"/app@"+digest.String(), "amd64", "arm64")}
+	lock, _ := update(t, source, image.Lock{}, wants...)
+	log.take()
+	results, err := asking(source).Check(t.Context(), wants, lock)
+	if got := log.take(); err != nil || results[0].State+results[1].State != Current || got != "GET /v2/, HEAD /v2/app/manifests/1" {
+		t.Errorf("got %+v (%v) by %s", results, err, got)
+	}
+}
+
+func TestALockRecordsAnAbsence(t *testing.T) {
+	var gone atomic.Bool
+	source, host := serve(t, func(w http.ResponseWriter, r *http.Request) bool {
+		return gone.Load() && strings.Contains(r.URL.Path, "/manifests/") && refuse(w, http.StatusNotFound, "MANIFEST_UNKNOWN")
+	})
+	app := want(t, host+"/app:1")
+	var lock image.Lock
+	step := func(name string, state State, absent image.Part, platforms int) {
+		t.Helper()
+		var results []Result
+		lock, results = update(t, source, lock, app)
+		if e := lock.Images[0]; results[0].State != state || results[0].Absent != (absent != "") || e.Absent != absent || len(e.Platforms) != platforms {
+			t.Errorf("%s: got %+v and %+v", name, results[0], e)
+		}
+	}
+	step("never pushed", Missing, image.Repository, 0)
+	step("again", Current, image.Repository, 0)
+	rt.Push(t, host+"/app:1", rt.Simple(t))
+	step("pushed", Back, "", 1)
+	gone.Store(true)
+	step("deleted", Gone, image.Tag, 1)
+}
+
+func TestAnOlderEntryIsRenewed(t *testing.T) {
+	source, host := serve(t, nil)
+	rt.Push(t, host+"/app:1", rt.Simple(t))
+	app := want(t, host+"/app:1", "amd64", "arm64")
+	old, _ := update(t, source, image.Lock{}, app)
+	old.Images[0].Published, old.Images[0].Platforms[0].Detailed = image.Published{}, false
+	if lock, results := update(t, source, old, app); results[0].State != Older || !lock.Images[0].Detailed() {
+		t.Errorf("got %+v and %+v", results, lock)
+	}
+}
+
+func TestAPartialUpdateLosesNothing(t *testing.T) {
+	source, host := serve(t, nil)
+	app, other := want(t, host+"/app:1"), want(t, host+"/other:1")
+	for _, w := range []Want{app, other} {
+		rt.Push(t, w.Ref.String(), rt.Simple(t, rt.File("opt/a/x", 0o644, ""), rt.File("opt/b/x", 0o644, "")))
+	}
+	old, _ := updateWith(t, asking(source, "/opt/a/x"), image.Lock{}, app, other)
+	partial := asking(source, "/opt/b/x")
+	partial.Partial = true
+	lock, _ := updateWith(t, partial, old, app)
+	_, before := lock.Images[0].Platforms[0].Stat("/opt/a/x")
+	_, now := lock.Images[0].Platforms[0].Stat("/opt/b/x")
+	if len(lock.Images) != 2 || before != image.Present || now != image.Present {
+		t.Errorf("got %d images, and files of presence %d and %d", len(lock.Images), before, now)
 	}
 }
 
@@ -210,7 +303,9 @@ func TestTransientFaultsAreRetried(t *testing.T) {
 				return true
 			})
 			rt.Push(t, host+"/app:1", img)
-			source := registries{remote.Backoff{Duration: time.Millisecond, Steps: 3}, newTransport(2 * time.Second)}
+			p := hasty
+			p.stall = 2 * time.Second
+			source := runs(p, nil)
 			if lock, results := update(t, source, image.Lock{}, want(t, host+"/app:1")); !failed.Load() || len(lock.Images) != 1 {
 				t.Errorf("got %+v, want the image after one fault", results)
 			}
@@ -262,7 +357,7 @@ func TestLayout(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	lock, results := update(t, source, image.Lock{}, want(t, "docker.io/library/app:1"), want(t, "app@"+digest.String()), want(t, "app:2"))
+	lock, results := update(t, func() *Source { return source }, image.Lock{}, want(t, "docker.io/library/app:1"), want(t, "app@"+digest.String()), want(t, "app:2"))
 	if len(lock.Images) != 2 || results[2].Err == nil || !strings.HasPrefix(results[2].Err.Error(), "absent") {
 		t.Errorf("got %+v, want two images and an absent one", results)
 	}

@@ -1,39 +1,94 @@
 package registry
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 
 	"github.com/podmend/podmend/internal/facts/image"
 )
 
-// layerTries is how often a download that breaks off is begun.
-const layerTries = 3
+var errNotLinux = errors.New("its content is unknown: it is not an image for Linux")
 
-// read returns all facts of a variant. With errTooLarge they are valid, but for the files.
-func (v variant) read(ctx context.Context, progress io.Writer) (*image.Facts, error) {
-	img, err := v.open()
+// read returns all that is known of a found image. omitted says why that is less than it could be.
+func (s *Source) read(ctx context.Context, want Want, f found) (entry image.Entry, omitted, err error) {
+	builds, err := s.builds(ctx, f.at, f.Manifest, 0)
 	if err != nil {
+		return entry, nil, explain(err)
+	}
+	entry = f.entry(want)
+	entry.Builds, entry.Index = platforms(builds), f.Manifest.MediaType.IsIndex()
+	for _, b := range usable(builds, want.Arch) {
+		facts, err := s.readBuild(ctx, f.at, b)
+		if errors.Is(err, errTooLarge) {
+			omitted = fmt.Errorf("its files are unknown: %w", err)
+		} else if err != nil {
+			return image.Entry{}, nil, explain(err)
+		}
+		entry.Platforms = append(entry.Platforms, facts)
+	}
+	if len(entry.Platforms) == 0 {
+		omitted = errNotLinux
+	}
+	return entry, omitted, nil
+}
+
+// readBuild returns all facts of a build. With errTooLarge they are valid, but for the files.
+func (s *Source) readBuild(ctx context.Context, at image.Ref, b build) (*image.Facts, error) {
+	if err := s.open(ctx, at, &b); err != nil {
 		return nil, err
 	}
-	file, err := img.ConfigFile()
-	if err != nil {
-		return nil, err
+	facts := &image.Facts{Arch: b.arch, Config: newConfig(b.content.config.Config), Detailed: true}
+	fs := newRootFS(b.arch)
+	key := stackKey{arch: b.arch}
+	for i, layer := range b.content.layers {
+		key.layer = layer.Digest
+		key.below = s.stacks.Get(key, func() *stack { return new(stack) })
+		var err error
+		switch fs, err = key.below.unpack(fs, func() (*listing, error) { return s.listing(ctx, at, layer.Digest) }); {
+		case errors.Is(err, errTooLarge):
+			return facts, err
+		case err != nil:
+			return nil, fmt.Errorf("layer %d for %s: %w", i+1, b.arch, err)
+		}
 	}
-	facts := &image.Facts{Arch: v.arch, Config: newConfig(file.Config)}
-	fs, err := unpack(ctx, img, v.arch, progress)
-	if err != nil {
-		return facts, err
-	}
-	facts.Files, facts.Accounts, facts.Tools = fs.tree, fs.accounts(), fs.tools(facts.Config.SearchPath())
+	// The fork is this image's alone, so that a lock can watch what is asked of it.
+	facts.Files, facts.Accounts, facts.Tools = fs.tree.Fork(), fs.accounts(), fs.tools(facts.Config.SearchPath())
 	return facts, nil
+}
+
+// stack is a layer with all below it, which every image that starts so shares.
+type stack struct {
+	mu  sync.Mutex
+	fs  *rootFS
+	err error
+}
+
+type stackKey struct {
+	arch  string
+	below *stack
+	layer v1.Hash
+}
+
+// unpack lays the layer over the files below it, once. If it could not be had, the next image tries, from its own repository.
+func (s *stack) unpack(below *rootFS, layer func() (*listing, error)) (*rootFS, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.fs == nil && s.err == nil {
+		l, err := layer()
+		if err != nil {
+			return nil, err
+		}
+		s.fs, s.err = below.with(l)
+	}
+	return s.fs, s.err
 }
 
 func newConfig(c v1.Config) *image.Config {
@@ -42,45 +97,19 @@ func newConfig(c v1.Config) *image.Config {
 	env := slices.DeleteFunc(slices.Clone(c.Env), func(variable string) bool { return !strings.Contains(variable, "=") })
 	return &image.Config{
 		Entrypoint: orNil(c.Entrypoint), Cmd: orNil(c.Cmd), Env: orNil(env), User: c.User, WorkingDir: c.WorkingDir,
-		Volumes: slices.Sorted(maps.Keys(c.Volumes)),
+		Volumes: slices.Sorted(maps.Keys(c.Volumes)), Ports: exposedPorts(c),
 	}
 }
 
-func unpack(ctx context.Context, img v1.Image, arch string, progress io.Writer) (*rootFS, error) {
-	layers, err := img.Layers()
-	if err != nil {
-		return nil, err
-	}
-	fs, left := newRootFS(arch), budget{maxEntries, maxText}
-	for i, layer := range layers {
-		changes, err := scanWithRetries(ctx, layer, &left, progress)
-		if err == nil {
-			err = fs.apply(changes)
-		}
-		if errors.Is(err, errTooLarge) {
-			return nil, err
-		}
-		if err != nil {
-			return nil, fmt.Errorf("layer %d for %s: %w", i+1, arch, err)
+func exposedPorts(c v1.Config) []image.Port {
+	var ports []image.Port
+	for text := range c.ExposedPorts {
+		if port := new(image.Port); port.UnmarshalText([]byte(text)) == nil {
+			ports = append(ports, *port)
 		}
 	}
-	return fs, nil
-}
-
-// scanWithRetries starts a broken download again. Failed requests are retried by the transport.
-func scanWithRetries(ctx context.Context, layer v1.Layer, left *budget, progress io.Writer) ([]change, error) {
-	for try, before := 1, *left; ; try, *left = try+1, before {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		stream, err := layer.Uncompressed()
-		if err != nil {
-			return nil, err
-		}
-		changes, err := scanLayer(io.TeeReader(stream, progress), left)
-		_ = stream.Close() // it was only read
-		if err == nil || try == layerTries || !brokeOff(err) {
-			return changes, err
-		}
-	}
+	slices.SortFunc(ports, func(a, b image.Port) int {
+		return cmp.Or(cmp.Compare(a.Number, b.Number), cmp.Compare(a.Protocol, b.Protocol))
+	})
+	return slices.Compact(ports)
 }

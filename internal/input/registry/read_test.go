@@ -3,12 +3,15 @@ package registry
 import (
 	"archive/tar"
 	"bytes"
+	"context"
 	"debug/elf"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"reflect"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -32,9 +35,32 @@ var (
 
 type layer = []rt.Entry
 
+// memory is an origin that holds one image.
+type memory struct {
+	origin
+	v1.Image
+}
+
+func (m memory) manifest(context.Context, image.Ref, v1.Hash) (io.ReadCloser, error) {
+	data, err := m.RawManifest()
+	return io.NopCloser(bytes.NewReader(data)), err
+}
+
+func (m memory) blob(_ context.Context, _ image.Ref, digest v1.Hash) (io.ReadCloser, error) {
+	if config, _ := m.ConfigName(); digest == config {
+		data, err := m.RawConfigFile()
+		return io.NopCloser(bytes.NewReader(data)), err
+	}
+	layer, err := m.LayerByDigest(digest)
+	if err != nil {
+		return nil, err
+	}
+	return layer.Compressed()
+}
+
 func readImage(t *testing.T, img v1.Image) (*image.Facts, error) {
 	t.Helper()
-	return variant{"amd64", func() (v1.Image, error) { return img, nil }}.read(t.Context(), io.Discard)
+	return newSource(memory{Image: img}, nil).readBuild(t.Context(), image.Ref{}, build{arch: "amd64"})
 }
 
 func readLayers(t *testing.T, layers ...layer) *image.Facts {
@@ -129,6 +155,58 @@ func TestFilesAreDescribed(t *testing.T) {
 		if got, presence := facts.Stat(path); got != want || presence != image.Present {
 			t.Errorf("%s is %+v, want %+v", path, got, want)
 		}
+	}
+}
+
+func TestCapabilities(t *testing.T) {
+	const bindAndRaw, bpf = "\x00\x24\x00\x00\x00\x00\x00\x00", "\x80\x00\x00\x00\x00\x00\x00\x00"
+	for record, want := range map[string]string{
+		"\x01\x00\x00\x02" + bindAndRaw + bpf:                      "{NET_BIND_SERVICE,NET_RAW,BPF true}",
+		"\x00\x00\x00\x01" + bindAndRaw:                            "{NET_BIND_SERVICE,NET_RAW false}",
+		"\x01\x00\x00\x03" + bindAndRaw + bpf + "\xa0\x86\x01\x00": "{ false}",
+	} {
+		server := rt.File("server", 0o755, static)
+		server.PAXRecords = map[string]string{capabilityRecord: record}
+		file, _ := readLayers(t, layer{server, rt.HardLink("twin", "server")}).Stat("/twin")
+		if got := fmt.Sprint(file.Program.Capabilities); got != want {
+			t.Errorf("%q: got %s, want %s", record, got, want)
+		}
+	}
+}
+
+func TestOnlyShellScriptsKeepTheirText(t *testing.T) {
+	long := "#!/bin/sh\n" + strings.Repeat("true\n", 1000)
+	kept := layer{
+		rt.File("start", 0o700, long), rt.File("a", 0o755, "#!/usr/bin/env bash\n"), rt.File("b", 0o755, "#!/command/with-contenv sh\r\n"),
+		rt.File("lib.sh", 0o644, "log hello\n"), rt.File("plain", 0o755, "echo hello\n"), rt.File("etc/default/app", 0o644, "# Settings\n\nPORT=80\n"),
+		rt.File("envvars", 0o644, strings.Repeat("# A licence.\n", 50)+"unset HOME\n"), rt.File("etc/os-release", 0o644, "ID=debian\n"),
+	}
+	others := layer{
+		rt.File("tool", 0o755, "#!/usr/bin/python3\n"), rt.File("fish", 0o755, "#!/bin/fish\n"), rt.File("app.properties", 0o644, "password=x\n"),
+		rt.File("id_rsa", 0o600, "-----BEGIN KEY-----\n"), rt.File("etc/shadow", 0o600, "root:x:1\n"), rt.File("binary", 0o755, static),
+		rt.File("installer.sh", 0o755, "#!/bin/sh\n\x00"), rt.File("latin.sh", 0o755, "echo \xe9\n"), rt.File("huge.sh", 0o755, strings.Repeat("#", maxScript+1)),
+		rt.File("replaced.sh", 0o755, "old\n"),
+	}
+	facts := readLayers(t, slices.Concat(kept, others, layer{rt.HardLink("twin", "start")}), layer{rt.File("replaced.sh", 0o755, static)})
+	for _, entry := range append(kept, rt.File("twin", 0, long)) {
+		if got, _ := facts.Script("/" + entry.Name); got != entry.Data {
+			t.Errorf("%s has the text %q", entry.Name, got)
+		}
+	}
+	for _, entry := range others {
+		if got, known := facts.Script("/" + entry.Name); known {
+			t.Errorf("%s has the text %.20q", entry.Name, got)
+		}
+	}
+
+	var many layer
+	for i := range maxLayerScripts/maxScript + 1 {
+		many = append(many, rt.File(strconv.Itoa(i)+".sh", 0o644, strings.Repeat("#", maxScript)))
+	}
+	facts = readLayers(t, many)
+	_, first := facts.Script("/" + many[0].Name)
+	if _, last := facts.Script("/" + many[len(many)-1].Name); !first || last {
+		t.Errorf("past the bound, the first is known: %v, and the last: %v", first, last)
 	}
 }
 
@@ -258,7 +336,7 @@ type endlessLayer struct {
 	name func(i int) string
 }
 
-func (l endlessLayer) Uncompressed() (io.ReadCloser, error) {
+func (l endlessLayer) Compressed() (io.ReadCloser, error) {
 	r, w := io.Pipe()
 	go func() {
 		archive := tar.NewWriter(w)
@@ -298,10 +376,11 @@ func TestPastALimitTheFilesAreUnknown(t *testing.T) {
 func TestTheConfigIsKept(t *testing.T) {
 	config := v1.Config{
 		Entrypoint: []string{"/start"}, Cmd: []string{}, Env: []string{"A=b", "bare"}, User: "app", WorkingDir: "/srv",
-		Volumes: map[string]struct{}{"/var/log": {}, "/data": {}},
+		Volumes: map[string]struct{}{"/var/log": {}, "/data": {}}, ExposedPorts: map[string]struct{}{"8080/tcp": {}, "53/udp": {}, "8080": {}, "http": {}},
 	}
 	want := image.Config{
 		Entrypoint: []string{"/start"}, Env: []string{"A=b"}, User: "app", WorkingDir: "/srv", Volumes: []string{"/data", "/var/log"},
+		Ports: []image.Port{{Number: 53, Protocol: "UDP"}, {Number: 8080, Protocol: "TCP"}},
 	}
 	facts, err := readImage(t, rt.Image(t, "linux/amd64", config))
 	if err != nil || !reflect.DeepEqual(*facts.Config, want) {

@@ -1,88 +1,141 @@
 package registry
 
 import (
+	"bytes"
+	"cmp"
 	"context"
-	"fmt"
-	"net"
-	"net/http"
+	"io"
 	"time"
 
 	"github.com/google/go-containerregistry/pkg/authn"
 	"github.com/google/go-containerregistry/pkg/name"
+	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/google/go-containerregistry/pkg/v1/remote"
 
 	"github.com/podmend/podmend/internal/facts/image"
+	"github.com/podmend/podmend/internal/input/cache"
 )
 
-const (
-	dialTimeout = 15 * time.Second
-	// stallTimeout ends a download that has stopped. A slow one may take as long as it needs.
-	stallTimeout = time.Minute
-)
+// privateFor is how long an image counts as private before it is asked for without a login again.
+const privateFor = 24 * time.Hour
 
-// Remote returns the registries that images name, with the user's Docker credentials and helpers.
-func Remote() Source {
-	return registries{backoff: remote.Backoff{Duration: time.Second, Factor: 3, Jitter: 0.2, Steps: 4}, transport: newTransport(stallTimeout)}
-}
+// Remote returns the registries that images name, with the user's Docker credentials and helpers. c may be nil.
+func Remote(c *cache.Cache) *Source { return newSource(newRegistries(usualPatience), c) }
 
+// registries speaks to each registry as two clients, since only a refusal of the one shows that an image is private.
 type registries struct {
-	backoff   remote.Backoff // for transient errors and rate limits
-	transport http.RoundTripper
+	anonymous, loggedIn client
+	logins              logins
 }
 
-func (r registries) find(ctx context.Context, ref image.Ref) (*found, error) {
+// client is a connection with or without the user's login. Registries limit the rate of each on its own.
+type client struct {
+	*remote.Puller
+	pings *pings
+}
+
+func newRegistries(p patience) *registries {
+	r, connections := new(registries), newTransport()
+	newClient := func(auth remote.Option) client {
+		pings := &pings{next: &retrier{next: watchdog{connections, p}, patience: p}}
+		puller, err := remote.NewPuller(auth, remote.WithTransport(pings), remote.WithUserAgent("podmend"),
+			remote.WithJobs(imagesAtOnce), remote.WithRetryBackoff(remote.Backoff{Steps: 1}))
+		if err != nil {
+			panic(err) // only options that contradict each other fail
+		}
+		return client{puller, pings}
+	}
+	r.anonymous, r.loggedIn = newClient(remote.WithAuth(authn.Anonymous)), newClient(remote.WithAuthFromKeychain(&r.logins))
+	return r
+}
+
+func repositoryOf(ref image.Ref) (name.Repository, error) {
 	host, err := name.NewRegistry(ref.Registry)
+	return host.Repo(ref.Repository), err
+}
+
+func (r *registries) resolve(ctx context.Context, ref image.Ref, last target) (target, error) {
+	repository, err := repositoryOf(ref)
 	if err != nil {
-		return nil, err
+		return target{}, err
 	}
-	repository := host.Repo(ref.Repository)
-	login, err := authn.Resolve(ctx, authn.DefaultKeychain, repository)
-	if err != nil {
-		return nil, fmt.Errorf("%w: %w", errNoCredentials, err)
-	}
-	var target name.Reference = repository.Tag(ref.Tag)
+	var wanted name.Reference = repository.Tag(ref.Tag)
 	if ref.Digest != "" {
-		target = repository.Digest(ref.Digest)
+		wanted = repository.Digest(ref.Digest)
 	}
-	d, err := remote.Get(target,
-		remote.WithContext(ctx),
-		remote.WithAuth(login),
-		remote.WithTransport(r.transport),
-		remote.WithRetryBackoff(r.backoff),
-		remote.WithUserAgent("podmend"))
+	if time.Since(last.Refused) < privateFor && r.logins.has(ctx, repository) {
+		manifest, err := r.loggedIn.describe(ctx, wanted)
+		if FailureOf(err) != denied {
+			return target{manifest, last.Refused}, err
+		}
+	}
+	manifest, refusal := r.anonymous.describe(ctx, wanted)
+	if refusal == nil || !loginMayHelp(refusal) {
+		return target{Manifest: manifest}, refusal
+	}
+	if login, err := r.logins.ResolveContext(ctx, repository); err != nil || login == authn.Anonymous {
+		return target{}, cmp.Or(err, refusal)
+	}
+	var now target
+	if now.Manifest, err = r.loggedIn.describe(ctx, wanted); FailureOf(refusal) != rateLimited {
+		now.Refused = time.Now()
+	}
+	return now, err
+}
+
+// loginMayHelp includes absence, since some registries hide what they will not serve.
+func loginMayHelp(err error) bool {
+	k := FailureOf(err)
+	return k == denied || k == absent || k == rateLimited
+}
+
+// describe asks with HEAD, which Docker Hub does not count as a pull. Only a GET tells
+// why a manifest is not found, and not all registries give its digest without one.
+func (c client) describe(ctx context.Context, ref name.Reference) (v1.Descriptor, error) {
+	head, err := c.Head(ctx, ref)
+	if err == nil {
+		return *head, nil
+	}
+	if k := FailureOf(err); k != absent && k != unreadable {
+		return v1.Descriptor{}, err
+	}
+	got, err := c.Get(ctx, ref)
 	if err != nil {
-		return nil, err
+		return v1.Descriptor{}, err
 	}
-	f := &found{digest: d.Digest.String()}
-	return f, f.add(d.Descriptor, d.Image, d.ImageIndex, 0)
+	return got.Descriptor, nil
 }
 
-func newTransport(stall time.Duration) http.RoundTripper {
-	dialer := net.Dialer{Timeout: dialTimeout}
-	return &http.Transport{
-		Proxy:             http.ProxyFromEnvironment,
-		ForceAttemptHTTP2: true,
-		// An idle connection is closed before its pending read would count as a stall.
-		IdleConnTimeout: stall / 4,
-		DialContext: func(ctx context.Context, network, address string) (net.Conn, error) {
-			conn, err := dialer.DialContext(ctx, network, address)
-			if err != nil {
-				return nil, err
-			}
-			return impatientConn{conn, stall}, nil
-		},
+// download prefers the login, whose rate limit is higher, but does not let a bad one stand before a public image.
+func download[T any](ctx context.Context, r *registries, ref image.Ref, get func(client, name.Repository) (T, error)) (got T, err error) {
+	repository, err := repositoryOf(ref)
+	if err != nil {
+		return got, err
 	}
+	if r.logins.has(ctx, repository) {
+		if got, err = get(r.loggedIn, repository); FailureOf(err) != denied {
+			return got, err
+		}
+	}
+	return get(r.anonymous, repository)
 }
 
-// impatientConn fails a read that gets nothing for too long.
-type impatientConn struct {
-	net.Conn
-	stall time.Duration
+func (r *registries) manifest(ctx context.Context, ref image.Ref, digest v1.Hash) (io.ReadCloser, error) {
+	return download(ctx, r, ref, func(c client, repository name.Repository) (io.ReadCloser, error) {
+		got, err := c.Get(ctx, repository.Digest(digest.String()))
+		if err != nil {
+			return nil, err
+		}
+		return io.NopCloser(bytes.NewReader(got.Manifest)), nil
+	})
 }
 
-func (c impatientConn) Read(p []byte) (int, error) {
-	if err := c.SetReadDeadline(time.Now().Add(c.stall)); err != nil {
-		return 0, err
-	}
-	return c.Conn.Read(p)
+func (r *registries) blob(ctx context.Context, ref image.Ref, digest v1.Hash) (io.ReadCloser, error) {
+	return download(ctx, r, ref, func(c client, repository name.Repository) (io.ReadCloser, error) {
+		layer, err := c.Layer(ctx, repository.Digest(digest.String()))
+		if err != nil {
+			return nil, err
+		}
+		return layer.Compressed()
+	})
 }

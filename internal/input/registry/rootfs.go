@@ -3,6 +3,7 @@ package registry
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path"
 	"strings"
 
@@ -15,30 +16,37 @@ const (
 	opaqueMarker   = ".wh..wh..opq"
 )
 
-// rootFS is the file system that an image's layers add up to.
+// rootFS is the file system that an image's layers add up to. It does not change once it is made.
 type rootFS struct {
-	arch  string
-	tree  *image.Tree
-	clues map[string]*clues // by the real path of a regular file
+	arch    string
+	tree    *image.Tree
+	clues   map[string]*clues // by the real path of a regular file
+	size    size
+	scripts int // the size of their texts
 }
 
 func newRootFS(arch string) *rootFS {
 	return &rootFS{arch: arch, tree: image.NewWholeTree(), clues: map[string]*clues{}}
 }
 
-// apply lays a layer on top. Its whiteouts go first, as they only hide what lies below it.
-func (fs *rootFS) apply(changes []change) error {
-	for _, c := range changes {
-		fs.whiteOut(c.path)
+// with returns fs with a layer on top. Its whiteouts go first, as they only hide what lies below it.
+func (fs *rootFS) with(l *listing) (*rootFS, error) {
+	top := *fs
+	if top.size = fs.size.plus(l.Size); l.TooLarge || top.size.tooLarge() {
+		return nil, errTooLarge
 	}
-	for _, c := range changes {
-		if !strings.Contains(c.path, "/"+whiteoutPrefix) {
-			if err := fs.put(c); err != nil {
-				return err
+	top.tree, top.clues = fs.tree.Fork(), maps.Clone(fs.clues)
+	for _, c := range l.Changes {
+		top.whiteOut(c.Path)
+	}
+	for _, c := range l.Changes {
+		if !strings.Contains(c.Path, "/"+whiteoutPrefix) {
+			if err := top.put(c, l.Files[c.File]); err != nil {
+				return nil, err
 			}
 		}
 	}
-	return nil
+	return &top, nil
 }
 
 // whiteOut follows no link: a layer that hides something in a directory replaces a link of that name.
@@ -54,27 +62,31 @@ func (fs *rootFS) whiteOut(marker string) {
 	}
 }
 
-func (fs *rootFS) put(c change) error {
-	at, err := fs.place(c.path)
+func (fs *rootFS) put(c change, file image.File) error {
+	at, err := fs.place(c.Path)
 	if err != nil {
 		return err
 	}
-	file, learnt := c.file.Value(), c.clues
-	if c.hardLink != "" {
-		original, err := fs.place(c.hardLink)
+	learnt, script := c.Clues, c.Script
+	if c.HardLink != "" {
+		original, err := fs.place(c.HardLink)
 		if err != nil {
 			return err
 		}
 		var presence image.Presence
 		if file, presence = fs.tree.Stat(original); presence != image.Present || file.Type == image.Directory {
-			return fmt.Errorf("the hard link %q leads to %q, which is not a file of the image", c.path, c.hardLink)
+			return fmt.Errorf("the hard link %q leads to %q, which is not a file of the image", c.Path, c.HardLink)
 		}
 		learnt = fs.clues[original]
+		script, _ = fs.tree.Script(original)
 	}
 	if file.Program.Arch == fs.arch {
 		file.Program.Arch = ""
 	}
 	fs.tree.Put(at, file)
+	if fs.scripts += len(c.Script); script != "" && at != "/" && fs.scripts <= maxImageScripts {
+		fs.tree.PutScript(at, script)
+	}
 	if delete(fs.clues, at); learnt != nil {
 		fs.clues[at] = learnt
 	}

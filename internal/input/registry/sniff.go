@@ -24,18 +24,21 @@ const (
 
 // clues is what the content of a file tells about the image as a whole.
 type clues struct {
-	text      string // of an account file or os-release
-	hasText   bool
-	shell     string // dash or bash
-	pipefail  bool
-	busyBox   string // its version
-	gnu       bool   // one of GNU's coreutils
-	uutils    bool   // their namesake in Rust
-	coreutils string // the version that such a program or a package database gives
+	Text      string // of an account file or os-release
+	HasText   bool
+	Shell     string // dash or bash
+	Pipefail  bool
+	BusyBox   string // its version
+	GNU       bool   // one of GNU's coreutils
+	Uutils    bool   // their namesake in Rust
+	Coreutils string // the version that such a program or a package database gives
 }
 
 // sniffer reads files as they stream past, through one buffer.
-type sniffer struct{ buffer bytes.Buffer }
+type sniffer struct {
+	buffer  bytes.Buffer
+	scripts int // the size of those kept so far
+}
 
 func (s *sniffer) sniff(p string, size int64, content io.Reader) (image.Program, *clues, error) {
 	s.buffer.Reset()
@@ -46,14 +49,13 @@ func (s *sniffer) sniff(p string, size int64, content io.Reader) (image.Program,
 	case bytes.HasPrefix(head, []byte(elf.ELFMAG)):
 		return s.sniffBinary(name, size, content)
 	case bytes.HasPrefix(head, []byte("#!")):
-		line, _, _ := bytes.Cut(head[2:], []byte("\n"))
-		return image.Program{Interpreter: string(bytes.Trim(line, " \t"))}, nil, nil
+		return image.Program{Interpreter: image.Interpreter(head)}, nil, nil
 	case (name == "passwd" || name == "group" || name == "os-release") && size <= accountsSize:
 		text, err := s.readUpTo(accountsSize, content)
-		return image.Program{}, &clues{text: string(text), hasText: true}, err
+		return image.Program{}, &clues{Text: string(text), HasText: true}, err
 	}
 	if db := slices.IndexFunc(packageDatabases, func(db packageDatabase) bool { return strings.HasSuffix(p, db.path) }); db >= 0 {
-		return image.Program{}, &clues{coreutils: packageDatabases[db].coreutils(io.MultiReader(&s.buffer, content))}, nil
+		return image.Program{}, &clues{Coreutils: packageDatabases[db].coreutils(io.MultiReader(&s.buffer, content))}, nil
 	}
 	return image.Program{}, nil, nil
 }
@@ -81,15 +83,15 @@ func (s *sniffer) sniffBinary(name string, size int64, content io.Reader) (image
 	switch {
 	case size <= binarySize && has(" multi-call binary.") && busyBoxBanner().Match(data):
 		program.BusyBox = program.ELF
-		return program, &clues{busyBox: string(busyBoxBanner().FindSubmatch(data)[1])}, nil
+		return program, &clues{BusyBox: string(busyBoxBanner().FindSubmatch(data)[1])}, nil
 	case name == "dash":
-		return program, &clues{shell: name, pipefail: has("pipefail")}, nil
+		return program, &clues{Shell: name, Pipefail: has("pipefail")}, nil
 	case name == "bash", name == "sh" && has("GNU bash"):
-		return program, &clues{shell: "bash"}, nil
+		return program, &clues{Shell: "bash"}, nil
 	case name == "cp", name == "ls", name == "coreutils":
-		learnt := &clues{gnu: has("bug-coreutils@gnu.org") || has("GNU coreutils"), uutils: has("uutils")}
+		learnt := &clues{GNU: has("bug-coreutils@gnu.org") || has("GNU coreutils"), Uutils: has("uutils")}
 		if versions := versionString().FindAllSubmatch(data, 2); len(versions) == 1 {
-			learnt.coreutils = string(versions[0][1])
+			learnt.Coreutils = string(versions[0][1])
 		}
 		return program, learnt, nil
 	}

@@ -32,9 +32,9 @@ func (fs *rootFS) tools(searchPath []string) image.Tools {
 	}
 	sh, _ := fs.open("/bin/sh")
 	tools := image.Tools{
-		Shell:    sh.shell,
-		Pipefail: sh.pipefail || which("dash").pipefail,
-		BusyBox:  cmp.Or(sh.busyBox, which("busybox").busyBox),
+		Shell:    sh.Shell,
+		Pipefail: sh.Pipefail || which("dash").Pipefail,
+		BusyBox:  cmp.Or(sh.BusyBox, which("busybox").BusyBox),
 	}
 	if sh.program.BusyBox {
 		tools.Shell = "ash"
@@ -43,18 +43,18 @@ func (fs *rootFS) tools(searchPath []string) image.Tools {
 	cp, ls := which("cp"), which("ls")
 	packaged, released := fs.packagedCoreutils(), releaseCoreutils[fs.release()]
 	isGNU := func(f opened) bool {
-		return f.program.ELF && !f.program.BusyBox && !f.uutils && (f.gnu || released != "")
+		return f.program.ELF && !f.program.BusyBox && !f.Uutils && (f.GNU || released != "")
 	}
 	if isGNU(cp) && isGNU(ls) {
-		tools.GNU, tools.Coreutils = true, cmp.Or(packaged, cp.coreutils, released)
+		tools.GNU, tools.Coreutils = true, cmp.Or(packaged, cp.Coreutils, released)
 	}
 	return tools
 }
 
 func (fs *rootFS) packagedCoreutils() string {
 	for _, db := range packageDatabases {
-		if file, _ := fs.open(db.path); file.coreutils != "" {
-			return file.coreutils
+		if file, _ := fs.open(db.path); file.Coreutils != "" {
+			return file.Coreutils
 		}
 	}
 	return ""
@@ -64,7 +64,7 @@ func (fs *rootFS) packagedCoreutils() string {
 func (fs *rootFS) release() string {
 	file, _ := fs.open("/etc/os-release")
 	values := map[string]string{}
-	for line := range strings.Lines(file.text) {
+	for line := range strings.Lines(file.Text) {
 		key, value, _ := strings.Cut(strings.TrimSpace(line), "=")
 		values[key] = strings.Trim(value, `"'`)
 	}

@@ -1,0 +1,34 @@
+package app
+
+import (
+	"context"
+	"slices"
+
+	"github.com/podmend/podmend/internal/facts/image"
+	"github.com/podmend/podmend/internal/input/registry"
+	"github.com/podmend/podmend/internal/manifest"
+)
+
+// Pull reads the images that neither config nor lock describes, and has the apps judged with them.
+// An image that cannot be read before ctx ends stays unknown, which is no error.
+func (in *Input) Pull(ctx context.Context, from *registry.Source) ([]*registry.Pulled, error) {
+	var wanted wants
+	for _, a := range in.Apps {
+		own, err := manifest.ReadEach(a.ownLocks(), image.ReadLock)
+		if err != nil {
+			return nil, err
+		}
+		wanted.add(a, image.NewStore(a.config.Images, slices.Concat(a.locks, own), a.config.Mirrors).Describes)
+	}
+	pulled := from.Pull(ctx, wanted.list())
+	lock := image.Lock{Pulled: true}
+	for _, p := range pulled {
+		if p.Entry != nil {
+			lock.Images = append(lock.Images, *p.Entry)
+		}
+	}
+	for i := range in.Apps {
+		in.Apps[i].locks = append(slices.Clip(in.Apps[i].locks), lock)
+	}
+	return pulled, nil
+}

@@ -1,0 +1,84 @@
+package registry
+
+import (
+	"bytes"
+	"context"
+	"encoding/gob"
+	"io"
+	"sync"
+
+	v1 "github.com/google/go-containerregistry/pkg/v1"
+	"github.com/google/go-containerregistry/pkg/v1/partial"
+
+	"github.com/podmend/podmend/internal/facts/image"
+)
+
+const (
+	// listingFormat is in the key of a cached listing. Count it up when a scan records anything else than before.
+	listingFormat = "listing 1 "
+	// layerTries is how often a download that breaks off is begun.
+	layerTries = 3
+)
+
+// listing returns what a layer holds, from the cache if it is there.
+func (s *Source) listing(ctx context.Context, at image.Ref, digest v1.Hash) (*listing, error) {
+	reading := s.reading.Get(digest, func() *sync.Mutex { return new(sync.Mutex) })
+	reading.Lock()
+	defer reading.Unlock()
+
+	key := listingFormat + digest.String()
+	if data, ok := s.cache.Get(key); ok {
+		if l := new(listing); gob.NewDecoder(bytes.NewReader(data)).Decode(l) == nil {
+			return l, nil
+		}
+	}
+	l, err := s.download(ctx, at, digest)
+	if err != nil || s.cache == nil {
+		return l, err
+	}
+	// Unlike JSON, gob keeps names that are not UTF-8.
+	var data bytes.Buffer
+	if err := gob.NewEncoder(&data).Encode(l); err != nil {
+		return nil, err
+	}
+	s.cache.Put(key, data.Bytes())
+	return l, nil
+}
+
+// download starts again when a layer breaks off. Failed requests are retried by the transport.
+func (s *Source) download(ctx context.Context, at image.Ref, digest v1.Hash) (*listing, error) {
+	s.downloads <- struct{}{}
+	defer func() { <-s.downloads }()
+	for try := 1; ; try++ {
+		blob, err := s.origin.blob(ctx, at, digest)
+		if err != nil {
+			return nil, err
+		}
+		l, err := s.scanBlob(ctx, blob)
+		_ = blob.Close() // it was only read
+		if err == nil || try == layerTries || !brokeOff(err) {
+			return l, err
+		}
+	}
+}
+
+func (s *Source) scanBlob(ctx context.Context, blob io.Reader) (*listing, error) {
+	layer, err := partial.CompressedToLayer(openLayer{blob: blob})
+	if err != nil {
+		return nil, err
+	}
+	archive, err := layer.Uncompressed()
+	if err != nil {
+		return nil, err
+	}
+	defer archive.Close()
+	return scanLayer(io.TeeReader(archive, meter{ctx, &s.Progress}))
+}
+
+// openLayer is just enough of a layer for the library to tell its compression and undo it.
+type openLayer struct {
+	partial.CompressedLayer
+	blob io.Reader
+}
+
+func (l openLayer) Compressed() (io.ReadCloser, error) { return io.NopCloser(l.blob), nil }

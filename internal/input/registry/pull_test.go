@@ -1,0 +1,320 @@
+package registry
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	v1 "github.com/google/go-containerregistry/pkg/v1"
+
+	"github.com/podmend/podmend/internal/facts/image"
+	"github.com/podmend/podmend/internal/input/cache"
+	rt "github.com/podmend/podmend/internal/input/registry/registrytest"
+)
+
+// requestLog is a meddler that only listens.
+type requestLog struct {
+	mu   sync.Mutex
+	seen []string
+}
+
+func (l *requestLog) note(_ http.ResponseWriter, r *http.Request) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.seen = append(l.seen, r.Method+" "+r.URL.Path)
+	return false
+}
+
+// take returns the requests since its last call, sorted.
+func (l *requestLog) take() string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	defer func() { l.seen = nil }()
+	return strings.Join(slices.Sorted(slices.Values(l.seen)), ", ")
+}
+
+// refuse answers as a registry does, or without a code as any server would.
+func refuse(w http.ResponseWriter, status int, code string) bool {
+	if w.WriteHeader(status); code != "" {
+		fmt.Fprintf(w, `{"errors": [{"code": %q}]}`, code)
+	}
+	return true
+}
+
+func withCache(t *testing.T) newRun {
+	t.Helper()
+	t.Setenv("PODMEND_CACHE", t.TempDir())
+	c, err := cache.Open()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return runs(hasty, c)
+}
+
+func pullOne(t *testing.T, source newRun, w Want) *Pulled {
+	t.Helper()
+	return source().Pull(t.Context(), []Want{w})[0]
+}
+
+// outcome puts a pull into words.
+func outcome(p *Pulled) string {
+	var words []string
+	add := func(when bool, word string) {
+		if when {
+			words = append(words, word)
+		}
+	}
+	if e := p.Entry; e != nil {
+		add(len(e.Platforms) > 0, "read")
+		add(e.Private, "private")
+		add(e.Absent != "", "no "+string(e.Absent))
+		add(e.Nearest != "", "but "+e.Nearest)
+		add(!e.Fresh, "perhaps")
+	}
+	add(p.Err != nil, string(FailureOf(p.Err)))
+	return strings.Join(words, " ")
+}
+
+func TestASharedLayerIsDownloadedOnceAndAWarmRunAsksOnceForEachTag(t *testing.T) {
+	var log requestLog
+	_, host := serve(t, log.note)
+	source := withCache(t)
+	base := rt.Layer(t, rt.Tar(t, rt.File("bin/\xff", 0o755, static), rt.File("etc/passwd", 0o644, "app:x:7:7::/:\n"), rt.File("start", 0o755, "#!/bin/sh\n")))
+	baseDigest, _ := base.Digest()
+	var wants []Want
+	warm := []string{"GET /v2/"}
+	for i := range 20 {
+		name := "app" + strconv.Itoa(i)
+		own := rt.Layer(t, rt.Tar(t, rt.File("bin/"+name, 0o755, "")))
+		layers := [][]v1.Layer{{base, own}, {own, base}}[i%2]
+		index := rt.Index(t, rt.Image(t, "linux/amd64", v1.Config{}, layers...))
+		rt.Push(t, host+"/"+name+":1", index)
+		digest, _ := index.Digest()
+		wants = append(wants, want(t, host+"/"+name+":1"), want(t, host+"/"+name+":2@"+digest.String()))
+		warm = append(warm, "HEAD /v2/"+name+"/manifests/1")
+	}
+	slices.Sort(warm)
+	run := func() string {
+		for i, p := range source().Pull(t.Context(), wants) {
+			if outcome(p) != "read" {
+				t.Fatalf("got %+v", p)
+			}
+			facts := p.Entry.Platforms[0]
+			names, _ := facts.List("/bin")
+			_, script := facts.Script("/start")
+			if _, user := facts.User("app"); !reflect.DeepEqual(names, []string{"app" + strconv.Itoa(i/2), "\xff"}) || user != image.Present || !script {
+				t.Fatalf("%s has %q, a user of presence %d, and a script: %v", p.Ref, names, user, script)
+			}
+		}
+		return log.take()
+	}
+	if got := strings.Count(run(), baseDigest.String()); got != 1 {
+		t.Errorf("the base was asked for %d times", got)
+	}
+	if got := run(); got != strings.Join(warm, ", ") {
+		t.Errorf("a warm run asked %s", got)
+	}
+
+	entries, _ := filepath.Glob(filepath.Join(os.Getenv("PODMEND_CACHE"), "*", "*"))
+	for _, path := range entries {
+		if err := os.Truncate(path, 40); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got := strings.Count(run(), baseDigest.String()); got != 1 {
+		t.Errorf("after damage to the cache, the base was asked for %d times", got)
+	}
+}
+
+func TestTheCacheStandsInForARegistryThatFails(t *testing.T) {
+	var status atomic.Int32
+	_, host := serve(t, func(w http.ResponseWriter, r *http.Request) bool {
+		if status.Load() < 0 {
+			<-r.Context().Done()
+		}
+		return status.Load() > 0 && refuse(w, int(status.Load()), "")
+	})
+	source := withCache(t)
+	rt.Push(t, host+"/app:1", rt.Simple(t))
+	pullOne(t, source, want(t, host+"/app:1"))
+	for code, failure := range map[int32]Failure{403: denied, 404: absent, 429: rateLimited, 502: unreachable, -1: timedOut} {
+		status.Store(code)
+		ctx, cancel := context.WithTimeout(t.Context(), map[bool]time.Duration{true: 50 * time.Millisecond, false: time.Minute}[code < 0])
+		pulled := source().Pull(ctx, []Want{want(t, host+"/app:1"), want(t, host+"/app:2")})
+		cancel()
+		if cached, other := outcome(pulled[0]), outcome(pulled[1]); cached != "read perhaps "+string(failure) || other != string(failure) {
+			t.Errorf("status %d: got %q and %q", code, cached, other)
+		}
+	}
+}
+
+func TestAMovedTagIsNeverJudgedByItsOldImage(t *testing.T) {
+	var broken atomic.Bool
+	_, host := serve(t, func(w http.ResponseWriter, r *http.Request) bool {
+		return broken.Load() && strings.Contains(r.URL.Path, "/blobs/") && refuse(w, http.StatusBadGateway, "")
+	})
+	source := withCache(t)
+	rt.Push(t, host+"/app:1", rt.Simple(t))
+	pullOne(t, source, want(t, host+"/app:1"))
+	rt.Push(t, host+"/app:1", rt.Simple(t, rt.Dir("new", 0o755)))
+	broken.Store(true)
+	if got := outcome(pullOne(t, source, want(t, host+"/app:1"))); got != "unreachable" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestOnlyTheRegistrysOwnWordProvesAnAbsence(t *testing.T) {
+	source, host := serve(t, func(w http.ResponseWriter, r *http.Request) bool {
+		return strings.Contains(r.URL.Path, "/proxied/") && refuse(w, http.StatusNotFound, "") ||
+			strings.Contains(r.URL.Path, "/closed/") && refuse(w, http.StatusForbidden, "DENIED")
+	})
+	rt.Push(t, host+"/team/app:2.6.0", rt.Simple(t))
+	for _, test := range []struct{ name, mirror, want string }{
+		{"team/app:v2.6.0", "", "no tag but 2.6.0"},
+		{"team/app@sha256:" + strings.Repeat("1", 64), "", "no digest"},
+		{"team/ap:2.6.0", "", "no repository"},
+		{"proxied/app:1", "", "absent"},
+		{"closed/app:1", "", "denied"},
+		{"team/app:9", "mirror", "no tag"},
+		{"team/app:9", "closed", "absent"},
+		{"mirror/app:9", "mirror", "absent"},
+	} {
+		w := want(t, host+"/"+test.name)
+		if test.mirror != "" {
+			w.Mirrors = []image.Mirror{{From: host + "/team", To: host + "/" + test.mirror}}
+		}
+		if got := outcome(pullOne(t, source, w)); got != test.want {
+			t.Errorf("%+v: got %q", test, got)
+		}
+	}
+}
+
+// tokenService makes a registry hand out tokens, and hide the repositories that start with private from those without a login.
+func tokenService(hidden int) meddler {
+	return func(w http.ResponseWriter, r *http.Request) bool {
+		user, password, _ := r.BasicAuth()
+		switch token := r.Header.Get("Authorization"); {
+		case r.URL.Path == "/token" && user != "" && password != "right":
+			return refuse(w, http.StatusUnauthorized, "UNAUTHORIZED")
+		case r.URL.Path == "/token":
+			fmt.Fprintf(w, `{"token": "of-%s"}`, user)
+			return true
+		case token == "":
+			w.Header().Set("WWW-Authenticate", `Bearer realm="http://`+r.Host+`/token"`)
+			return refuse(w, http.StatusUnauthorized, "UNAUTHORIZED")
+		default:
+			return strings.HasPrefix(r.URL.Path, "/v2/private") && token != "Bearer of-me" && refuse(w, hidden, "NAME_UNKNOWN")
+		}
+	}
+}
+
+func logIn(t *testing.T, host, password string) {
+	t.Helper()
+	config := fmt.Sprintf(`{"auths": {%q: {"username": "me", "password": %q}}}`, host, password)
+	if err := os.WriteFile(filepath.Join(os.Getenv("DOCKER_CONFIG"), "config.json"), []byte(config), 0o600); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestAnImageThatNeededTheLoginIsPrivate(t *testing.T) {
+	for _, test := range []struct {
+		hidden                   int
+		password                 string
+		public, private, missing string
+	}{
+		{http.StatusForbidden, "", "read", "denied", "no repository perhaps"},
+		{http.StatusNotFound, "", "read", "no repository perhaps", "no repository perhaps"},
+		{http.StatusForbidden, "wrong", "read", "denied", "denied"},
+		{http.StatusForbidden, "right", "read", "read private", "no repository"},
+		{http.StatusNotFound, "right", "read", "read private", "no repository"},
+	} {
+		source, host := serve(t, tokenService(test.hidden))
+		rt.Push(t, host+"/public:1", rt.Simple(t))
+		rt.Push(t, host+"/private:1", rt.Simple(t, rt.Dir("own", 0o755)))
+		if test.password != "" {
+			logIn(t, host, test.password)
+		}
+		for name, wanted := range map[string]string{"public": test.public, "private": test.private, "missing": test.missing} {
+			if got := outcome(pullOne(t, source, want(t, host+"/"+name+":1"))); got != wanted {
+				t.Errorf("%s with %d and the password %q: got %q, want %q", name, test.hidden, test.password, got, wanted)
+			}
+		}
+	}
+}
+
+func TestAPrivateImageIsAskedForOnceAndMayTurnPublic(t *testing.T) {
+	var log requestLog
+	var public atomic.Bool
+	_, host := serve(t, func(w http.ResponseWriter, r *http.Request) bool {
+		return log.note(w, r) || !public.Load() && tokenService(http.StatusForbidden)(w, r)
+	})
+	source, app := withCache(t), want(t, host+"/private:1")
+	rt.Push(t, app.Ref.String(), rt.Simple(t))
+	logIn(t, host, "right")
+	pullOne(t, source, app)
+	log.take()
+	if got, asked := outcome(pullOne(t, source, app)), log.take(); got != "read private" || strings.Count(asked, "/manifests/") != 1 {
+		t.Errorf("got %q by %s", got, asked)
+	}
+	public.Store(true)
+	if now, err := newRegistries(hasty).resolve(t.Context(), app.Ref, target{Refused: time.Now().Add(-privateFor)}); err != nil || !now.Refused.IsZero() {
+		t.Errorf("a day later: got %+v (%v)", now, err)
+	}
+}
+
+func TestRetryAfterIsHeededWithinABound(t *testing.T) {
+	for header, wanted := range map[string]string{
+		"1": "read", "3600": "rate limited", time.Now().Add(time.Hour).UTC().Format(http.TimeFormat): "rate limited",
+	} {
+		var refusedAt atomic.Pointer[time.Time]
+		source, host := serve(t, func(w http.ResponseWriter, r *http.Request) bool {
+			if r.URL.Path != "/v2/" && refusedAt.CompareAndSwap(nil, new(time.Now())) {
+				w.Header().Set("Retry-After", header)
+				return refuse(w, http.StatusTooManyRequests, "")
+			}
+			if at := refusedAt.Load(); at != nil && time.Since(*at) < time.Second {
+				t.Errorf("Retry-After: %s was not heeded", header)
+			}
+			return false
+		})
+		rt.Push(t, host+"/app:1", rt.Simple(t))
+		if got := outcome(pullOne(t, source, want(t, host+"/app:1"))); got != wanted {
+			t.Errorf("Retry-After: %s gave %q", header, got)
+		}
+	}
+}
+
+func TestASilentRegistryIsGivenUp(t *testing.T) {
+	var asked atomic.Int32
+	_, host := serve(t, func(_ http.ResponseWriter, r *http.Request) bool {
+		if r.URL.Path != "/v2/" {
+			asked.Add(1)
+			<-r.Context().Done()
+		}
+		return false
+	})
+	var wants []Want
+	for i := range 200 {
+		wants = append(wants, want(t, host+"/app:"+strconv.Itoa(i)))
+	}
+	p := hasty
+	p.answer = 300 * time.Millisecond
+	for _, pulled := range runs(p, nil)().Pull(t.Context(), wants) {
+		if outcome(pulled) != "unreachable" || !strings.Contains(pulled.Err.Error(), "sent nothing") {
+			t.Fatalf("got %v", pulled.Err)
+		}
+	}
+	if got := asked.Load(); got > hopelessAfter+imagesAtOnce {
+		t.Errorf("it was asked %d times", got)
+	}
+}
