@@ -1,0 +1,225 @@
+package apiserver
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/podmend/podmend/internal/manifest"
+)
+
+func (r *review) barePod(root manifest.Value) {
+	spec := root.Get("spec")
+	r.pod(root)
+	r.hostNames(spec)
+	if policy := spec.Get("restartPolicy"); policy.Text() != "" {
+		r.among(policy, "Always", "OnFailure", "Never")
+	}
+	// A pod that was read from a cluster may have got some since.
+	if !root.Has("metadata", "uid") {
+		r.noDebuggers(spec)
+	}
+	if node := spec.Get("nodeName"); node.Text() != "" && spec.Get("schedulingGates").Len() > 0 {
+		r.invalid(node, "may not be set beside schedulingGates")
+	}
+}
+
+// template checks the pod of a controller. Only a StatefulSet has claims.
+func (r *review) template(template manifest.Value, claims *manifest.Value) {
+	spec := template.Get("spec")
+	r.labelsAndAnnotations(template.Get("metadata"))
+	r.pod(template)
+	r.noDebuggers(spec)
+	volumes := namesIn("name", spec.Get("volumes"))
+	if claims == nil {
+		r.hostNames(spec) // A StatefulSet overwrites them.
+	} else {
+		volumes.lists = append(volumes.lists, *claims)
+		for _, claim := range claims.Items() {
+			volumes.add(claim.Get("metadata", "name"))
+		}
+	}
+	// This is not asked of a bare pod, to which a webhook may add volumes before it is validated.
+	for _, c := range containers(spec) {
+		for _, name := range slices.Concat(c.Get("volumeMounts").Each("name"), c.Get("volumeDevices").Each("name")) {
+			r.refers(name, volumes, "a volume of the pod")
+		}
+	}
+}
+
+func (r *review) hostNames(spec manifest.Value) {
+	r.optional(spec.Get("hostname"), dnsLabel)
+	r.optional(spec.Get("subdomain"), dnsLabel)
+}
+
+func (r *review) noDebuggers(spec manifest.Value) {
+	if list := spec.Get("ephemeralContainers"); list.Len() > 0 {
+		r.invalid(list, "can only be added to a running pod")
+	}
+}
+
+// pod checks what pods and their templates have in common.
+func (r *review) pod(pod manifest.Value) {
+	spec, earlier := pod.Get("spec"), seen{}
+	for _, c := range containers(spec) {
+		if name := c.Get("name"); name.Text() != "" {
+			r.unique(earlier, name.Text(), name)
+		}
+		r.inPod(c, spec)
+	}
+	for _, c := range spec.Get("initContainers").Items() {
+		r.initContainer(c)
+		r.hostPorts([]manifest.Value{c}) // They run one at a time.
+	}
+	main := spec.Get("containers").Items()
+	r.hostPorts(main)
+	for _, c := range main {
+		r.mainContainer(c, spec)
+	}
+	if spec.TextOf("serviceAccountName") == "" {
+		r.optional(spec.Get("serviceAccount"), dnsName)
+	}
+	if servers := spec.Get("dnsConfig", "nameservers"); spec.TextOf("dnsPolicy") == "None" && spec.Has("dnsConfig") && isEmpty(servers) {
+		r.missing(servers, "it is needed when dnsPolicy is None")
+	}
+	r.spreadConstraints(spec.Get("topologySpreadConstraints"))
+	r.podResources(spec)
+	r.volumes(spec)
+	r.isolation(pod)
+}
+
+func containers(spec manifest.Value) []manifest.Value {
+	return append(spec.Get("initContainers").Items(), spec.Get("containers").Items()...)
+}
+
+// names are what a reference may name, and the lists that declare them.
+type names struct {
+	lists  []manifest.Value
+	fields []manifest.Value
+	known  map[string]bool
+}
+
+func namesIn(key string, lists ...manifest.Value) names {
+	n := names{lists: lists, known: map[string]bool{}}
+	for _, list := range lists {
+		for _, name := range list.Each(key) {
+			n.add(name)
+		}
+	}
+	return n
+}
+
+func (n *names) add(name manifest.Value) {
+	n.fields, n.known[name.Text()] = append(n.fields, name), true
+}
+
+func containerNames(spec manifest.Value) names {
+	return namesIn("name", spec.Get("initContainers"), spec.Get("containers"))
+}
+
+// refers checks that a name is declared.
+func (r *review) refers(name manifest.Value, declared names, what string) {
+	if text := name.Text(); text != "" && !declared.known[text] {
+		r.add(Refusal{Reason: Invalid, At: name, Detail: "must name " + what, Choices: declared.texts(), Others: declared.lists})
+	}
+}
+
+func (n *names) texts() []string {
+	texts := make([]string, len(n.fields))
+	for i, name := range n.fields {
+		texts[i] = name.Text()
+	}
+	return texts
+}
+
+// inPod checks how any container agrees with its pod.
+func (r *review) inPod(c, spec manifest.Value) {
+	const usualGrace = 30
+	if c.Has("lifecycle") {
+		grace := spec.Get("terminationGracePeriodSeconds")
+		for _, hook := range c.Get("lifecycle").Entries() {
+			if seconds, most := hook.Get("sleep", "seconds"), integerOr(grace, usualGrace); hook.Has("sleep") && integerOr(seconds, 0) > most && most >= 0 {
+				r.invalid(seconds, fmt.Sprintf("may not exceed terminationGracePeriodSeconds, which is %d", most), grace)
+			}
+		}
+	}
+	if c.Has("resources", "claims") && !r.before(34) {
+		declared := namesIn("name", spec.Get("resourceClaims"))
+		for _, name := range c.Get("resources", "claims").Each("name") {
+			r.refers(name, declared, "one of the pod's resourceClaims")
+		}
+	}
+	if c.Has("resizePolicy") && spec.TextOf("restartPolicy") == "Never" && !r.before(33) {
+		for _, policy := range c.Get("resizePolicy").Each("restartPolicy") {
+			if policy.Text() == "RestartContainer" {
+				r.invalid(policy, "must be NotRequired in a pod that is never restarted")
+			}
+		}
+	}
+}
+
+func (r *review) initContainer(c manifest.Value) {
+	policy := c.Get("restartPolicy")
+	if policy.Text() == "Always" {
+		return
+	}
+	r.absent(c, "may only be set in an init container whose restartPolicy is Always", policy,
+		"lifecycle", "livenessProbe", "readinessProbe", "startupProbe")
+	if policy.Exists() && r.hasOnlySidecars() {
+		r.byVersion(func() { r.invalid(policy, "must be Always before Kubernetes 1.35") })
+	}
+}
+
+func (r *review) mainContainer(c, spec manifest.Value) {
+	if c.Has("restartPolicy") && r.hasOnlySidecars() {
+		r.byVersion(func() {
+			r.invalid(c.Get("restartPolicy"), "may only be set for an init container before Kubernetes 1.35")
+		})
+	}
+	if !spec.Has("hostNetwork") || !isTrue(spec.Get("hostNetwork")) {
+		return
+	}
+	for _, port := range c.Get("ports").Items() {
+		host, own := port.Get("hostPort"), port.Get("containerPort")
+		if number := integerOr(own, 0); !isEmpty(host) && integerOr(host, 0) != number {
+			r.invalid(host, fmt.Sprintf("must equal containerPort, which is %d, when hostNetwork is true", number), own)
+		}
+	}
+}
+
+// hasOnlySidecars reports whether a container's restartPolicy serves only to mark a sidecar.
+func (r *review) hasOnlySidecars() bool { return !r.before(29) && r.before(35) }
+
+// hostPorts checks containers that run at the same time.
+func (r *review) hostPorts(together []manifest.Value) {
+	earlier := seen{}
+	for _, c := range together {
+		for _, host := range c.Get("ports").Each("hostPort") {
+			if port := host.Parent(); !isEmpty(host) {
+				r.unique(earlier, portIdentity(host, port)+port.TextOf("hostIP"), host, port.Get("protocol"))
+			}
+		}
+	}
+}
+
+// portIdentity joins a number and the protocol of its port.
+func portIdentity(number, port manifest.Value) string {
+	text := number.Text()
+	if n, ok := integer(number); ok {
+		text = strconv.FormatInt(n, 10)
+	}
+	return text + "/" + cmp.Or(port.TextOf("protocol"), "TCP") + "/"
+}
+
+func (r *review) searchDomains(list manifest.Value) {
+	for _, domain := range list.Items() {
+		text := strings.TrimSuffix(domain.Text(), ".")
+		// Since 1.33 a domain may be the root, or have underscores.
+		relaxed := domain.Text() == "." || dnsName.valid(strings.ReplaceAll(text, "_", "x"))
+		if !dnsName.valid(text) && (!relaxed || r.before(33)) {
+			r.invalid(domain, "must be "+dnsName.description)
+		}
+	}
+}
