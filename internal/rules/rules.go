@@ -9,6 +9,7 @@ import (
 	"github.com/podmend/podmend/internal/rules/entrypoint"
 	"github.com/podmend/podmend/internal/rules/fsgroup"
 	"github.com/podmend/podmend/internal/rules/hostpath"
+	"github.com/podmend/podmend/internal/rules/images"
 	"github.com/podmend/podmend/internal/rules/mount"
 	"github.com/podmend/podmend/internal/rules/protocol"
 	"github.com/podmend/podmend/internal/rules/pull"
@@ -16,7 +17,7 @@ import (
 	"github.com/podmend/podmend/internal/rules/toolinstall"
 )
 
-var all = slices.Concat(toolinstall.Rules, entrypoint.Rules, protocol.Rules, fsgroup.Rules, pull.Rules, hostpath.Rules, mount.Rules)
+var all = slices.Concat(toolinstall.Rules, entrypoint.Rules, protocol.Rules, fsgroup.Rules, images.Rules, pull.Rules, hostpath.Rules, mount.Rules)
 
 // All returns every rule, in the order of the manual.
 func All() rule.Set {

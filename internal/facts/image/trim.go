@@ -23,6 +23,24 @@ func (c *Config) SearchPath() []string {
 	return slices.DeleteFunc(strings.Split(list, ":"), func(dir string) bool { return !path.IsAbs(dir) })
 }
 
+// CommandPaths returns the absolute paths at which the runtime looks for the image's own command.
+func (c *Config) CommandPaths() []string {
+	switch command := slices.Concat(c.Entrypoint, c.Cmd); {
+	case len(command) == 0:
+		return nil
+	case path.IsAbs(command[0]):
+		return command[:1]
+	case strings.Contains(command[0], "/"):
+		return []string{path.Join("/", c.WorkingDir) + "/" + command[0]}
+	default:
+		var paths []string
+		for _, dir := range c.SearchPath() {
+			paths = append(paths, dir+"/"+command[0])
+		}
+		return paths
+	}
+}
+
 // Trim returns e with only the files worth keeping in a lock: enough to answer
 // alike all that was asked since Watch, and what any pod is likely to reach.
 func (e Entry) Trim() Entry {
@@ -50,9 +68,8 @@ type trimmer struct {
 }
 
 func (t trimmer) keepUsual(config *Config) {
-	workingDir := path.Join("/", config.WorkingDir)
 	t.list("/", true)
-	t.list(t.follow(workingDir), false)
+	t.list(t.follow(path.Join("/", config.WorkingDir)), false)
 	t.follow("/bin/sh")
 	for _, dir := range config.SearchPath() {
 		dir = t.follow(dir)
@@ -62,11 +79,8 @@ func (t trimmer) keepUsual(config *Config) {
 			t.follow(path.Join(dir, name))
 		}
 	}
-	if command := slices.Concat(config.Entrypoint, config.Cmd); len(command) > 0 && strings.Contains(command[0], "/") {
-		if !path.IsAbs(command[0]) {
-			command[0] = workingDir + "/" + command[0]
-		}
-		t.follow(command[0])
+	for _, p := range config.CommandPaths() {
+		t.follow(p)
 	}
 }
 

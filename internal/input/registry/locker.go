@@ -178,11 +178,11 @@ func (l *Locker) lacksPlatform(ctx context.Context, j *job) bool {
 	published := j.entry.Published
 	if len(unlocked) > 0 && len(published.Builds) == 0 && l.find(ctx, j) {
 		builds, err := l.Source.builds(ctx, j.found.at, j.found.Manifest, 0)
-		if published.Builds = platforms(builds); err != nil {
+		if published.Builds, published.Index = platforms(builds), j.found.Manifest.MediaType.IsIndex(); err != nil {
 			j.Err = explain(err)
 		}
 	}
-	return slices.ContainsFunc(unlocked, published.BuiltFor)
+	return published.Index && slices.ContainsFunc(unlocked, published.BuiltFor)
 }
 
 func (j *job) pending() bool { return j.State != Current && j.Err == nil && !j.isRead }

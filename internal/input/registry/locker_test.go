@@ -139,6 +139,19 @@ func TestTheVariantIsTheOneThatContainerdPicks(t *testing.T) {
 	}
 }
 
+func TestACrossBuildCountsForTheArchitectureOfItsCommand(t *testing.T) {
+	source, host := serve(t, nil)
+	layer := rt.Layer(t, rt.Tar(t, rt.File("bin/app", 0o755, rt.ELF(elf.EM_AARCH64, "")), rt.File("bin/own", 0o755, static)))
+	for command, builds := range map[string]string{"app": "linux/amd64 linux/arm64", "/bin/own": "linux/amd64"} {
+		rt.Push(t, host+"/app:1", rt.Image(t, "linux/amd64", v1.Config{Cmd: []string{command}}, layer))
+		lock, _ := update(t, source, image.Lock{}, want(t, host+"/app:1", "arm64"))
+		_, again := update(t, source, lock, want(t, host+"/app:1", "arm64"))
+		if got := strings.Join(lock.Images[0].Builds, " "); got != builds || again[0].State != Current {
+			t.Errorf("%s: got %s, and then %+v", command, got, again)
+		}
+	}
+}
+
 func TestALockedDigestIsNotAskedFor(t *testing.T) {
 	var log requestLog
 	source, host := serve(t, log.note)

@@ -34,10 +34,30 @@ func (s *Source) read(ctx context.Context, want Want, f found) (entry image.Entr
 		}
 		entry.Platforms = append(entry.Platforms, facts)
 	}
+	// An image without an index is pulled to any node, and a cross-build often bears its builder's architecture.
+	if !entry.Index && len(entry.Platforms) == 1 {
+		if arch := foreignArch(entry.Platforms[0]); arch != "" {
+			entry.Builds = append(entry.Builds, "linux/"+arch)
+		}
+	}
 	if len(entry.Platforms) == 0 {
 		omitted = errNotLinux
 	}
 	return entry, omitted, nil
+}
+
+// foreignArch returns the architecture of the image's command, or else of its shell, if that is not the image's own.
+func foreignArch(facts *image.Facts) string {
+	if facts.Files == nil {
+		return ""
+	}
+	for _, candidate := range append(facts.Config.CommandPaths(), "/bin/sh") {
+		end, _ := facts.Files.Resolve(candidate)
+		if file, _ := facts.Stat(end); file.Program.ELF {
+			return file.Program.Arch
+		}
+	}
+	return ""
 }
 
 // readBuild returns all facts of a build. With errTooLarge they are valid, but for the files.

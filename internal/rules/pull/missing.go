@@ -18,11 +18,12 @@ var missingRule = &rule.Rule{
 	Step:   finding.Pull,
 	Pod:    checkMissing,
 	Doc: rule.Doc{
-		Finds: "A pod that lacks the pull secret which the config, or another pod in its namespace, uses for the same private registry.",
+		Finds: "A pod that lacks the pull secret which the config, or another pod in its namespace, uses for the same private registry, or any secret for an image that needs a login.",
 		Why: "The kubelet pulls with only the secrets of the pod, or else of its ServiceAccount. " +
 			"Hook Jobs and sidecars are often forgotten, and work until they land on a node that has not cached the image. " +
 			"On a shared host such as Docker Hub or ghcr.io the owner must match too. " +
-			"A Secret for a private registry that nothing names counts as well: a reference to it is then missing or misspelt.",
+			"A Secret for a private registry that nothing names counts as well: a reference to it is then missing or misspelt. " +
+			"So does an image that `--pull` or `lock` could read only with your login, when the pod's own list or its ServiceAccount is known.",
 		Repair: "Adds the secret to the pod, with those that its ServiceAccount gave it, which a list of its own would hide. " +
 			"That is safe when `registries` in the config asks for it, the pod lists a secret already, or its account is in the input.",
 		Limits: "It is a warning, since the image may be public or the nodes may have a login. Public registries, ECR, GCR, Artifact Registry " +
@@ -69,8 +70,13 @@ func checkMissing(p *rule.Pass, workloadPod *workload.Pod) {
 		return
 	}
 	var reported []string
+	var withoutLogin []pullsecret.Origin
 	for _, pull := range pod.Pulls {
 		w := wantOf(p, pod, pull)
+		if len(w.secrets) == 0 && !slices.Contains(withoutLogin, pull.Origin) && lacksLogin(p, pod, pull) {
+			withoutLogin = append(withoutLogin, pull.Origin)
+			p.Report(missingLogin(pull))
+		}
 		if len(w.secrets) == 0 || slices.Contains(reported, w.secrets[0]) {
 			continue
 		}

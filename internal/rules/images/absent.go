@@ -1,0 +1,92 @@
+package images
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/podmend/podmend/internal/facts/image"
+	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/model/workload"
+	"github.com/podmend/podmend/internal/rules/finding"
+	"github.com/podmend/podmend/internal/rules/rule"
+)
+
+var absentRule = &rule.Rule{
+	Name:   "image-absent",
+	Family: "image",
+	Step:   finding.Pull,
+	Pod:    checkAbsent,
+	Doc: rule.Doc{
+		Finds: "An image whose tag, digest or repository its registry does not have.",
+		Why: "The kubelet cannot pull it. Tags are often written with a `v` too many or too few, or before the release's image is pushed. " +
+			"It is an error with `--pull`, and a warning from a lock, since the image may have been pushed since.",
+		Repair: "Names the nearest tag. Where that differs only in spelling, it is written, which is unsafe.",
+		Limits: "It needs `--pull` or a lock. A refusal proves nothing, and Docker Hub and others refuse a repository that does not exist. " +
+			"Nor does absence from a mirror or an OCI layout. Silent with `imagePullPolicy: Never`, and a warning for an operator's own container.",
+		Example: `apiVersion: podmend.dev/v1alpha1
+kind: ImageLock
+metadata:
+  name: podmend-lock
+spec:
+  images:
+    - name: registry.example.com/web:v2.6.0
+      absent: tag
+      nearest: 2.6.0
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  name: web
+spec:
+  containers:
+    - name: web
+      image: registry.example.com/web:v2.6.0
+`,
+	},
+}
+
+func checkAbsent(p *rule.Pass, pod *workload.Pod) {
+	for _, c := range pulling(pod) {
+		found := p.Images.Lookup(c.Image)
+		if found.Absent == "" {
+			continue
+		}
+		ref, _ := image.ParseRef(c.Image) // the store knows it, so it is a name
+		// An operator adds its own version to a bare repository.
+		if isOperators(c) && found.Absent == image.Tag && !strings.HasSuffix(c.Image, ":"+ref.Tag) {
+			continue
+		}
+		p.Report(absent(c, ref, found))
+	}
+}
+
+func absent(c *workload.Container, ref image.Ref, found image.Image) finding.Finding {
+	f := finding.Finding{
+		Severity: finding.Warning, Container: c.Name, At: rule.At(c.Repository),
+		Symptom: "On a node that has not cached it, the pod stays in ImagePullBackOff.",
+	}
+	what := map[image.Part]string{
+		image.Repository: fmt.Sprintf("no repository %s", ref.Repository),
+		image.Tag:        fmt.Sprintf("no tag %s of %s", ref.Tag, ref.Repository),
+		image.Digest:     fmt.Sprintf("no image with that digest in %s", ref.Repository),
+	}[found.Absent]
+	if found.Fresh {
+		f.Problem = fmt.Sprintf("Container %s cannot be pulled: %s has %s.", c.Name, ref.Registry, what)
+		f.Otherwise = "Correct the name, or push the image."
+	} else {
+		f.Problem = fmt.Sprintf("Container %s may not be pulled: when asked, %s showed %s.", c.Name, ref.Registry, what)
+		f.Otherwise = "Correct the name. If the image was pushed since, or only shows after a login, read it again."
+	}
+	if found.Fresh && !isOperators(c) {
+		f.Severity = finding.Error
+	}
+	if found.Nearest == "" {
+		return f
+	}
+	f.Problem += fmt.Sprintf(" The nearest tag is %s.", found.Nearest)
+	if written := c.ImageField.Text(); image.Respells(ref.Tag, found.Nearest) && strings.HasSuffix(written, ":"+ref.Tag) {
+		tag := manifest.Span{Value: c.ImageField, Start: len(written) - len(ref.Tag), End: len(written)}
+		f.Repair = rule.UnsafeRepair("use the tag "+found.Nearest, manifest.Replace(tag, found.Nearest))
+	}
+	return f
+}
