@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/kio"
 
 	"github.com/podmend/podmend/internal/config"
+	"github.com/podmend/podmend/internal/facts/cluster"
 	"github.com/podmend/podmend/internal/facts/image"
 	"github.com/podmend/podmend/internal/manifest"
 )
@@ -43,7 +44,7 @@ type probe struct {
 
 func TestSchemasAgreeWithTheReaders(t *testing.T) {
 	p := probe{T: t, files: map[string]*schema{}, used: map[*schema]bool{}, name: map[*schema]string{}}
-	files := []string{"podmend.schema.json", "imagelock.schema.json"}
+	files := []string{"podmend.schema.json", "imagelock.schema.json", "clustersnapshot.schema.json"}
 	for _, file := range files {
 		p.files[file] = p.parse(p.read(file))
 	}
@@ -89,6 +90,8 @@ func (p *probe) verdict() error {
 	p.must(err)
 	if r := stream.Resources()[0]; image.IsLock(r) {
 		_, err = image.ReadLock(r)
+	} else if cluster.IsSnapshot(r) {
+		_, err = cluster.SnapshotAmong(stream.Resources())
 	} else {
 		_, err = config.FromResource(r)
 	}

@@ -37,7 +37,7 @@ func (w *wants) add(a App, known func(image.Ref) bool) {
 		w.byRef, w.badNames = map[image.Ref]registry.Want{}, map[string]error{}
 	}
 	for _, pod := range a.pods() {
-		arch := pod.Nodes(a.config.Cluster).Arch
+		arch := pod.Nodes(a.cluster()).Arch
 		if len(arch) == 0 {
 			arch = usualArch
 		}

@@ -33,6 +33,7 @@ func Load(ctx context.Context, o Options, paths []string, piped io.Reader) (*Inp
 			in.Failures = append(in.Failures, err)
 		}
 	}
+	in.introduceApps()
 	return in, nil
 }
 

@@ -11,7 +11,9 @@ import (
 	"github.com/podmend/podmend/internal/facts/image"
 	"github.com/podmend/podmend/internal/input/build"
 	"github.com/podmend/podmend/internal/input/source"
+	"github.com/podmend/podmend/internal/lib/memo"
 	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/model/inventory"
 	"github.com/podmend/podmend/internal/rules"
 )
 
@@ -20,6 +22,8 @@ type Options struct {
 	// ConfigFile and LockFiles replace the files that would be looked for in and above each app.
 	ConfigFile string
 	LockFiles  []string
+	// ClusterFile beats a snapshot among the resources, and the file that would be looked for.
+	ClusterFile string
 	// Defaults lie below every config, and Overrides above.
 	Defaults, Overrides config.Layer
 }
@@ -35,16 +39,18 @@ type loader struct {
 	// The apps of a tree mostly share their files, which are read once.
 	readConfigs map[string][]config.Layer
 	readLocks   map[string][]image.Lock
+	snapshots   memo.Map[string, readSnapshot]
 }
 
 // settings are all that a run needs besides its resources.
 type settings struct {
-	config config.Config
-	locks  []image.Lock
+	config  config.Config
+	locks   []image.Lock
+	outside inventory.Outside
 }
 
 func (s settings) run(resources []*manifest.Resource) (*engine.Outcome, error) {
-	return engine.Run(rules.All(), engine.Input{Resources: resources, Config: s.config, Locks: s.locks})
+	return engine.Run(rules.All(), engine.Input{Resources: resources, Config: s.config, Locks: s.locks, Outside: s.outside})
 }
 
 // withSettings completes an app that was loaded from dir, which is "" for a stream.
@@ -58,7 +64,7 @@ func (l *loader) withSettings(dir string, loaded *source.App) (App, error) {
 func (l *loader) buildOptions(dir string) (build.Options, error) {
 	s, err := l.settings(dir, nil)
 	o := build.Options{Root: l.root, Namespace: s.config.Namespace}
-	if version := s.config.Cluster.Version; version.Known() {
+	if version := s.cluster().Version; version.Known() {
 		o.KubeVersion = version.String()
 	}
 	return o, err
@@ -85,7 +91,11 @@ func (l *loader) settings(dir string, streams []*manifest.Stream) (settings, err
 		merged.Cluster.Version = config.Merge(env).Cluster.Version
 	}
 	locks, err := l.fileLocks(dir)
-	return settings{merged, locks}, err
+	if err != nil {
+		return settings{}, err
+	}
+	snapshot, err := l.snapshot(dir, streams)
+	return settings{merged, locks, inventory.Outside{Snapshot: snapshot}}, err
 }
 
 // streamLayers reads a ResourceList's functionConfig, or the PodMends among plain documents.

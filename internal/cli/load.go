@@ -27,7 +27,7 @@ func (o *options) open(cmd *cobra.Command, load func(app.Options) (*app.Input, e
 	if err != nil {
 		return nil, err
 	}
-	in, err := load(app.Options{ConfigFile: o.config, LockFiles: o.locks, Defaults: o.defaults, Overrides: flags})
+	in, err := load(app.Options{ConfigFile: o.config, LockFiles: o.locks, ClusterFile: o.cluster, Defaults: o.defaults, Overrides: flags})
 	if err != nil {
 		return nil, err
 	}

@@ -16,6 +16,7 @@ import (
 type options struct {
 	config      string
 	locks       []string
+	cluster     string
 	fix         string
 	failOn      string
 	kubeVersion string
@@ -32,6 +33,7 @@ func (o *options) addFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&o.config, "config", "", "read settings from this PodMend `file`")
 	flags.StringArrayVar(&o.locks, "lock", nil, "read facts about images from this ImageLock `file`; may be repeated")
+	flags.StringVar(&o.cluster, "cluster", "", "read facts about the cluster from this ClusterSnapshot `file`")
 	flags.StringVar(&o.fix, "fix", "", "the `level` of repairs to make: none, safe or unsafe (default safe)")
 	flags.StringVar(&o.failOn, "fail-on", "", "exit 1 when a finding of this `severity` is left: never, error or warning\n(default error for check and fix, else never)")
 	flags.StringVar(&o.kubeVersion, "kube-version", "", "the cluster's Kubernetes `version`, such as 1.33 (default $KUBE_VERSION)")

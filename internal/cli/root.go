@@ -77,6 +77,7 @@ Exit codes: 0 nothing at or above --fail-on is left; 1 something is; 2 bad input
 		newFixCommand(o),
 		newRenderCommand(o),
 		newLockCommand(o),
+		newSnapshotCommand(),
 		newExplainCommand(),
 		newVersionCommand(),
 	)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/podmend/podmend/internal/facts/cluster"
 	"github.com/podmend/podmend/internal/facts/image"
 	"github.com/podmend/podmend/internal/manifest"
 )
@@ -84,9 +85,10 @@ func FromResource(r *manifest.Resource) (Layer, error) {
 }
 
 // FromResources reads the configs among a stream's resources, in order. Any of
-// podmend's own kinds that is no ImageLock must be one.
+// podmend's own kinds that is no ImageLock or ClusterSnapshot must be one.
 func FromResources(resources []*manifest.Resource) ([]Layer, error) {
-	return manifest.ReadEach(slices.DeleteFunc(slices.Clone(resources), func(r *manifest.Resource) bool { return !IsOwn(r) || image.IsLock(r) }), FromResource)
+	isNoConfig := func(r *manifest.Resource) bool { return !IsOwn(r) || image.IsLock(r) || cluster.IsSnapshot(r) }
+	return manifest.ReadEach(slices.DeleteFunc(slices.Clone(resources), isNoConfig), FromResource)
 }
 
 // commaList splits a list as a flag or a ConfigMap spells it.

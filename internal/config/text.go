@@ -39,7 +39,7 @@ var textKeys = map[string]func(text string) (setting, error){
 	},
 	"platform": func(text string) (setting, error) {
 		i, err := oneOf(text, "openshift", "kubernetes")
-		return func(c *Config) { c.Cluster.OpenShift = i == 0 }, err
+		return func(c *Config) { c.Cluster.OpenShift, c.Cluster.NotOpenShift = i == 0, i == 1 }, err
 	},
 }
 

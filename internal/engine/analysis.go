@@ -96,9 +96,13 @@ func (j *judge) verdict(x *inventory.Inventory, r *manifest.Resource, w *walk) (
 		}
 	}()
 	check := func(run func(*rule.World, *manifest.Resource) []finding.Finding) ([]finding.Finding, *inventory.Reads) {
-		world := j.world
-		world.Inventory = x.View()
-		return spareImmutableJob(run(&world, r)), world.Inventory.Close()
+		on := func(view *inventory.View) []finding.Finding {
+			world := j.world
+			world.Inventory = view
+			return run(&world, r)
+		}
+		view := x.View()
+		return spareImmutableJob(discountSnapshot(on(view), x, on)), view.Close()
 	}
 	if w == nil {
 		w = &walk{}

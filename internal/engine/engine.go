@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/podmend/podmend/internal/config"
+	"github.com/podmend/podmend/internal/facts/cluster"
 	"github.com/podmend/podmend/internal/facts/image"
 	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/model/inventory"
@@ -29,6 +30,8 @@ type Input struct {
 	Config    config.Config
 	// Locks count beside any ImageLocks among the resources.
 	Locks []image.Lock
+	// Outside's snapshot beats a ClusterSnapshot among the resources.
+	inventory.Outside
 }
 
 // Run judges the input by a set of rules, and repairs it.
@@ -38,14 +41,19 @@ func Run(rules rule.Set, in Input) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
+	if in.Snapshot == nil {
+		if in.Snapshot, err = cluster.SnapshotAmong(in.Resources); err != nil {
+			return nil, err
+		}
+	}
 	world := rule.World{
-		Cluster:    cfg.Cluster,
+		Cluster:    cfg.Cluster.With(in.Snapshot),
 		Images:     image.NewStore(cfg.Images, slices.Concat(in.Locks, inline), cfg.Mirrors),
 		Registries: cfg.Registries,
 	}
 	world.Cluster.OpenShift = world.Cluster.OpenShift || slices.ContainsFunc(in.Resources, onlyOpenShiftHas)
 
-	first := analyse(rules, world, inventory.New(in.Resources, cfg.Workloads, cfg.Namespace))
+	first := analyse(rules, world, inventory.New(in.Resources, cfg.Workloads, cfg.Namespace).Knowing(in.Outside))
 	m := newMender(policy{cfg}, first)
 	outcome := &Outcome{UnknownImages: first.unknownImages(), Findings: first.unknownRuleNames(cfg)}
 	m.settle()

@@ -72,3 +72,13 @@ spec:
       files: "/\n  dir: bin\n"
       platforms:
         - {arch: amd64, config: {}, tools: {}, accounts: {}, files: "/\n  dir: opt\n", scripts: {}}
+---
+apiVersion: podmend.dev/v1alpha1
+kind: ClusterSnapshot
+metadata: {name: cluster}
+spec:
+  kubernetesVersion: v1.33.4
+  complete: [Secret]
+  namespaces: [shop]
+  objects:
+    - {apiVersion: v1, kind: Secret, metadata: {name: db, namespace: shop}, data: {password: ""}}

@@ -54,10 +54,9 @@ func (m Metadata) switched(keys []string) (on, said bool) {
 }
 
 func (m Metadata) values(key string) []string {
-	prefix, open := strings.CutSuffix(key, "*")
 	var values []string
 	for _, e := range m {
-		if e.key == key || open && strings.HasPrefix(e.key, prefix) {
+		if matchesKey(key, e.key) {
 			values = append(values, e.value)
 		}
 	}

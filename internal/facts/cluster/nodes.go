@@ -28,6 +28,12 @@ type Term []Requirement
 // must be at least one. A term that names nodes which the config leaves out is
 // believed: if the pod runs at all, it runs there.
 func (c Cluster) Nodes(terms []Term) Nodes {
+	if len(c.NodeOS) == 0 {
+		c.NodeOS = knownOf(c.nodes, func(n Node) OS { return n.os })
+	}
+	if len(c.NodeArch) == 0 {
+		c.NodeArch = knownOf(c.nodes, func(n Node) string { return n.arch })
+	}
 	return Nodes{
 		OS:      narrow(c.NodeOS, terms, systemsOf),
 		Arch:    narrow(c.NodeArch, terms, wellKnownLabel("arch")),

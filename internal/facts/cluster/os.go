@@ -17,6 +17,7 @@ type system struct {
 	Name       OS                  `yaml:"name"`
 	Title      string              `yaml:"title"`
 	Sources    []string            `yaml:"sources"`
+	Images     []string            `yaml:"images"`
 	Labels     map[string][]string `yaml:"labels"`
 	Has        []string            `yaml:"has"`
 	Lacks      []string            `yaml:"lacks"`

@@ -1,5 +1,6 @@
 # What each node OS ships. Whatever an entry does not say is unknown.
 #
+#   images      how a node's status.nodeInfo.osImage begins, which is the PRETTY_NAME of its /etc/os-release
 #   labels      node labels that reveal it; with no values, the key alone does
 #   has         paths that every node has. Of two with one purpose, a repair takes the first
 #   lacks       paths that no node has, nor anything below them
@@ -11,6 +12,7 @@
 
 - name: debian
   title: Debian
+  images: [Debian GNU/Linux]
   sources: [&go "https://github.com/golang/go/blob/go1.26.0/src/crypto/x509/root_linux.go"]
   labels:
     feature.node.kubernetes.io/system-os_release.ID: [debian]
@@ -26,6 +28,7 @@
 
 - name: ubuntu
   title: Ubuntu
+  images: [Ubuntu 1, Ubuntu 2]
   sources: [*go]
   labels:
     feature.node.kubernetes.io/system-os_release.ID: [ubuntu]
@@ -36,6 +39,7 @@
 
 - name: rhel
   title: RHEL
+  images: [Red Hat Enterprise Linux, CentOS, Rocky Linux, AlmaLinux, Oracle Linux]
   sources:
     - *go
     - https://github.com/kubernetes/kops/issues/4331
@@ -57,6 +61,7 @@
 
 - name: amazon-linux
   title: Amazon Linux
+  images: [Amazon Linux]
   sources:
     - https://github.com/kubernetes/autoscaler/blob/55c37cd5eb/cluster-autoscaler/cloudprovider/aws/README.md
     - https://github.com/kubernetes/autoscaler/issues/2139
@@ -68,6 +73,7 @@
 
 - name: bottlerocket
   title: Bottlerocket
+  images: [Bottlerocket]
   sources:
     - https://github.com/bottlerocket-os/bottlerocket-core-kit/tree/a10182f9/packages/release
     - https://github.com/bottlerocket-os/bottlerocket-core-kit/blob/a10182f9/packages/filesystem/filesystem.spec
@@ -103,6 +109,7 @@
 
 - name: flatcar
   title: Flatcar
+  images: [Flatcar]
   sources:
     - https://github.com/flatcar/Flatcar/issues/324
     - https://github.com/poseidon/typhoon/pull/810
@@ -129,6 +136,7 @@
 
 - name: suse
   title: SUSE
+  images: [SUSE Linux, openSUSE]
   sources:
     - *go
     - https://github.com/openSUSE/ca-certificates/tree/2e3a23b
@@ -147,6 +155,7 @@
 
 - name: cos
   title: Container-Optimized OS
+  images: [Container-Optimized OS]
   sources:
     - https://cloud.google.com/container-optimized-os/docs/concepts/disks-and-filesystem
     - https://github.com/kubernetes-sigs/blob-csi-driver/issues/2105
@@ -168,6 +177,7 @@
 
 - name: talos
   title: Talos
+  images: [Talos]
   sources:
     - https://github.com/siderolabs/talos/blob/ad8823176/Dockerfile
     - https://github.com/kubernetes-sigs/node-feature-discovery/issues/584
@@ -198,6 +208,7 @@
 
 - name: alpine
   title: Alpine
+  images: [Alpine Linux]
   sources: ["https://gitlab.alpinelinux.org/alpine/aports/-/blob/0066480e/main/ca-certificates/APKBUILD"]
   labels:
     feature.node.kubernetes.io/system-os_release.ID: [alpine]

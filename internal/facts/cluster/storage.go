@@ -15,6 +15,14 @@ func IsOpenStorage(class, provisioner string) bool {
 	})
 }
 
+// defaultClassAnnotations mark the StorageClass of claims that name none.
+var defaultClassAnnotations = []string{"storageclass.kubernetes.io/is-default-class", "storageclass.beta.kubernetes.io/is-default-class"}
+
+// IsDefaultClass reports whether a StorageClass serves the claims that name none.
+func IsDefaultClass(class *manifest.Resource) bool {
+	return slices.ContainsFunc(defaultClassAnnotations, func(key string) bool { return class.Annotation(key) == "true" })
+}
+
 // storage is one entry of storage.yaml, which describes the fields.
 type storage struct {
 	Source       string   `yaml:"source"`

@@ -33,6 +33,12 @@ func ParseVersion(text string) (Version, error) {
 	return Version{number(parts[1]), number(parts[2]), number(parts[3]), parts[3] != ""}, nil
 }
 
+// UnmarshalText is ParseVersion.
+func (v *Version) UnmarshalText(text []byte) (err error) {
+	*v, err = ParseVersion(string(text))
+	return err
+}
+
 // Known reports whether at least the minor version is known.
 func (v Version) Known() bool {
 	return v.major != 0

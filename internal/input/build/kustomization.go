@@ -16,7 +16,7 @@ var krustyMu sync.Mutex
 // Remote bases are cloned with the git on PATH.
 //
 // Where a kustomization runs podmend as a transformer, that step is left out. Its PodMend, the outermost
-// if there are several, ends the output instead, after each ImageLock that the build read.
+// if there are several, ends the output instead, after each ImageLock and ClusterSnapshot that the build read.
 func Kustomization(dir string, o Options) (out []byte, err error) {
 	top, err := o.Root.Resolve(dir)
 	if err != nil {

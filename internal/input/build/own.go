@@ -6,6 +6,8 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/kio"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/podmend/podmend/internal/facts/cluster"
 )
 
 const ownGroup = "podmend.dev/"
@@ -13,7 +15,8 @@ const ownGroup = "podmend.dev/"
 // ownDocuments are podmend's own objects in a kustomization, which kustomize would run or drop.
 type ownDocuments struct {
 	config *yaml.RNode
-	locks  []*yaml.RNode
+	// facts are the locks and snapshots.
+	facts []*yaml.RNode
 }
 
 // takeConfig returns data less its PodMend, if it holds one.
@@ -30,14 +33,16 @@ func (d *ownDocuments) takeConfig(data []byte) (others []byte, ok bool) {
 	return []byte(text), true
 }
 
-func (d *ownDocuments) keepLocks(data []byte) {
-	locks, _ := splitKind(data, "ImageLock")
-	d.locks = append(d.locks, locks...)
+func (d *ownDocuments) keepFacts(data []byte) {
+	for _, kind := range []string{"ImageLock", cluster.SnapshotKind} {
+		facts, _ := splitKind(data, kind)
+		d.facts = append(d.facts, facts...)
+	}
 }
 
 // appendTo adds the documents to a YAML stream.
 func (d *ownDocuments) appendTo(stream []byte) ([]byte, error) {
-	documents := d.locks
+	documents := d.facts
 	if d.config != nil {
 		documents = append(documents, d.config)
 	}

@@ -78,7 +78,7 @@ func (v *view) ReadFile(path string) ([]byte, error) {
 	if dir, ok := v.kustomizations[path]; ok {
 		return v.rewrite(dir, data)
 	}
-	v.own.keepLocks(data)
+	v.own.keepFacts(data)
 	return data, nil
 }
 

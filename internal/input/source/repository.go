@@ -10,13 +10,14 @@ import (
 
 // The files that podmend looks for in and above a path.
 const (
-	ConfigFile = "podmend.yaml"
-	LockFile   = "podmend.lock.yaml"
+	ConfigFile  = "podmend.yaml"
+	LockFile    = "podmend.lock.yaml"
+	ClusterFile = "podmend.cluster.yaml"
 )
 
 func isOwnFile(path string) bool {
 	name := filepath.Base(path)
-	return name == ConfigFile || name == LockFile
+	return name == ConfigFile || name == LockFile || name == ClusterFile
 }
 
 // RepositoryRoot returns the nearest folder at or above dir that holds .git.

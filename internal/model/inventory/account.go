@@ -6,7 +6,7 @@ import (
 	"github.com/podmend/podmend/internal/model/workload"
 )
 
-// Account returns the pod's ServiceAccount, or nil if it is not in the input.
+// Account returns the pod's ServiceAccount, or nil if it is in neither the input nor a snapshot.
 func (v *View) Account(p *workload.Pod) *manifest.Resource {
 	if p.AccountName == "" {
 		return nil

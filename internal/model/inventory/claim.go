@@ -4,15 +4,16 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/podmend/podmend/internal/facts/cluster"
 	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/model/workload"
 )
 
-// Storage is what the input shows of the storage behind a claim.
+// Storage is what the input and a snapshot show of the storage behind a claim.
 type Storage struct {
-	// Spec is the claim's spec. It is zero for a claim that is not in the input.
+	// Spec is the claim's spec. It is zero for a claim that is unknown.
 	Spec manifest.Value
-	// Volume is the spec of the PersistentVolume that it binds, if that is in the input.
+	// Volume is the spec of the PersistentVolume that it binds, if that is known.
 	Volume manifest.Value
 	// Class names its StorageClass, and Provisioner that class's driver, where they are known.
 	Class, Provisioner string
@@ -20,7 +21,7 @@ type Storage struct {
 	Sharers []*workload.Pod
 }
 
-// Storage follows one of a pod's claims as far as the input goes.
+// Storage follows one of a pod's claims as far as it is known.
 func (v *View) Storage(p *workload.Pod, volume *workload.Volume) Storage {
 	all := Memo(v, storageKey{}, readStorage)
 	s := Storage{Spec: volume.Source}
@@ -31,7 +32,9 @@ func (v *View) Storage(p *workload.Pod, volume *workload.Volume) Storage {
 		s.Spec = specOf(v.Find(claim.kind, claim.namespace, claim.name))
 		s.Sharers = slices.DeleteFunc(slices.Clone(v.volumeUsers(claim.namespace)[claim]), func(other *workload.Pod) bool { return other == p })
 	}
-	s.Class = s.Spec.TextOf("storageClassName")
+	if s.Class = s.Spec.TextOf("storageClassName"); s.Spec.Exists() && !s.Spec.Has("storageClassName") && !s.Spec.Has("volumeName") {
+		s.Class = all.defaultClass
+	}
 	s.Provisioner = all.provisioners[s.Class]
 	if name := s.Spec.TextOf("volumeName"); name != "" {
 		s.Volume = specOf(v.FindGlobal("PersistentVolume", name))
@@ -50,20 +53,29 @@ func specOf(r *manifest.Resource) manifest.Value {
 
 type storageKey struct{}
 
-// storageIndex arranges the input's storage objects for look-ups.
+// storageIndex arranges the storage objects for look-ups.
 type storageIndex struct {
 	provisioners map[string]string
+	// defaultClass is empty unless exactly one class is known to be the default.
+	defaultClass string
 	// reserved holds the volumes that name their claim. Of the others, byClass holds one to stand for each class.
 	reserved map[reference]manifest.Value
 	byClass  map[string]manifest.Value
 }
 
 func readStorage(v *View) storageIndex {
-	all := storageIndex{map[string]string{}, map[reference]manifest.Value{}, map[string]manifest.Value{}}
-	for r := range v.OfKind("StorageClass.storage.k8s.io") {
+	all := storageIndex{provisioners: map[string]string{}, reserved: map[reference]manifest.Value{}, byClass: map[string]manifest.Value{}}
+	var defaults []string
+	for r := range v.InCluster(cluster.KindStorageClass, "") {
 		all.provisioners[r.Name] = r.Root().TextOf("provisioner")
+		if cluster.IsDefaultClass(r) {
+			defaults = append(defaults, r.Name)
+		}
 	}
-	for r := range v.OfKind("PersistentVolume") {
+	if len(defaults) == 1 {
+		all.defaultClass = defaults[0]
+	}
+	for r := range v.InCluster(cluster.KindVolume, "") {
 		spec := specOf(r)
 		if ref := spec.Get("claimRef"); ref.Exists() {
 			all.reserved[reference{"PersistentVolumeClaim", ref.TextOf("namespace"), ref.TextOf("name")}] = spec

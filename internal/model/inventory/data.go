@@ -35,19 +35,21 @@ type dataKey struct{ version *manifest.Resource }
 
 func (v *View) readData(r *manifest.Resource) *Data {
 	d := &Data{Resource: r}
-	if r.Kind == "ConfigMap" && !isEncrypted(r) {
+	// A snapshot has keys alone, and has them after all that fills them.
+	inSnapshot := v.InSnapshot(r)
+	if r.Kind == "ConfigMap" && !isEncrypted(r) && !inSnapshot {
 		d.readable = maps.Collect(r.Root().Get("data").Entries())
 	}
 	placeholder := true
 	for _, field := range []string{"data", "stringData", "binaryData"} {
 		for key, value := range r.Root().Get(field).Texts() {
 			d.Keys = append(d.Keys, key)
-			placeholder = placeholder && value == ""
+			placeholder = placeholder && value == "" && !inSnapshot
 		}
 	}
 	slices.Sort(d.Keys)
 	d.Keys = slices.Compact(d.Keys)
-	d.Complete = !placeholder && !v.filledElsewhere(r)
+	d.Complete = !placeholder && (inSnapshot || !v.filledElsewhere(r))
 	return d
 }
 

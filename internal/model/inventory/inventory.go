@@ -18,6 +18,9 @@ type Inventory struct {
 	// positions gives the resources that answer each query. Versions share it until one is renamed.
 	positions map[query][]int
 	memos     memo.Map[any, any]
+	outside   Outside
+	// sceptical says that what the snapshot lacks is unknown.
+	sceptical bool
 	*common
 }
 
@@ -50,7 +53,7 @@ func (x *Inventory) index() {
 
 // With returns the version in which the resources at some positions are edited.
 func (x *Inventory) With(edited map[int]*manifest.Resource) *Inventory {
-	next := &Inventory{resources: slices.Clone(x.resources), positions: x.positions, common: x.common}
+	next := &Inventory{resources: slices.Clone(x.resources), positions: x.positions, outside: x.outside, common: x.common}
 	renamed := false
 	for i, r := range edited {
 		renamed = renamed || !slices.Equal(x.queriesFor(x.resources[i]), x.queriesFor(r))

@@ -4,7 +4,6 @@ import (
 	"iter"
 
 	"github.com/podmend/podmend/internal/manifest"
-	"github.com/podmend/podmend/internal/model/workload"
 )
 
 // View is one reader's access to an inventory, and is not safe for concurrent use. Its
@@ -38,34 +37,33 @@ type Presence uint8
 
 // The zero Presence claims nothing.
 const (
-	// Unknown is an object that is not in the input: it may have been made in any other way.
+	// Unknown is an object that is in neither the input nor a snapshot: it may have been made in any other way.
 	Unknown Presence = iota
 	Present
-	// Absent is an object that is known not to be there.
+	// Absent is an object that cannot be there, or that a snapshot lacks and nothing is known to bring.
 	Absent
 )
 
-// Lookup tells whether a namespace has an object. It returns the object too, unless several claim the name.
+// Lookup tells whether a namespace has an object. It returns the object too, the input's or else the
+// snapshot's, unless its content is unknown.
 func (v *View) Lookup(kind, namespace, name string) (*manifest.Resource, Presence) {
-	return v.lookup(newQuery(oneObject, kind, namespace, name))
+	return v.lookup(kind, newQuery(oneObject, kind, namespace, name))
 }
 
 // LookupGlobal is [View.Lookup] for a kind that has no namespace. The API server ignores one that such an object states.
 func (v *View) LookupGlobal(kind, name string) (*manifest.Resource, Presence) {
-	return v.lookup(newQuery(oneName, kind, "", name))
+	return v.lookup(kind, newQuery(oneName, kind, "", name))
 }
 
-func (v *View) lookup(q query) (*manifest.Resource, Presence) {
+func (v *View) lookup(kind string, q query) (*manifest.Resource, Presence) {
 	v.reads.note(q)
 	switch positions := v.inventory.positions[q]; {
 	case len(positions) == 1:
 		return v.inventory.resources[positions[0]], Present
 	case len(positions) > 1:
 		return nil, Present
-	case workload.CannotBeName(q.name):
-		return nil, Absent
 	default:
-		return nil, Unknown
+		return v.lookOutside(kind, q.namespace, q.name)
 	}
 }
 
@@ -81,17 +79,17 @@ func (v *View) FindGlobal(kind, name string) *manifest.Resource {
 	return r
 }
 
-// Namesakes yields the objects of that kind and name in any namespace.
+// Namesakes yields the input's objects of that kind and name in any namespace.
 func (v *View) Namesakes(kind, name string) iter.Seq[*manifest.Resource] {
 	return v.ask(newQuery(oneName, kind, "", name))
 }
 
-// OfKind yields the objects of a kind in any namespace.
+// OfKind yields the input's objects of a kind in any namespace.
 func (v *View) OfKind(kind string) iter.Seq[*manifest.Resource] {
 	return v.ask(newQuery(oneKind, kind, "", ""))
 }
 
-// In yields the objects of a namespace.
+// In yields the input's objects of a namespace.
 func (v *View) In(namespace string) iter.Seq[*manifest.Resource] {
 	return v.ask(query{scope: oneNamespace, namespace: namespace})
 }
