@@ -2,7 +2,10 @@ package port
 
 import (
 	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/podmend/podmend/internal/facts/wellknown"
 )
 
 // Collision is two ports of one list with the same number and protocol.
@@ -15,10 +18,6 @@ type Collision struct {
 	// Certain is false if either of the two might be the wrong one.
 	Certain bool
 }
-
-// bothProtocols holds the ports whose usual servers listen on TCP and UDP alike:
-// DNS, Kerberos, syslog, STUN, SIP, and the gossip of memberlist, Consul and Alertmanager.
-var bothProtocols = []int64{53, 88, 514, 1053, 3478, 5060, 5353, 7946, 8301, 8302, 8600, 9094}
 
 // Collisions finds the colliding ports in one list.
 func (w *Wiring) Collisions(ports []Port) []Collision {
@@ -47,14 +46,14 @@ func (w *Wiring) Collisions(ports []Port) []Collision {
 // explain tries each sign that one of two ports was meant to have the opposite protocol.
 func (w *Wiring) explain(c Collision, opposite string) Collision {
 	peers := slices.Concat(w.Peers(c.Wrong), w.Peers(c.Other))
-	usualPair := slices.Contains(bothProtocols, c.Wrong.Number) || Speaks(peers, opposite)
+	usualPair := wellknown.BothProtocols.Has(strconv.FormatInt(c.Wrong.Number, 10)) || Speaks(peers, opposite)
 	signs := []func(p, other Port) bool{
 		func(p, _ Port) bool { return p.Named() == opposite },
 		func(p, _ Port) bool { return Speaks(w.Peers(p), opposite) && !Speaks(w.Peers(p), p.Protocol) },
 		// dns beside dns-tcp. But a container's redis beside tcp-redis is one port under two names.
 		func(p, other Port) bool {
-			twins := p.Container == nil || p.OnHost()
-			return other.Named() == p.Protocol && (usualPair || twins && p.Name != "" && strings.Contains(other.Name, p.Name))
+			areTwins := p.Forwards() && p.Name != "" && strings.Contains(other.Name, p.Name)
+			return other.Named() == p.Protocol && (usualPair || areTwins)
 		},
 		func(p, _ Port) bool { return usualPair && !p.Stated },
 	}

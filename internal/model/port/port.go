@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/podmend/podmend/internal/facts/wellknown"
 	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/model/workload"
 )
@@ -108,20 +109,28 @@ func (p Port) OnHost() bool {
 	return number != 0
 }
 
+// Forwards reports whether the port's protocol decides which traffic arrives: it is a Service's, or is opened on the node.
+func (p Port) Forwards() bool {
+	return p.Container == nil || p.OnHost()
+}
+
 // Named returns the protocol that the port's name speaks of, if it speaks of one.
 func (p Port) Named() string {
-	name := strings.ToLower(p.Name)
-	has := func(words ...string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(name, word) })
+	if p.Name == "" {
+		return ""
 	}
-	udp, tcp := has("udp", "quic", "http3"), has("tcp")
-	switch {
+	name := strings.ToLower(p.Name)
+	switch udp, tcp := wellknown.UDPNames.Within(strings.ReplaceAll(name, "quick", "")), strings.Contains(name, "tcp"); {
 	case tcp && !udp:
 		return TCP
-	// udp-metrics is more likely an HTTP port about UDP.
-	case udp && !tcp && (strings.HasSuffix(name, "udp") || !has("metric", "health", "admin", "prom", "quick")):
+	case udp && !tcp && !isAboutUDP(name):
 		return UDP
 	default:
 		return ""
 	}
+}
+
+// isAboutUDP tells a name such as udp-metrics, whose port more likely serves HTTP.
+func isAboutUDP(name string) bool {
+	return !strings.HasSuffix(name, "udp") && wellknown.HTTPNames.Within(name)
 }

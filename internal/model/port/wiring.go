@@ -172,8 +172,11 @@ func Speaks(ports []Port, protocol string) bool {
 // to be meant for, going by its peers and then by its name. It is empty if there is none.
 func (w *Wiring) Meant(p Port) string {
 	peers := w.Peers(p)
-	// A peer that states nothing either may share the mistake.
-	if slices.ContainsFunc(peers, func(q Port) bool { return q.Protocol == TCP && (q.Stated || q.Named() != UDP && p.Named() != UDP) }) {
+	meansTCP := func(q Port) bool {
+		sharesMistake := !q.Stated && (q.Named() == UDP || p.Named() == UDP)
+		return q.Protocol == TCP && !sharesMistake
+	}
+	if slices.ContainsFunc(peers, meansTCP) {
 		return ""
 	}
 	if i := slices.IndexFunc(peers, func(q Port) bool { return q.Protocol == UDP || q.Protocol == SCTP }); i >= 0 && p.Named() != TCP {

@@ -40,6 +40,8 @@ type trace struct {
 	// downloadFailed is set once the download that Unnoticed asks about has failed.
 	// inspected is set once a program may have looked at what that download left.
 	downloadFailed, inspected bool
+	// blocked is set once a step has run that never ends by itself, such as tail -f.
+	blocked bool
 	// log is the container's own output.
 	log         *stream
 	temporaries int

@@ -72,6 +72,8 @@ type Fault struct {
 	Cause *Fault
 	// Guarded is set when the script expects that the step may fail.
 	Guarded bool
+	// AfterBlocking is set when an earlier step may never end, so that this one is not reached.
+	AfterBlocking bool
 	// Fatal is set when the command cannot succeed, and this is how it ends.
 	Fatal bool
 	// Certain is set when it happens on every path that may succeed or, if none may, on every path.
@@ -118,7 +120,7 @@ func (s *shell) fail(f Fault) status {
 		}
 		f.FS, f.Dir, f.Guarded = s.fs, s.dir, f.Guarded || s.guarded
 		f.Path, _ = s.searchPath()
-		f.Cause = s.causeOf(&f)
+		f.Cause, f.AfterBlocking = s.causeOf(&f), s.blocked
 		s.result.Faults, i = append(s.result.Faults, &f), len(s.result.Faults)
 	}
 	fault := s.result.Faults[i]

@@ -28,6 +28,7 @@ func (t *tool) parse(spec string) (arguments, bool) {
 
 // parseWords returns the operands even of a call that the model does not follow.
 func (t *tool) parseWords(spec string, words []Word) (args arguments, ok bool) {
+	defer func() { t.call.args = args }()
 	if len(words) > maxEntries {
 		t.giveUp()
 		return args, false

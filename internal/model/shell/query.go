@@ -21,9 +21,41 @@ func (w Word) TextAfter() string {
 	return w.At.Text()[w.At.End:]
 }
 
+// EndsLine reports whether the word is the last of a line of a script, and more lines follow.
+func (w Word) EndsLine() bool {
+	rest := strings.TrimLeft(w.TextAfter(), " ")
+	return w.InScript() && strings.HasPrefix(rest, "\n") && strings.TrimSpace(rest) != ""
+}
+
 // IsSubstituted reports whether the word is all of a command substitution, as NAME is in $(NAME).
 func (w Word) IsSubstituted() bool {
 	return w.InScript() && strings.HasSuffix(w.At.Text()[:w.At.Start], "$(") && strings.HasPrefix(w.TextAfter(), ")")
+}
+
+// HasOption reports whether the model of the call's program has read one of the options, each by its first spelling.
+func (c *Call) HasOption(names ...string) bool {
+	return c.args.has(names...)
+}
+
+// Option returns the argument that holds an option, and its value.
+func (c *Call) Option(name string) (option, value Word, given bool) {
+	for _, o := range c.args.options {
+		if o.name == name {
+			return *o.word, o.value, true
+		}
+	}
+	return option, value, false
+}
+
+// Operands returns the arguments that the model of the call's program has read as no options.
+func (c *Call) Operands() []Word {
+	return c.args.operands
+}
+
+// Sources returns the operands of a copy but for its destination.
+func (c *Call) Sources() []Word {
+	sources, _ := c.args.ends()
+	return sources
 }
 
 // IsInlineOption reports whether a shell's option makes it run its next argument, as -c and -ec do.

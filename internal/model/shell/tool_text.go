@@ -62,9 +62,12 @@ func (t *tool) texts() []string {
 	return texts
 }
 
+var followsFile = memo.Regexp(`^-(\w*[fF]|-follow)`)
+
 // observe runs any program that writes no file.
 func (t *tool) observe() {
 	t.inspect(t.call)
+	t.blocked = t.blocked || t.call.Name() == "tail" && slices.ContainsFunc(t.texts(), followsFile().MatchString)
 	if file, ok := t.observedFile(); ok && path.IsAbs(file.Text) && !isDevice(file.Text) {
 		t.present(file, t.look(file, t.call.Name() != "stat"))
 	}
@@ -191,6 +194,7 @@ var duration = memo.Regexp(`^\d+[smhd]?$`)
 
 func (t *tool) sleep() {
 	if texts := t.texts(); len(texts) != 1 || !duration().MatchString(texts[0]) {
+		t.blocked = t.blocked || len(texts) == 1 && strings.HasPrefix(texts[0], "inf")
 		t.doubt()
 	}
 	t.wait()

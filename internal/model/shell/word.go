@@ -170,6 +170,8 @@ type Call struct {
 	// statement is the outermost one of the script that holds the command.
 	statement *Word
 
+	// args is what the model of the program has made of Words. It is empty if there is no model.
+	args arguments
 	// vanished is the last word that an unset variable made into no argument at all.
 	vanished *Word
 }

@@ -1,11 +1,13 @@
 package startup
 
 import (
+	"path"
 	"slices"
 
 	"github.com/podmend/podmend/internal/lib/linux"
 	"github.com/podmend/podmend/internal/model/shell"
 	"github.com/podmend/podmend/internal/model/vfs"
+	"github.com/podmend/podmend/internal/model/workload"
 )
 
 // This file answers what rules ask about the mounts that were made.
@@ -13,6 +15,62 @@ import (
 // IsReadOnly reports whether the container cannot write through the mount.
 func (m *Mount) IsReadOnly() bool {
 	return m.ReadOnly || m.Volume != nil && m.Volume.isReadOnly()
+}
+
+// IsProjection reports whether the kubelet writes the files that the mount shows. The mount may be nil.
+func (m *Mount) IsProjection() bool {
+	return m != nil && m.Volume != nil && m.Volume.IsProjection()
+}
+
+// IsWholeProjection reports whether the mount, which may be nil, shows all the files of a projection.
+func (m *Mount) IsWholeProjection() bool {
+	return m.IsProjection() && m.SubPath == ""
+}
+
+// IsShareable reports whether containers can hand files to each other through the mount's volume. The mount may be nil.
+func (m *Mount) IsShareable() bool {
+	return m != nil && m.Volume != nil && !m.Volume.IsProjection()
+}
+
+// HasKind reports whether the pod shows the mount's volume, and it is of that kind.
+func (m *Mount) HasKind(kind workload.VolumeKind) bool {
+	return m.Volume != nil && m.Volume.Kind == kind
+}
+
+// IsFile reports whether a file is mounted, and not a directory.
+func (m *Mount) IsFile() bool {
+	return m.Source.Kind == vfs.File || m.Source.Kind == vfs.Special || m.IsOwnMountPoint()
+}
+
+// IsOwnMountPoint reports whether a file is mounted where its own volume shows it
+// already. The mount point then takes its place in the volume.
+func (m *Mount) IsOwnMountPoint() bool {
+	if !m.InProjection() || m.Inside.Volume != m.Volume || m.Source.Kind != vfs.Dir {
+		return false
+	}
+	return m.Path == path.Join(m.Inside.Path, m.SubPath) && slices.Contains(m.Volume.FileNames(), path.Clean(m.SubPath))
+}
+
+// InProjection reports whether the mount point lies in a projection, where the kubelet makes it a directory.
+func (m *Mount) InProjection() bool {
+	return m.Inside.IsWholeProjection() && !m.ThroughLink()
+}
+
+// ThroughLink reports whether only a symlink puts the mount inside another.
+func (m *Mount) ThroughLink() bool {
+	return m.Inside != nil && !linux.Within(m.Path, m.Inside.Path)
+}
+
+// FileNames returns the known paths of a projection's files, in order.
+func (v *Volume) FileNames() []string {
+	var names []string
+	for _, file := range v.Files {
+		if file.Path != "" {
+			names = append(names, file.Path)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // MountOf returns the container's mount that a place lies in, or nil.

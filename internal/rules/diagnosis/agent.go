@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/podmend/podmend/internal/facts/wellknown"
 	"github.com/podmend/podmend/internal/lib/memo"
 	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/model/startup"
@@ -12,38 +13,41 @@ import (
 	"github.com/podmend/podmend/internal/rules/finding"
 )
 
-// load is an agent that a runtime is told to load before the application.
-type load struct {
+// Agent is a file that a runtime is told to load before the application, as by -javaagent.
+type Agent struct {
 	manifest.Span
 	Name  string
 	Place vfs.Place
 }
 
-var loadOption = memo.Regexp(`(?:-javaagent:|-agentpath:|--require[ =])(/[\w./-]+\.(?:jar|so|js))\b`)
+// optionWithPath matches an option, with its colon if it has one, and then the path of a file.
+var optionWithPath = memo.Regexp(`(-[-a-z]+:?)[ =]?(/[\w./-]+\.\w+)\b`)
 
-// Loads lists the agents that a container's runtime is to load, and which are not known to be there.
-func Loads(c *startup.Container) []load {
+// MissingAgents lists the agents that a container is to load, and that are not known to be there.
+func MissingAgents(c *startup.Container) []Agent {
 	if len(c.Earlier()) == 0 || c.Omits(workload.Additions) || c.Role == workload.Init {
 		return nil
 	}
-	var all []load
+	var all []Agent
 	for _, field := range c.Texts() {
 		text := field.Text()
-		if !strings.Contains(text, "agent") && !strings.Contains(text, "--require") {
+		if !strings.Contains(text, "/") || !wellknown.AgentOptions.Within(text) {
 			continue
 		}
-		for _, m := range loadOption().FindAllStringSubmatchIndex(text, -1) {
-			if place := c.Main().Installed.Resolve(text[m[2]:m[3]], nil); place.Exists() != vfs.Yes {
-				all = append(all, load{manifest.Span{Value: field, Start: m[2], End: m[3]}, text[m[2]:m[3]], place})
+		for _, m := range optionWithPath().FindAllStringSubmatchIndex(text, -1) {
+			option, name := text[m[2]:m[3]], text[m[4]:m[5]]
+			if place := c.Main().Installed.Resolve(name, nil); wellknown.AgentOptions.Has(option) && place.Exists() != vfs.Yes {
+				all = append(all, Agent{manifest.Span{Value: field, Start: m[4], End: m[5]}, name, place})
 			}
 		}
 	}
 	return all
 }
 
-func (l load) Harm(c *startup.Container) Harm {
+// Harm is what the agent's absence does to its container.
+func (a Agent) Harm(c *startup.Container) Harm {
 	return Harm{
-		Severity: finding.Warning, Symptom: fmt.Sprintf("Container %s cannot load %s, and exits: CrashLoopBackOff.", c.Name, l.Name),
-		Related: []finding.Related{{At: l.Span, Note: "loaded here"}},
+		Severity: finding.Warning, Symptom: fmt.Sprintf("Container %s cannot load %s, and exits: CrashLoopBackOff.", c.Name, a.Name),
+		Related: []finding.Related{{At: a.Span, Note: "loaded here"}},
 	}
 }

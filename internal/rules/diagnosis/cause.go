@@ -11,27 +11,45 @@ import (
 // Cause is why a step fails. Each failure has one, so that it gets one finding.
 type Cause uint8
 
+// The causes, each with the rule that reports it.
 const (
-	// reportedElsewhere is a failure that follows from a mount or a garbled command line.
-	reportedElsewhere Cause = iota
+	// symptom is a failure that follows from a flaw, a mount or a link with a finding of its own.
+	symptom Cause = iota
+	// BadSource is a file that cannot be read or copied: copy-source.
 	BadSource
+	// UnsetVariable is a variable that the container lacks: variable-elsewhere.
 	UnsetVariable
+	// NotInImage is a shell, tool or option that the image lacks: script-unsupported.
 	NotInImage
-	MisdirectedWrite
+	// misdirectedWrite is a write that misses its volume, as Misdirections lists it: tool-undelivered.
+	misdirectedWrite
+	// MissingDirectory is a write into a directory that nothing made: tool-undelivered.
+	MissingDirectory
+	// NotDelivered is a file that no earlier container left where it is sought: tool-undelivered.
 	NotDelivered
+	// UnrunnableTool is an installed program that cannot run: tool-unrunnable.
 	UnrunnableTool
+	// DeniedWrite is a write that the user or the mount does not allow: write-denied.
 	DeniedWrite
+	// FileInTheWay is a file where a new one is to be made: script-rerun.
 	FileInTheWay
+	// MissingCommand is a program that has moved or is misspelt: command-missing.
 	MissingCommand
+	// BlockedCommand is a program that is hidden or cannot be executed: command-blocked.
 	BlockedCommand
+	// MisshapenLine is a flaw of a command line: command-shape.
+	MisshapenLine
+	// BadSyntax is a script that does not parse, or a flaw in its text: script-syntax.
 	BadSyntax
+	// UnreadableProjection is a file of a ConfigMap or Secret that the user may not read: fs-group-unreadable.
+	UnreadableProjection
 )
 
 func (f Failure) diagnose() Cause {
 	switch {
 	case f.isSymptom():
-		return reportedElsewhere
-	case f.Kind == shell.UnsetVariable || f.VariableElsewhere() != nil:
+		return symptom
+	case f.Kind == shell.UnsetVariable || SetElsewhere(f.Container, f.Word) != nil:
 		return UnsetVariable
 	}
 	switch f.Kind {
@@ -54,29 +72,40 @@ func (f Failure) diagnose() Cause {
 	case shell.Exists:
 		return FileInTheWay
 	default:
-		return reportedElsewhere
+		return symptom
 	}
 }
 
-// isSymptom reports whether the failure follows from a garbled command line, or from a mount or link that has its own finding.
 func (f Failure) isSymptom() bool {
-	if MisshapenLine(f.Invocation) != nil || GarbledScript(f.Invocation) != nil || IsDanglingCopy(f.Place) {
+	if f.IsFlawed() || IsDanglingCopy(f.Place) {
 		return true
 	}
 	m := f.Mount()
 	if m == nil || f.Kind == shell.Denied || f.Kind == shell.ReadOnly {
 		return false
 	}
-	return isBrokenMount(m) || wantsFile(f.Fault) && (m.Created || LacksSubPath(f.Container, m) || misdirectedTo(f.Container, f.Place.Location()))
+	switch FaultOf(f.Container, m) {
+	case NoMountFault:
+		return wantsFile(f.Fault) && (m.Created || misdirectedTo(f.Container, f.Place.Location()))
+	case SubPathUnwritten, SubPathOmitted:
+		return wantsFile(f.Fault)
+	default:
+		return true
+	}
+}
+
+// IsDanglingCopy reports whether a path ends nowhere by a link that a script made or copied.
+func IsDanglingCopy(place vfs.Place) bool {
+	endsAtLink := place.Node == nil && !place.Barred && place.Via != nil
+	return endsAtLink && place.Via.Origin != nil && place.Via.Origin.At.Valid()
 }
 
 func (f Failure) diagnoseAbsence() Cause {
-	name, m := path.Base(f.Word.Text), f.Mount()
-	byPath := strings.Contains(f.Word.Text, "/") || !f.IsProgram()
+	name, byPath := path.Base(f.Word.Text), !f.IsSoughtOnPath()
 	switch {
 	case f.HiddenByMount() != nil:
 		return BlockedCommand
-	case m != nil && !m.Volume.IsProjection() && byPath, f.DeliveredElsewhere() != nil:
+	case f.Mount().IsShareable() && byPath, f.DeliveredElsewhere() != nil:
 		return NotDelivered
 	case len(f.ExecutablesNamed(name)) == 1 || f.ReplacedPath().Exists():
 		return MissingCommand
@@ -104,10 +133,9 @@ func (f Failure) diagnoseProgram() Cause {
 }
 
 func (f Failure) diagnoseRead() Cause {
-	m := f.Mount()
 	switch {
-	case f.Kind == shell.Unreadable && m != nil && m.Volume.IsProjection():
-		return reportedElsewhere // fs-group-unreadable
+	case f.Kind == shell.Unreadable && f.Mount().IsProjection():
+		return UnreadableProjection
 	case shell.IsShell(f.Call.Name()):
 		return BlockedCommand
 	case f.Kind == shell.NoSource && f.HiddenByMount() == nil && f.DeliveredElsewhere() != nil:
@@ -123,12 +151,12 @@ func (f Failure) diagnoseWrite() Cause {
 		return DeniedWrite
 	case f.Call.Name() == "cd" && (f.HiddenByMount() != nil || len(f.FilesNamed(path.Base(f.Word.Text))) > 0):
 		return BadSource
-	case f.MeantFor() != nil:
-		return MisdirectedWrite
+	case f.meantFor() != nil:
+		return misdirectedWrite
 	case f.Kind == shell.NoDirectory && f.Call.Name() == "cd":
 		return BadSource
 	case f.Kind == shell.NoDirectory:
-		return MisdirectedWrite
+		return MissingDirectory
 	default:
 		return DeniedWrite
 	}

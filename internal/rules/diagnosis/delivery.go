@@ -1,7 +1,6 @@
 package diagnosis
 
 import (
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -9,11 +8,9 @@ import (
 	"github.com/podmend/podmend/internal/lib/linux"
 	"github.com/podmend/podmend/internal/lib/suggest"
 	"github.com/podmend/podmend/internal/manifest"
-	"github.com/podmend/podmend/internal/model/shell"
 	"github.com/podmend/podmend/internal/model/startup"
 	"github.com/podmend/podmend/internal/model/vfs"
 	"github.com/podmend/podmend/internal/model/workload"
-	"github.com/podmend/podmend/internal/rules/finding"
 	"github.com/podmend/podmend/internal/rules/rule"
 )
 
@@ -66,7 +63,7 @@ func ToolPaths(c *startup.Container) []string {
 	var names []string
 	for _, m := range c.Mounts {
 		switch {
-		case m.Volume == nil || m.Volume.IsProjection():
+		case !m.IsShareable():
 		case m.Source.Kind != vfs.Dir && HoldsPrograms(c, path.Dir(m.Path)):
 			names = append(names, m.Path)
 		case m.Source.Kind == vfs.Dir && HoldsPrograms(c, m.Path):
@@ -77,55 +74,6 @@ func ToolPaths(c *startup.Container) []string {
 		}
 	}
 	return names
-}
-
-// fileEndings are those that nobody gives to a directory.
-var fileEndings = strings.Fields(".cfg .conf .crt .ini .jar .jks .js .json .key .pem .properties .py .sh .so .toml .war .xml .yaml .yml")
-
-var scratchNames = strings.Fields("cache data log logs run temp tmp work")
-
-// EmptyMount is the harm of a subPath of which the kubelet made a directory, since nothing was there.
-func EmptyMount(c *startup.Container, m *startup.Mount) Harm {
-	h := Harm{
-		Severity: finding.Warning,
-		Symptom:  fmt.Sprintf("Container %s gets an empty directory at %s.", c.Name, m.Path),
-		Related:  []finding.Related{{At: AtMount(m), Note: "mounted here, as an empty directory"}},
-	}
-	if m.Over.Is(vfs.File) == vfs.Yes {
-		h.Severity, h.Stops = finding.Error, true
-		h.Symptom = fmt.Sprintf("The kubelet makes a directory of subPath %s, which cannot be mounted over the file %s: "+
-			"container %s fails with RunContainerError, \"not a directory\".", m.SubPath, m.Path, c.Name)
-	} else if fault := WantedFrom(c, m); fault != nil {
-		needed := Lacks(CommandOf(c), fault)
-		h.Severity, h.Stops, h.Related = finding.Error, true, append(h.Related, needed.Related...)
-		h.Symptom += " " + needed.Symptom
-	}
-	if wroteBlindly(c.Earlier()) {
-		h.Severity = finding.Warning
-	}
-	return h
-}
-
-// WantedFrom returns the fault with which a container ends for lack of a file in a mount, or nil.
-func WantedFrom(c *startup.Container, m *startup.Mount) *shell.Fault {
-	for _, fault := range c.Main().Faults {
-		if fault.Place.Mount == m.Made && wantsFile(fault) && endsRun(c.Main(), fault) {
-			return fault
-		}
-	}
-	return nil
-}
-
-func endsRun(run *startup.Run, fault *shell.Fault) bool {
-	return slices.ContainsFunc(run.Faults, func(effect *shell.Fault) bool {
-		return effect.Fatal && (effect == fault || effect.Cause == fault)
-	})
-}
-
-// ExpectsFile reports whether an empty directory cannot be what a mount was meant for.
-func ExpectsFile(c *startup.Container, m *startup.Mount) bool {
-	return m.Over.Is(vfs.File) == vfs.Yes || WantedFrom(c, m) != nil ||
-		m.Over.Is(vfs.Dir) != vfs.Yes && !slices.Contains(scratchNames, path.Base(m.Path)) && (HoldsPrograms(c, path.Dir(m.Path)) || slices.Contains(fileEndings, path.Ext(m.Path)))
 }
 
 // Delivered is a file that an earlier container left in a volume.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/podmend/podmend/internal/facts/wellknown"
 	"github.com/podmend/podmend/internal/lib/linux"
 	"github.com/podmend/podmend/internal/model/shell"
 	"github.com/podmend/podmend/internal/model/startup"
@@ -13,8 +14,8 @@ import (
 	"github.com/podmend/podmend/internal/rules/finding"
 )
 
-// destination is where a file that an init container writes outside its volumes was meant to arrive.
-type destination struct {
+// Destination is where a file that an init container writes outside its volumes was meant to arrive.
+type Destination struct {
 	reader   *startup.Container
 	Mount    *startup.Mount
 	Location vfs.Location
@@ -23,48 +24,53 @@ type destination struct {
 }
 
 // destinationOf looks for a later container that shows by a mount, or by what it runs, that it wants the file.
-func destinationOf(c *startup.Container, name string) *destination {
+func destinationOf(c *startup.Container, name string) *Destination {
 	if c.Role != workload.Init || name == "/" {
 		return nil
 	}
-	var likely *destination
+	var likely *Destination
 	for _, reader := range c.Later() {
 		for _, m := range reader.Mounts {
-			if m.Volume == nil || m.Volume.IsProjection() || m.Made.Source.Store != m.Volume.Store {
+			if !m.IsShareable() || m.Made.Source.Store != m.Volume.Store {
 				continue
 			}
 			if d := neededAt(reader, m, path.Base(name)); d != nil {
 				return d
 			}
 			// After a failed init container the walk cannot tell that the subPath stays unwritten.
-			if c.Main().Succeeds == vfs.No && m.SubPath != "" && path.Base(m.Made.Source.Path) == path.Base(name) && ExpectsFile(reader, m) {
-				return &destination{reader: reader, Mount: m, Location: m.Made.Source}
+			if c.Main().Succeeds == vfs.No && mountsFileNamed(reader, m, path.Base(name)) {
+				return &Destination{reader: reader, Mount: m, Location: m.Made.Source}
 			}
-			if linux.Within(name, m.Path) && !IsScratch(m.Path) && (likely == nil || len(m.Path) > len(likely.Mount.Path)) {
+			if isDeeper := likely == nil || len(m.Path) > len(likely.Mount.Path); isDeeper && linux.Within(name, m.Path) && !IsScratch(m.Path) {
 				location := m.Made.Source
 				location.Path = path.Join(location.Path, strings.TrimPrefix(name, m.Path))
-				likely = &destination{reader: reader, Mount: m, Location: location}
+				likely = &Destination{reader: reader, Mount: m, Location: location}
 			}
 		}
 	}
 	return likely
 }
 
+// mountsFileNamed reports whether a mount's subPath is meant to be a file of the given name.
+func mountsFileNamed(reader *startup.Container, m *startup.Mount, base string) bool {
+	return m.SubPath != "" && path.Base(m.Made.Source.Path) == base && expectsFile(reader, m)
+}
+
 // neededAt returns the place in a mount at which its container misses a file of the given name, or nil.
-func neededAt(reader *startup.Container, m *startup.Mount, base string) *destination {
-	if m.Created && m.Cause == nil && path.Base(m.Made.Source.Path) == base && ExpectsFile(reader, m) {
-		return &destination{reader, m, m.Made.Source, EmptyMount(reader, m)}
+func neededAt(reader *startup.Container, m *startup.Mount, base string) *Destination {
+	if m.Created && m.Cause == nil && mountsFileNamed(reader, m, base) {
+		return &Destination{reader, m, m.Made.Source, EmptyMount(reader, m)}
 	}
 	if fault := WantedFrom(reader, m); fault != nil && fault.Cause == nil && path.Base(fault.Place.Path) == base {
 		needed := Lacks(CommandOf(reader), fault)
-		if wroteBlindly(reader.Earlier()) {
+		if mayHoldUnseenFiles(reader) {
 			needed.Severity = finding.Warning
 		}
-		return &destination{reader, m, fault.Place.Location(), needed}
+		return &Destination{reader, m, fault.Place.Location(), needed}
 	}
-	for _, l := range Loads(reader) {
-		if l.Place.Mount == m.Made && l.Place.Node == nil && path.Base(l.Name) == base {
-			return &destination{reader, m, l.Place.Location(), l.Harm(reader)}
+	for _, agent := range MissingAgents(reader) {
+		if agent.Place.Mount == m.Made && agent.Place.Node == nil && path.Base(agent.Name) == base {
+			return &Destination{reader, m, agent.Place.Location(), agent.Harm(reader)}
 		}
 	}
 	return nil
@@ -72,8 +78,10 @@ func neededAt(reader *startup.Container, m *startup.Mount, base string) *destina
 
 // written is the file that a failed step was to write, or else the directory that it missed.
 func (f Failure) written() string {
-	if words := f.Call.Words; len(words) > 2 && strings.HasSuffix(f.Word.Text, "/") && IsCopy(f.Call) && !words[len(words)-2].Globbed {
-		return path.Join(Absolute(f.Dir, f.Word.Text), path.Base(words[len(words)-2].Text))
+	if sources := f.Call.Sources(); len(sources) > 0 && IsCopy(f.Call) && strings.HasSuffix(f.Word.Text, "/") {
+		if last := sources[len(sources)-1]; !last.Globbed {
+			return path.Join(Absolute(f.Dir, f.Word.Text), path.Base(last.Text))
+		}
 	}
 	if len(f.Targets) == 1 && f.Targets[0].InImage() {
 		return f.Targets[0].Path
@@ -81,14 +89,12 @@ func (f Failure) written() string {
 	return f.Place.Path
 }
 
-// MeantFor tells where a write that failed outside the volumes was meant to go, or nil.
-func (f Failure) MeantFor() *destination {
-	isWrite := f.Kind == shell.NoDirectory || f.Kind == shell.Denied || f.Kind == shell.ReadOnly
-	if !isWrite || f.Place.Mount == nil || !f.Place.InImage() || slices.Contains([]string{"chmod", "chown", "chgrp", "rm"}, f.Call.Name()) {
+// meantFor tells where a write that failed outside the volumes was meant to go, or nil.
+func (f Failure) meantFor() *Destination {
+	if !f.makesFile() || f.Place.Mount == nil || !f.Place.InImage() {
 		return nil
 	}
-	// A scratch file that the script would then move into the volume is no delivery.
-	if d := destinationOf(f.Container, f.written()); d != nil && (f.Kind == shell.NoDirectory || !f.movesOn()) {
+	if d := destinationOf(f.Container, f.written()); d != nil && (f.Kind == shell.NoDirectory || !f.namesOwnVolume()) {
 		return d
 	}
 	d := byElimination(f.Container, f.written(), f.Call)
@@ -98,8 +104,21 @@ func (f Failure) MeantFor() *destination {
 	return d
 }
 
+// makesFile reports whether the step fails while it makes a file or directory.
+func (f Failure) makesFile() bool {
+	isWrite := f.Kind == shell.NoDirectory || f.Kind == shell.Denied || f.Kind == shell.ReadOnly
+	return isWrite && f.Call.Name() != "rm" && !wellknown.ChangesAttributes.Has(f.Call.Name())
+}
+
+// namesDirectory reports whether the path that a step writes is a directory, as it is for a copy of several files.
+func namesDirectory(call *shell.Call) bool {
+	sources := call.Sources()
+	copiesSeveral := len(sources) > 1 || len(sources) == 1 && sources[0].Globbed
+	return wellknown.NamesDirectory.Has(call.Name()) || IsCopy(call) && copiesSeveral
+}
+
 // byElimination takes a path in a directory that the image lacks to be meant for the one volume that stays empty.
-func byElimination(c *startup.Container, name string, call *shell.Call) *destination {
+func byElimination(c *startup.Container, name string, call *shell.Call) *Destination {
 	d := onlyEmptyVolume(c)
 	if d == nil || IsScratch(name) {
 		return nil
@@ -109,7 +128,7 @@ func byElimination(c *startup.Container, name string, call *shell.Call) *destina
 	}
 	top := ""
 	for dir := name; len(dir) > 1 && c.ImageFS.Resolve(dir, nil).Node == nil; dir = path.Dir(dir) {
-		if dir == name && !slices.Contains([]string{"mkdir", "cd", "tar", "unzip"}, call.Name()) && !intoDirectory(call) {
+		if dir == name && !namesDirectory(call) {
 			continue
 		}
 		// A script that makes its directories may name some that lie inside the volume.
@@ -128,41 +147,43 @@ func byElimination(c *startup.Container, name string, call *shell.Call) *destina
 	return d
 }
 
-// movesOn reports whether the command line goes on to name one of its own volumes.
-func (f Failure) movesOn() bool {
+// namesOwnVolume reports whether the script names one of its volumes, into which it may move the file later.
+func (f Failure) namesOwnVolume() bool {
 	return slices.ContainsFunc(f.Container.Mounts, func(m *startup.Mount) bool {
 		return m.Volume != nil && !m.IsReadOnly() &&
 			slices.ContainsFunc(f.Run.Scripts, func(sc *shell.Script) bool { return strings.Contains(sc.Text, m.Path) })
 	})
 }
 
-// onlyEmptyVolume returns the top of the one emptyDir that later containers mount and nobody fills, or nil.
-func onlyEmptyVolume(c *startup.Container) *destination {
-	var found *destination
+// onlyEmptyVolume returns the top of the one emptyDir that later containers mount and an init container leaves empty, or nil.
+func onlyEmptyVolume(c *startup.Container) *Destination {
+	var found *Destination
 	for _, v := range c.Walk.Volumes {
+		if c.Role != workload.Init || v.Kind != workload.EmptyDir {
+			continue
+		}
 		top := vfs.Location{Store: v.Store, Path: "/"}
 		reader, m := readerOf(c, top)
-		filled := c.Main().FS.At(top).Holds(func(*vfs.Origin) bool { return true })
-		if c.Role != workload.Init || v.Kind != workload.EmptyDir || m == nil || IsScratch(m.Path) || filled {
+		if m == nil || IsScratch(m.Path) || c.Main().FS.At(top).Holds(func(*vfs.Origin) bool { return true }) {
 			continue
 		}
 		if found != nil {
 			return nil
 		}
-		found = &destination{reader: reader, Mount: m, Location: top}
+		found = &Destination{reader: reader, Mount: m, Location: top}
 	}
 	return found
 }
 
 // ownVolume returns the top of the one volume that a container mounts, if that is an emptyDir which a later one reads.
-func ownVolume(c *startup.Container) *destination {
+func ownVolume(c *startup.Container) *Destination {
 	own := c.Container.Mounts
-	if len(own) != 1 || own[0].Volume == nil || own[0].Volume.Kind != workload.EmptyDir || IsScratch(own[0].Path) {
+	if hasOne := len(own) == 1 && own[0].Volume != nil; !hasOne || own[0].Volume.Kind != workload.EmptyDir || IsScratch(own[0].Path) {
 		return nil
 	}
 	top := c.FS.Resolve(own[0].Path, nil).Location()
 	if reader, m := readerOf(c, top); m != nil {
-		return &destination{reader: reader, Mount: m, Location: top}
+		return &Destination{reader: reader, Mount: m, Location: top}
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/podmend/podmend/internal/facts/wellknown"
 	"github.com/podmend/podmend/internal/model/shell"
 	"github.com/podmend/podmend/internal/model/startup"
 	"github.com/podmend/podmend/internal/model/vfs"
@@ -26,6 +27,24 @@ func Failures(c *startup.Container, want Cause) []Failure {
 		return nil
 	}
 	return startup.Memo(c, key{}, func() map[Cause][]Failure { return diagnoseAll(c) })[want]
+}
+
+// FailsIn reports whether a step that fails in the mount has a finding of its own.
+func FailsIn(c *startup.Container, m *startup.Mount) bool {
+	return slices.ContainsFunc(failedSteps(c), func(f Failure) bool {
+		return f.Place.Mount == m.Made && f.assess().Severity != 0 && f.diagnose() != symptom
+	})
+}
+
+// FailureIn returns the first step with the given cause that fails in the mount against the script's expectation, or nil.
+// It need not do any known harm.
+func FailureIn(c *startup.Container, m *startup.Mount, want Cause) *Failure {
+	for _, f := range failedSteps(c) {
+		if f.Place.Mount == m.Made && !f.Guarded && f.diagnose() == want {
+			return &f
+		}
+	}
+	return nil
 }
 
 func diagnoseAll(c *startup.Container) map[Cause][]Failure {
@@ -60,6 +79,11 @@ func (f Failure) Finding(problem string, args ...any) finding.Finding {
 // IsProgram reports whether the word at fault is the program itself, and not an argument.
 func (f Failure) IsProgram() bool {
 	return len(f.Call.Words) > 0 && f.Word.Text == f.Call.Words[0].Text
+}
+
+// IsSoughtOnPath reports whether the word at fault is a program's name without a directory.
+func (f Failure) IsSoughtOnPath() bool {
+	return f.IsProgram() && !strings.Contains(f.Word.Text, "/")
 }
 
 // cannotRun reports whether the step fails before it has looked at any data.
@@ -105,7 +129,7 @@ func (f Failure) searched() []string {
 	switch {
 	case path.IsAbs(name):
 		return []string{name}
-	case strings.Contains(name, "/") || !f.IsProgram():
+	case !f.IsSoughtOnPath():
 		return []string{path.Join(f.Dir, name)}
 	}
 	var names []string
@@ -113,4 +137,17 @@ func (f Failure) searched() []string {
 		names = append(names, path.Join(dir, name))
 	}
 	return names
+}
+
+// Absolute returns the path that a name has in a working directory.
+func Absolute(dir, name string) string {
+	if path.IsAbs(name) {
+		return name
+	}
+	return path.Join(dir, name)
+}
+
+// IsCopy reports whether a step copies or moves files.
+func IsCopy(call *shell.Call) bool {
+	return wellknown.Copies.Has(call.Name())
 }

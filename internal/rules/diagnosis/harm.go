@@ -3,9 +3,7 @@ package diagnosis
 import (
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/podmend/podmend/internal/lib/memo"
 	"github.com/podmend/podmend/internal/model/shell"
 	"github.com/podmend/podmend/internal/model/startup"
 	"github.com/podmend/podmend/internal/model/vfs"
@@ -22,6 +20,7 @@ type Harm struct {
 	Stops    bool
 }
 
+// Finding starts the report of the word that does the harm.
 func (h Harm) Finding(w shell.Word, problem string) finding.Finding {
 	return finding.Finding{
 		Severity: h.Severity, At: w.At, Subject: w.Text, Problem: problem, Symptom: h.Symptom, Related: h.Related, Stops: h.Stops,
@@ -35,7 +34,7 @@ func (h Harm) hidden() Harm {
 }
 
 func (f Failure) assess() Harm {
-	if f.Run.Purpose != startup.Command && f.Run.Purpose != startup.PostStart && !f.cannotRun() {
+	if !f.IsCommand() && f.Run.Purpose != startup.PostStart && !f.cannotRun() {
 		return Harm{} // A probe is there to fail until the files that it looks at appear.
 	}
 	h := f.worstEffect()
@@ -46,41 +45,6 @@ func (f Failure) assess() Harm {
 		h.Severity = min(h.Severity, finding.Warning)
 	}
 	return h
-}
-
-// mayBeSupplied reports whether the file could come from a place that the walk cannot see.
-func (f Failure) mayBeSupplied() bool {
-	if f.Place.Mount != nil && !f.Place.InImage() {
-		return f.Place.Node == nil && wroteBlindly(f.Container.Earlier()) || f.Place.ThroughUnknown
-	}
-	if f.Place.ThroughUnknown || f.Kind == shell.NotFound && f.IsProgram() && !strings.Contains(f.Word.Text, "/") && f.lookupMayDiffer() {
-		return true
-	}
-	// An entrypoint script may install what a probe runs.
-	return f.Run.Purpose != startup.Command && f.Kind == shell.NotFound && slices.ContainsFunc(f.Container.Main().Programs, isUnreadScript)
-}
-
-// lookupMayDiffer reports whether an object outside the input could set PATH, or bash could load functions.
-func (f Failure) lookupMayDiffer() bool {
-	_, loadsFile := f.Container.Variables.Vars["BASH_ENV"]
-	return loadsFile && f.Call.Script != nil || f.Container.EnvFrom.Len() > 0 && !f.Container.Declares("PATH") && f.Container.Variables.MayBeSet("PATH")
-}
-
-// mayBeUnreached reports whether the step comes after a program that may be the server, and run for ever.
-func (f Failure) mayBeUnreached() bool {
-	statement := f.Call.Statement().Source()
-	if !IsServer(f.Container) || f.Run.Purpose != startup.Command || f.Kind == shell.Syntax ||
-		f.Call.Script == nil || strings.Contains(statement, "&&") || strings.HasPrefix(statement, "exec ") {
-		return false
-	}
-	before, _, _ := strings.Cut(f.Call.Script.Text, statement)
-	return f.Run.RanUnknown || blocksForever().MatchString(before)
-}
-
-var blocksForever = memo.Regexp(`\btail +-[fF]|\bsleep +inf`)
-
-func wroteBlindly(containers []*startup.Container) bool {
-	return slices.ContainsFunc(containers, func(c *startup.Container) bool { return c.Main().WroteThroughUnknown })
 }
 
 // worstEffect finds the command that the fault ends, or the mount that it leaves empty.
@@ -94,7 +58,7 @@ func (f Failure) worstEffect() Harm {
 			return h
 		}
 	}
-	if f.Run.Endless && f.Certain && f.cannotRun() && (f.IsProgram() || f.Kind == shell.Unsupported) {
+	if f.Run.Endless && f.Certain && f.noWaitHelps() {
 		return f.loopsForever()
 	}
 	for _, later := range f.Container.Later() {
@@ -103,6 +67,11 @@ func (f Failure) worstEffect() Harm {
 		}
 	}
 	return Harm{}
+}
+
+// noWaitHelps reports whether the step's own program cannot run, which no other container can mend.
+func (f Failure) noWaitHelps() bool {
+	return f.cannotRun() && (f.IsProgram() || f.Kind == shell.Unsupported)
 }
 
 func (f Failure) effectOn(later *startup.Container) Harm {
@@ -156,13 +125,12 @@ func (f Failure) leavesEmpty(reader *startup.Container, m *startup.Mount) Harm {
 
 // hiddenEffect judges a step that fails while nothing is known to need it.
 func (f Failure) hiddenEffect() Harm {
-	// `if [[ ... ]]` does not ask whether the shell has [[.
-	if f.Guarded && f.Detail != "[[" || !f.Certain && !f.cannotRun() {
+	if f.isExpected() || !f.Certain && !f.cannotRun() {
 		return Harm{}
 	}
 	for _, effect := range f.Run.Faults {
 		if effect.Root() == f.Fault {
-			if h := f.withholds(effect); h.Severity != 0 {
+			if h := f.missedDelivery(effect); h.Severity != 0 {
 				return h
 			}
 		}
@@ -179,13 +147,15 @@ func (f Failure) hiddenEffect() Harm {
 	return skipped
 }
 
-// withholds is the harm of a failed step that was to put a file where others can see it.
-func (f Failure) withholds(step *shell.Fault) Harm {
+// isExpected reports whether the script has a plan for this failure. `if [[ ... ]]` has none for a shell without [[.
+func (f Failure) isExpected() bool {
+	return f.Guarded && f.Detail != "[["
+}
+
+// missedDelivery is the harm of a failed step that was to put a file where others can see it.
+func (f Failure) missedDelivery(step *shell.Fault) Harm {
 	// A later step may have made up for this one.
-	missing := slices.DeleteFunc(slices.Clone(step.Targets), func(target vfs.Location) bool {
-		file := f.Run.FS.At(target)
-		return file != nil && file.Kind == vfs.File && !file.Maybe
-	})
+	missing := slices.DeleteFunc(slices.Clone(step.Targets), func(target vfs.Location) bool { return isFile(f.Run.FS.At(target)) })
 	for _, target := range append(missing, f.redirections()...) {
 		if v := f.Container.Walk.VolumeAt(target); v != nil && v.Kind == workload.HostPath && IsCopy(step.Call) {
 			return Harm{Severity: finding.Warning, Symptom: "The script goes on, and the node never gets the file."}
@@ -199,8 +169,4 @@ func (f Failure) withholds(step *shell.Fault) Harm {
 		}
 	}
 	return Harm{}
-}
-
-func isUnreadScript(program vfs.Place) bool {
-	return program.Node.Program.Interpreter != "" && program.Node.Content == nil
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/podmend/podmend/internal/model/shell"
 	"github.com/podmend/podmend/internal/model/startup"
+	"github.com/podmend/podmend/internal/model/vfs"
 	"github.com/podmend/podmend/internal/model/workload"
 	"github.com/podmend/podmend/internal/rules/finding"
 )
@@ -21,14 +22,19 @@ func CommandOf(c *startup.Container) Invocation {
 	return Invocation{c, c.Main()}
 }
 
+// IsCommand reports whether this is the container's own command, and no hook or probe.
+func (in Invocation) IsCommand() bool {
+	return in.Run.Purpose == startup.Command
+}
+
 // Actor begins a sentence about the command line.
 func (in Invocation) Actor() string {
 	switch {
-	case in.Container.Name == "" && in.Run.Purpose == startup.Command:
+	case in.Container.Name == "" && in.IsCommand():
 		return "The container"
 	case in.Run.Purpose == startup.PostStart || in.Run.Purpose == startup.PreStop:
 		return fmt.Sprintf("The %s hook of container %s", in.Run.Purpose, in.Container.Name)
-	case in.Run.Purpose != startup.Command:
+	case !in.IsCommand():
 		return fmt.Sprintf("The %s of container %s", in.Run.Purpose, in.Container.Name)
 	case in.Container.Role == workload.Init:
 		return "Init container " + in.Container.Name
@@ -39,10 +45,24 @@ func (in Invocation) Actor() string {
 
 // fails is the harm of a command line that ends in a fault.
 func (in Invocation) fails(fault *shell.Fault) Harm {
-	if fault.Call.Script == nil && fault.Word.Text == in.Run.Argv[0].Text && (fault.Kind == shell.NotFound || fault.Kind == shell.NotExecutable) {
+	if in.isFirstItem(fault) && (fault.Kind == shell.NotFound || fault.Kind == shell.NotExecutable) {
 		return in.refused(fault.Kind)
 	}
 	return in.exits()
+}
+
+// isFirstItem reports whether the word at fault is the program that the runtime itself starts.
+func (in Invocation) isFirstItem(fault *shell.Fault) bool {
+	return fault.Call.Script == nil && fault.Word.Text == in.Run.Argv[0].Text
+}
+
+// unstartable is the harm of a first item that cannot be a program.
+func (in Invocation) unstartable() Harm {
+	h := in.refused(shell.NotFound)
+	if in.Run.Succeeds != vfs.No {
+		h.Severity = finding.Warning
+	}
+	return h
 }
 
 // refused is the harm of a program that the runtime cannot start.
@@ -120,5 +140,6 @@ func ImageCommand(c *startup.Container) (entrypoint, cmd []string) {
 // IsServer reports whether a container is meant to keep running, and is restarted whenever it ends.
 func IsServer(c *startup.Container) bool {
 	policy := c.Pod.Spec.TextOf("restartPolicy")
-	return c.Role == workload.Sidecar || c.Role == workload.Main && (policy == "" || policy == "Always") && !c.Pod.Omits(workload.Parameters)
+	restarts := (policy == "" || policy == "Always") && !c.Pod.Omits(workload.Parameters)
+	return c.Role == workload.Sidecar || c.Role == workload.Main && restarts
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/podmend/podmend/internal/facts/wellknown"
 	"github.com/podmend/podmend/internal/model/shell"
 	"github.com/podmend/podmend/internal/model/startup"
 	"github.com/podmend/podmend/internal/model/vfs"
@@ -13,18 +14,10 @@ import (
 	"github.com/podmend/podmend/internal/rules/finding"
 )
 
-func IsOutsideCluster(url string) bool {
-	_, rest, _ := strings.Cut(url, "://")
-	authority, _, _ := strings.Cut(rest, "/")
-	host, _, _ := strings.Cut(authority[strings.LastIndexByte(authority, '@')+1:], ":")
-	inside := strings.HasSuffix(host, ".svc") || strings.HasSuffix(host, ".local") || host == "kubernetes.default"
-	return shell.Known(host) && strings.Contains(host, ".") && !inside
-}
-
 // Misdirection is a write of an init container that misses the volume which it was meant for.
 type Misdirection struct {
 	Invocation
-	*destination
+	*Destination
 	Harm
 	Call *shell.Call
 	Word shell.Word
@@ -33,6 +26,7 @@ type Misdirection struct {
 	Outcome string
 }
 
+// Misdirections returns the writes of a container that miss their volume.
 func Misdirections(c *startup.Container) []Misdirection {
 	if c.Role != workload.Init || c.Omits(workload.Additions) {
 		return nil
@@ -44,8 +38,8 @@ func Misdirections(c *startup.Container) []Misdirection {
 func findMisdirections(c *startup.Container) []Misdirection {
 	var all []Misdirection
 	for _, f := range failedSteps(c) {
-		d := f.MeantFor()
-		if d == nil || f.Guarded && d.needed.Severity != finding.Error || f.diagnose() != MisdirectedWrite {
+		d := f.meantFor()
+		if matters := d != nil && (!f.Guarded || d.needed.Severity == finding.Error); !matters || f.diagnose() != misdirectedWrite {
 			continue
 		}
 		h := f.assess()
@@ -65,9 +59,9 @@ func findMisdirections(c *startup.Container) []Misdirection {
 }
 
 // strayDestination tells where a file that stays in the container's own root was meant to go, or nil.
-func strayDestination(c *startup.Container, w shell.Write) *destination {
+func strayDestination(c *startup.Container, w shell.Write) *Destination {
 	run := c.Main()
-	if w.OnlyAttributes || !w.Place.InImage() || w.Call.Name() == "mkdir" || run.Succeeds == vfs.No || run.FS.At(w.Place.Location()) == nil {
+	if run.Succeeds == vfs.No || !leavesFileInImage(run, w) {
 		return nil
 	}
 	d := destinationOf(c, w.Place.Path)
@@ -97,14 +91,19 @@ func strayDestination(c *startup.Container, w shell.Write) *destination {
 	return d
 }
 
+func leavesFileInImage(run *startup.Run, w shell.Write) bool {
+	makesFile := !w.OnlyAttributes && w.Call.Name() != "mkdir"
+	return makesFile && w.Place.InImage() && run.FS.At(w.Place.Location()) != nil
+}
+
 // fetchesFile reports whether a step is there for the file that it leaves, as a call that waits for a service is not.
 func fetchesFile(run *startup.Run, call *shell.Call) bool {
-	return IsCopy(call) || slices.Contains([]string{"git", "tar", "unzip"}, call.Name()) ||
+	return IsCopy(call) || wellknown.Unpacks.Has(call.Name()) ||
 		slices.ContainsFunc(run.Downloads, func(d *shell.Download) bool { return d.Call == call && !d.Guarded && IsOutsideCluster(d.URL.Text) })
 }
 
 // lost is the harm of a file that does not arrive.
-func (d *destination) lost() Harm {
+func (d *Destination) lost() Harm {
 	if h := d.needed; h.Severity != 0 {
 		h.Stops = false
 		return h
@@ -121,4 +120,13 @@ func misdirectedTo(c *startup.Container, l vfs.Location) bool {
 	return slices.ContainsFunc(c.Earlier(), func(earlier *startup.Container) bool {
 		return slices.ContainsFunc(Misdirections(earlier), func(m Misdirection) bool { return overlap(m.Location, l) })
 	})
+}
+
+// IsOutsideCluster reports whether a URL is known to name a host that is no Service.
+func IsOutsideCluster(url string) bool {
+	_, rest, _ := strings.Cut(url, "://")
+	authority, _, _ := strings.Cut(rest, "/")
+	host, _, _ := strings.Cut(authority[strings.LastIndexByte(authority, '@')+1:], ":")
+	inside := strings.HasSuffix(host, ".svc") || strings.HasSuffix(host, ".local") || host == "kubernetes.default"
+	return shell.Known(host) && strings.Contains(host, ".") && !inside
 }

@@ -1,7 +1,6 @@
 package diagnosis
 
 import (
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -11,13 +10,12 @@ import (
 	"github.com/podmend/podmend/internal/model/shell"
 	"github.com/podmend/podmend/internal/model/startup"
 	"github.com/podmend/podmend/internal/model/vfs"
-	"github.com/podmend/podmend/internal/rules/rule"
 )
 
 // Candidate is a file that has the name which a step looked for elsewhere.
 type Candidate struct {
 	Name string
-	// Place is where name leads.
+	// Place is where Name leads.
 	Place vfs.Place
 }
 
@@ -56,13 +54,15 @@ func (f Failure) Resolve(name string) vfs.Place {
 	return f.FS.Resolve(name, nil)
 }
 
+// ExecutablesNamed returns those of FilesNamed that the container may execute.
 func (f Failure) ExecutablesNamed(base string) []Candidate {
 	return slices.DeleteFunc(f.FilesNamed(base), func(n Candidate) bool { return !IsExecutable(f.Container, n.Place) })
 }
 
+// IsExecutable reports whether a place is known to hold a program that is not closed to the container.
 func IsExecutable(c *startup.Container, place vfs.Place) bool {
-	return place.Is(vfs.File) == vfs.Yes && place.Node.Mode != vfs.Unknown && place.Node.Mode&0o111 != 0 &&
-		c.User.Can(vfs.Execute, place.Node) != vfs.No
+	hasBit := place.Is(vfs.File) == vfs.Yes && place.Node.Mode != vfs.Unknown && place.Node.Mode&0o111 != 0
+	return hasBit && c.User.Can(vfs.Execute, place.Node) != vfs.No
 }
 
 // OnPath returns the path of a program that the step could run by its name, or "".
@@ -77,7 +77,7 @@ func (f Failure) OnPath(program string) string {
 
 // NearestCommand returns the program that the step's misspelt one was meant to be, or "".
 func (f Failure) NearestCommand() string {
-	if strings.Contains(f.Word.Text, "/") || !f.IsProgram() {
+	if !f.IsSoughtOnPath() {
 		if sibling := f.NearestSibling(f.Word.Text); sibling != "" || !f.IsProgram() {
 			return sibling
 		}
@@ -86,18 +86,22 @@ func (f Failure) NearestCommand() string {
 	for _, dir := range f.Path {
 		names = append(names, f.List(dir)...)
 	}
-	// ssh is no misspelt sh, nor rsync a sync.
-	const shortest = 4
 	written := path.Base(f.Word.Text)
 	name, ok := suggest.Nearest(written, names)
 	switch {
-	case !ok || f.OnPath(name) == "" || len(written) < shortest || !strings.EqualFold(name[:1], written[:1]):
+	case !ok || f.OnPath(name) == "" || !mayBeTypo(written, name):
 		return ""
 	case strings.Contains(f.Word.Text, "/"):
 		return f.OnPath(name)
 	default:
 		return name
 	}
+}
+
+// mayBeTypo rules out short names and other first letters: ssh is no misspelt sh, nor rsync a sync.
+func mayBeTypo(written, meant string) bool {
+	const shortest = 4
+	return len(written) >= shortest && strings.EqualFold(written[:1], meant[:1])
 }
 
 // NearestSibling returns name with its one misspelt element corrected, or "".
@@ -123,6 +127,7 @@ func (f Failure) NearestSibling(name string) string {
 	return strings.Join(elements, "/")
 }
 
+// List returns the names in a directory when the step failed, without those of the kubelet's own.
 func (f Failure) List(dir string) []string {
 	place := f.Resolve(dir)
 	if !path.IsAbs(dir) || place.Is(vfs.Dir) != vfs.Yes {
@@ -130,26 +135,4 @@ func (f Failure) List(dir string) []string {
 	}
 	names, _ := f.FS.List(place)
 	return slices.DeleteFunc(names, func(name string) bool { return strings.HasPrefix(name, "..") })
-}
-
-// PathsOf lists the candidates for a message.
-func PathsOf(candidates []Candidate) string {
-	var names []string
-	for _, n := range candidates {
-		names = append(names, rule.Show(n.Name))
-	}
-	return rule.Choices(names)
-}
-
-// WhatIsThere lists the nearest directory that exists, if that is short enough to help.
-func WhatIsThere(f Failure) string {
-	const most = 8
-	dir := f.Place.Path
-	for len(dir) > 1 && f.Resolve(dir).Is(vfs.Dir) != vfs.Yes {
-		dir = path.Dir(dir)
-	}
-	if names := f.List(dir); len(names) > 0 && len(names) <= most {
-		return fmt.Sprintf("Correct the path: %s holds %s.", rule.Show(dir), rule.Show(rule.AndList(names)))
-	}
-	return "Correct the path, or use an image that has the file."
 }

@@ -2,7 +2,6 @@ package diagnosis
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/model/shell"
@@ -12,7 +11,7 @@ import (
 
 // ReplacedPath returns the value in env that takes the program's directory off the image's PATH, if one does.
 func (f Failure) ReplacedPath() manifest.Value {
-	if f.Container.Facts == nil || f.Container.Facts.Config == nil || strings.Contains(f.Word.Text, "/") || !f.IsProgram() {
+	if f.Container.Facts == nil || f.Container.Facts.Config == nil || !f.IsSoughtOnPath() {
 		return manifest.Value{}
 	}
 	usual := f
@@ -29,12 +28,8 @@ func (f Failure) ReplacedPath() manifest.Value {
 type ForeignVariable struct {
 	Name   string
 	Setter *workload.Container
-	// Entry is an item of the setter's env or envFrom, and list is the same field of the container that lacks it.
+	// Entry is an item of the setter's env or envFrom, and List is the same field of the container that lacks it.
 	Entry, List manifest.Value
-}
-
-func (f Failure) VariableElsewhere() *ForeignVariable {
-	return SetElsewhere(f.Container, f.Word)
 }
 
 // SetElsewhere finds a variable that a word lacks and another container has.

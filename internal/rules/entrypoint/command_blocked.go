@@ -55,10 +55,10 @@ func checkCommandBlocked(p *rule.Pass, c *startup.Container) {
 			p.Report(hiddenCommand(f, f.HiddenByMount()))
 		case f.Place.Is(vfs.Dir) == vfs.Yes:
 			report := f.Finding("runs %s, which is a directory.", rule.ShowWord(f.Word))
-			report.Repair = mountedit.AsFile(f.Mount(), f.Place)
+			report.Repair = mountedit.AsFile(m, f.Place)
 			report.Otherwise = "Name the program in it."
 			p.Report(report)
-		case m != nil && m.Volume.IsProjection() && f.Place.Node != nil:
+		case m.IsProjection() && f.Place.Node != nil:
 			p.Report(projectedCommand(f, m))
 		default:
 			scriptedit.Report(p, c, forbiddenCommand(f))
@@ -76,7 +76,8 @@ func hiddenByClaim(c *startup.Container) (diagnosis.Failure, *startup.Mount) {
 		return diagnosis.Failure{}, nil
 	}
 	fault := &shell.Fault{Word: run.Argv[0], Call: &shell.Call{Words: run.Argv}}
-	f := diagnosis.Failure{Fault: fault, Invocation: diagnosis.Invocation{Container: c, Run: run}, Harm: diagnosis.Harm{Severity: finding.Warning, Symptom: "A new claim is empty, so the container cannot be started: RunContainerError."}}
+	f := diagnosis.Failure{Fault: fault, Invocation: diagnosis.CommandOf(c)}
+	f.Severity, f.Symptom = finding.Warning, "A new claim is empty, so the container cannot be started: RunContainerError."
 	m := f.HiddenByMount()
 	if m == nil || m.Volume.Kind != workload.Claim || slices.ContainsFunc(c.Earlier(), func(e *startup.Container) bool { return e.HasMount(m.Volume) }) {
 		return diagnosis.Failure{}, nil
@@ -99,15 +100,15 @@ func hiddenCommand(f diagnosis.Failure, m *startup.Mount) finding.Finding {
 	if m.SubPath != "" || len(files) == 0 || len(files) > most {
 		return report
 	}
-	r := scriptedit.New(mountedit.File(m, path.Join(m.Path, files[0].Path), files[0].Path)...)
+	edits := mountedit.File(m, path.Join(m.Path, files[0].Path), files[0].Path)
 	var more []manifest.Literal
 	for _, file := range files[1:] {
-		more = append(more, mountedit.Item(m.Name, path.Join(m.Path, file.Path), manifest.Pair{Key: "subPath", Value: manifest.String(file.Path)}))
+		more = append(more, mountedit.Item(m.Name, path.Join(m.Path, file.Path), mountedit.SubPath(file.Path)))
 	}
 	if len(more) > 0 {
-		r.Edits = append(r.Edits, manifest.Append(m.Field.Parent(), more...))
+		edits = append(edits, manifest.Append(m.Field.Parent(), more...))
 	}
-	report.Repair = r.Repair("mount each file by itself, with subPath")
+	report.Repair = scriptedit.New(edits...).Repair("mount each file by itself, with subPath")
 	return report
 }
 

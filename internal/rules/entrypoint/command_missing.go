@@ -14,7 +14,6 @@ import (
 	"github.com/podmend/podmend/internal/rules/finding"
 	"github.com/podmend/podmend/internal/rules/rule"
 	"github.com/podmend/podmend/internal/rules/scriptedit"
-	"github.com/podmend/podmend/internal/rules/toolinstall"
 )
 
 var commandMissing = &rule.Rule{
@@ -59,7 +58,7 @@ func checkCommandMissing(p *rule.Pass, c *startup.Container) {
 		case len(candidates) > 1:
 			report.Advice = "Name the one that you mean: there are " + diagnosis.PathsOf(candidates) + "."
 		default:
-			report.Repair, report.Otherwise = likelyCommand(f), diagnosis.WhatIsThere(f)
+			report.Repair, report.Otherwise = likelyCommand(f), f.WhatIsThere()
 		}
 		scriptedit.Report(p, c, report)
 	}
@@ -104,18 +103,18 @@ func lostPath(f diagnosis.Failure, value manifest.Value) finding.Finding {
 
 func soughtIn(f diagnosis.Failure) string {
 	switch m := f.Mount(); {
-	case f.IsProgram() && !strings.Contains(f.Word.Text, "/"):
+	case f.IsSoughtOnPath():
 		return "on the PATH of " + f.Image()
 	case m != nil:
 		return "in volume " + m.Name
 	default:
-		return "in " + f.Image() + toolinstall.WhyAbsent(f)
+		return "in " + f.Image() + f.WhyAbsent()
 	}
 }
 
 // ownProgram returns what the image would run by itself, if the step stands in for that.
 func ownProgram(f diagnosis.Failure) string {
-	if f.Run.Purpose != startup.Command || f.Call.Script != nil || !f.IsProgram() || f.Mount() != nil {
+	if isCommand := f.IsCommand() && f.Call.Script == nil && f.IsProgram(); !isCommand || f.Mount() != nil {
 		return ""
 	}
 	entrypoint, cmd := diagnosis.ImageCommand(f.Container)

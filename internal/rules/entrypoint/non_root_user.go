@@ -60,7 +60,7 @@ func checkNonRootUser(p *rule.Pass, c *startup.Container) {
 		p.Report(f)
 		return
 	}
-	if c.RunAsUser.Exists() || c.Walk.AssignsIDs() || c.Facts == nil || c.Facts.Config == nil {
+	if imageDecides := !c.RunAsUser.Exists() && !c.Walk.AssignsIDs(); !imageDecides || c.Facts == nil || c.Facts.Config == nil {
 		return
 	}
 	name, _, _ := strings.Cut(c.Facts.Config.User, ":")
@@ -102,11 +102,16 @@ func runAs(c *startup.Container, uid int64) *finding.Repair {
 	if len(c.Pod.Containers) == 1 && !c.Walk.Injection.AddsContainers() {
 		context = c.RunAsNonRoot.Parent()
 	}
-	r := scriptedit.New(manifest.Set(context.Get("runAsUser"), manifest.Int(uid)))
-	// runAsUser also drops the group of USER name:group.
-	if account, _ := c.Facts.User(strconv.FormatInt(uid, 10)); uid == c.User.UID && c.User.GID != account.GID && c.User.GID != vfs.Unknown &&
-		!c.SecurityContext.Has("runAsGroup") && !c.Pod.SecurityContext.Has("runAsGroup") {
-		r.Edits = append(r.Edits, manifest.Set(context.Get("runAsGroup"), manifest.Int(c.User.GID)))
+	edits := []manifest.Edit{manifest.Set(context.Get("runAsUser"), manifest.Int(uid))}
+	if uid == c.User.UID && hasImagesGroup(c) {
+		edits = append(edits, manifest.Set(context.Get("runAsGroup"), manifest.Int(c.User.GID)))
 	}
-	return r.Repair("set runAsUser: %d", uid)
+	return scriptedit.New(edits...).Repair("set runAsUser: %d", uid)
+}
+
+// hasImagesGroup reports whether the container's group comes from the image's USER name:group, which runAsUser would drop.
+func hasImagesGroup(c *startup.Container) bool {
+	account, _ := c.Facts.User(strconv.FormatInt(c.User.UID, 10))
+	given := c.SecurityContext.Has("runAsGroup") || c.Pod.SecurityContext.Has("runAsGroup")
+	return !given && c.User.GID != vfs.Unknown && c.User.GID != account.GID
 }

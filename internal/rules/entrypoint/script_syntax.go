@@ -41,19 +41,16 @@ spec:
 }
 
 func checkScriptSyntax(p *rule.Pass, c *startup.Container) {
-	for _, run := range c.Runs {
-		in := diagnosis.Invocation{Container: c, Run: run}
-		if f := diagnosis.GarbledScript(in); f != nil && diagnosis.MisshapenLine(in) == nil {
-			p.Report(*f)
-		}
+	for _, flaw := range diagnosis.Flaws(c, diagnosis.BadSyntax) {
+		report := garbledScript(flaw)
+		report.Subject = ""
+		p.Report(report)
 	}
 	for _, f := range diagnosis.Failures(c, diagnosis.BadSyntax) {
 		if f.Kind == shell.Syntax {
 			report := f.Finding("runs a script that does not parse: %s.", rule.Show(f.Detail))
 			report.Otherwise = "Correct the script; `sh -n FILE` checks one without running it."
-			if report.Subject = ""; len(f.Call.Script.At.Folds()) > 0 {
-				report.Repair = diagnosis.Unfold(f.Call.Script)
-			}
+			report.Subject, report.Repair = "", unfold(f.Call.Script)
 			p.Report(report)
 			continue
 		}
@@ -67,12 +64,12 @@ func badFirstLine(f diagnosis.Failure) finding.Finding {
 		field = content.Field
 	}
 	report := f.Finding("runs %s, which has Windows line endings, so the kernel looks for %s.", rule.ShowWord(f.Word), rule.Show(f.Detail))
-	if report.Repair = scriptedit.DropCarriageReturns(field); f.Detail == "" {
+	if report.Repair = dropCarriageReturns(field); f.Detail == "" {
 		report = f.Finding("runs %s, which does not begin with a #! line: \"exec format error\".", rule.ShowWord(f.Word))
 		if rest := strings.TrimLeft(field.Text(), " \n\ufeff"); strings.HasPrefix(rest, "#!") {
-			report.Repair = scriptedit.New(scriptedit.ReplaceText(field, 0, len(field.Text())-len(rest), "")).Repair("remove what stands before #!")
+			report.Repair = scriptedit.New().Text(field, 0, len(field.Text())-len(rest), "").Repair("remove what stands before #!")
 		} else {
-			report.Repair = scriptedit.New(scriptedit.ReplaceText(field, 0, 0, "#!/bin/sh\n")).Repair("begin it with #!/bin/sh")
+			report.Repair = scriptedit.New().Text(field, 0, 0, "#!/bin/sh\n").Repair("begin it with #!/bin/sh")
 		}
 	}
 	if field.Exists() {

@@ -22,7 +22,7 @@ var claimRule = &rule.Rule{
 	Step:   finding.Run,
 	Start:  checkClaim,
 	Doc: rule.Doc{
-		Finds: "A non-root user that writes to a claim which nothing hands over to it.",
+		Finds: "A non-root user that writes to a claim which belongs to root.",
 		Why: "The top directory of a new disk belongs to root with mode 0755, whoever owns that path in the image. " +
 			"Only `fsGroup`, or a root container that runs `chown` with the right uid, lets another user write there.",
 		Repair: "Sets `fsGroup` on the pod, with `fsGroupChangePolicy: OnRootMismatch` so that a large volume is changed only once. " +
@@ -60,7 +60,7 @@ func checkClaim(p *rule.Pass, c *startup.Container) {
 		}
 		switch m := firstWriter(c, v); {
 		case m == nil || !needsGroup(p.Inventory.Storage(c.Pod, v.Volume), c.Pod):
-		case isGivenAway(c, m):
+		case belongsToOther(c, m):
 			p.Report(wrongOwner(c, m))
 		default:
 			p.Report(finding.Finding{

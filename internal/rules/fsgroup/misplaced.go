@@ -63,7 +63,7 @@ func checkMisplaced(p *rule.Pass, c *startup.Container) {
 		}
 		switch m := firstWriter(c, v); {
 		case m == nil || !isOwnDirectory(source, len(c.WritesTo(v)) > 0):
-		case isGivenAway(c, m):
+		case belongsToOther(c, m):
 			p.Report(wrongOwner(c, m))
 		default:
 			p.Report(finding.Finding{
@@ -81,7 +81,8 @@ func checkMisplaced(p *rule.Pass, c *startup.Container) {
 // isOwnDirectory reports whether a host path is the pod's own directory to write in, and not a part of the node that it looks at.
 func isOwnDirectory(hostPath manifest.Value, written bool) bool {
 	name := cluster.HostPath(hostPath.TextOf("path"))
-	if !hostPath.Exists() || cluster.Describe(name).Type != "" && !written || name == "/tmp" || linux.Within(name, "/dev") {
+	isNodesOwn, isOpenToAll := cluster.Describe(name).Type != "" && !written, name == "/tmp" || linux.Within(name, "/dev")
+	if !hostPath.Exists() || isNodesOwn || isOpenToAll {
 		return false
 	}
 	switch hostPath.TextOf("type") {

@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/podmend/podmend/internal/manifest"
-	"github.com/podmend/podmend/internal/model/shell"
 	"github.com/podmend/podmend/internal/model/startup"
 	"github.com/podmend/podmend/internal/model/vfs"
+	"github.com/podmend/podmend/internal/rules/diagnosis"
 	"github.com/podmend/podmend/internal/rules/finding"
 	"github.com/podmend/podmend/internal/rules/rule"
 )
@@ -20,7 +20,7 @@ var unreadableRule = &rule.Rule{
 	Step:   finding.Run,
 	Start:  checkUnreadable,
 	Doc: rule.Doc{
-		Finds: "A Secret, ConfigMap or token that its container's non-root user cannot read, or whose mode is none.",
+		Finds: "A Secret, ConfigMap or token that its container's non-root user cannot read, or whose mode the API server refuses.",
 		Why: "The kubelet writes these files as root, whatever `runAsUser` says. With a mode such as 0400 or 0600 nobody else can read them. " +
 			"Up to Kubernetes 1.18 a projected token, such as the one for an AWS role, always had mode 0600. " +
 			"A copy that a root init container makes keeps the mode, and `fsGroup` does not reach it. " +
@@ -120,7 +120,7 @@ func unreadableFile(c *startup.Container, m *startup.Mount, file startup.File) f
 	if mode := file.Node.Mode | 0o044; f.Repair == nil && file.Mode.Exists() {
 		f.Advice, f.Repair = "", rule.UnsafeRepair(fmt.Sprintf("set the mode to %04o", mode), manifest.Set(file.Mode, manifest.Octal(mode)))
 	}
-	switch fault := c.FaultAt(m, shell.Unreadable); {
+	switch fault := diagnosis.FailureIn(c, m, diagnosis.UnreadableProjection); {
 	case fault != nil && fault.Certain:
 		f.Stops = fault.Fatal
 	case c.User.Can(vfs.Read, file.Node) != vfs.No, file.Node.Maybe && file.From.Optional(), hasReader(c.Walk, m.Volume, file):

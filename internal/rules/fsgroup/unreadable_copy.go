@@ -5,10 +5,10 @@ import (
 	"path"
 	"slices"
 
-	"github.com/podmend/podmend/internal/model/shell"
 	"github.com/podmend/podmend/internal/model/startup"
 	"github.com/podmend/podmend/internal/model/vfs"
 	"github.com/podmend/podmend/internal/model/workload"
+	"github.com/podmend/podmend/internal/rules/diagnosis"
 	"github.com/podmend/podmend/internal/rules/finding"
 	"github.com/podmend/podmend/internal/rules/rule"
 )
@@ -16,12 +16,11 @@ import (
 // checkCopies finds a mount that gives a container nothing but files which an init container left closed to it.
 func checkCopies(p *rule.Pass, c *startup.Container) {
 	for _, m := range c.Mounts {
-		// A script that meets the file has a finding of its own.
-		if m.Volume == nil || m.Volume.Kind != workload.EmptyDir || c.FaultAt(m, shell.Unreadable, shell.NotExecutable, shell.Denied) != nil {
+		if !m.HasKind(workload.EmptyDir) {
 			continue
 		}
 		name, file := closedCopy(c, m)
-		if file == nil || m.SubPath == "" && slices.ContainsFunc(c.Later(), func(later *startup.Container) bool { return later.HasMount(m.Volume) }) {
+		if file == nil || mayBeForLater(c, m) || diagnosis.FailsIn(c, m) {
 			continue
 		}
 		f := finding.Finding{
@@ -35,6 +34,11 @@ func checkCopies(p *rule.Pass, c *startup.Container) {
 		}
 		p.Report(f)
 	}
+}
+
+// mayBeForLater reports whether the files of a whole volume may be meant for a later container.
+func mayBeForLater(c *startup.Container, m *startup.Mount) bool {
+	return m.SubPath == "" && slices.ContainsFunc(c.Later(), func(later *startup.Container) bool { return later.HasMount(m.Volume) })
 }
 
 // closedCopy returns a file of the mount if the container can use none of them.

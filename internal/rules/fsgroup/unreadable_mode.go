@@ -14,7 +14,7 @@ import (
 
 func checkModes(p *rule.Pass, c *startup.Container) {
 	for _, m := range c.Mounts {
-		if m.Volume == nil || !m.Volume.IsProjection() {
+		if !m.IsProjection() {
 			continue
 		}
 		// The API server checks defaultMode even where every item has a mode of its own.

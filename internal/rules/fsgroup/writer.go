@@ -22,7 +22,7 @@ func firstWriter(c *startup.Container, v *startup.Volume) *startup.Mount {
 		switch {
 		case m == nil:
 		case other.User.Root != vfs.No:
-			if mayHandOver(other, v, c) {
+			if mayGrantAccess(other, v, c) {
 				return nil
 			}
 		case writer != nil || !other.Main().RanUnknown && len(other.WritesTo(v)) == 0:
@@ -37,11 +37,11 @@ func firstWriter(c *startup.Container, v *startup.Volume) *startup.Mount {
 	return writer
 }
 
-// mayHandOver reports whether a root container may let another write to a volume.
-func mayHandOver(root *startup.Container, v *startup.Volume, to *startup.Container) bool {
-	inVain := isGivenAway(to, to.WritableMount(v))
+// mayGrantAccess reports whether a root container may let another write to a volume.
+func mayGrantAccess(root *startup.Container, v *startup.Volume, to *startup.Container) bool {
+	chownMisses := belongsToOther(to, to.WritableMount(v))
 	return slices.ContainsFunc(root.Runs, func(r *startup.Run) bool { return r.RanUnknown || r.WroteThroughUnknown }) ||
-		slices.ContainsFunc(root.WritesTo(v), func(w shell.Write) bool { return w.OnlyAttributes && (!inVain || mayChmod(w.Call)) })
+		slices.ContainsFunc(root.WritesTo(v), func(w shell.Write) bool { return w.OnlyAttributes && (!chownMisses || mayChmod(w.Call)) })
 }
 
 // mayChmod looks at a call's whole script, since a change to an unknown mode leaves no trace.
@@ -49,14 +49,15 @@ func mayChmod(call *shell.Call) bool {
 	return call.Name() != "chown" || call.Script != nil && strings.Contains(call.Script.Text, "chmod")
 }
 
-// isGivenAway reports that all that is known of a mount, which may be nil, belongs to some other user.
-func isGivenAway(c *startup.Container, m *startup.Mount) bool {
+// belongsToOther reports that all that is known of a mount, which may be nil, belongs to some other user.
+func belongsToOther(c *startup.Container, m *startup.Mount) bool {
 	if m == nil {
 		return false
 	}
 	foreign := m.Source.UID > 0
 	m.Source.Walk("", func(_ string, n *vfs.Node) {
-		foreign = foreign && n.Mode == vfs.Unknown && n.UID != vfs.Unknown && c.User.Owns(n) == vfs.No
+		hasOtherOwner := n.UID != vfs.Unknown && c.User.Owns(n) == vfs.No
+		foreign = foreign && hasOtherOwner && n.Mode == vfs.Unknown
 	})
 	return foreign
 }

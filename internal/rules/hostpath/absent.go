@@ -7,8 +7,6 @@ import (
 
 	"github.com/podmend/podmend/internal/facts/cluster"
 	"github.com/podmend/podmend/internal/facts/image"
-	"github.com/podmend/podmend/internal/lib/linux"
-	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/model/workload"
 	"github.com/podmend/podmend/internal/rules/finding"
 	"github.com/podmend/podmend/internal/rules/rule"
@@ -131,7 +129,7 @@ func (c nodeCheck) varyingFile() {
 	if len(failing) == 0 {
 		return
 	}
-	f, titles := c.on(failing, !c.known.Optional || c.mustExist() || c.anyMount(coversKnownFile) && !c.coversNothing())
+	f, titles := c.on(failing, !c.known.Optional || c.stopsPod())
 	f.Problem = fmt.Sprintf("%s nodes have no %s at %s.", titles, c.known.Purpose, c.path)
 	f.Symptom = c.missingSymptom()
 	switch f.Repair = c.fileRepair(len(failing) == len(c.nodes)); {
@@ -145,12 +143,24 @@ func (c nodeCheck) varyingFile() {
 	c.Report(f)
 }
 
+// stopsPod reports whether a missing file keeps the container from starting, even if its program could do without.
+func (c nodeCheck) stopsPod() bool {
+	return c.mustExist() || c.anyMount(coversKnownFile) && !c.coversNothing()
+}
+
+// mayDrop reports whether the pod can do without the node's file: it is optional, or each image has its own.
+func (c nodeCheck) mayDrop() bool {
+	if c.known.Optional {
+		return len(c.nodes) > 0
+	}
+	return !c.anyMount(func(m workload.Mount) bool { return !imageShows(c.Images, m.Container, m.Path, image.Present) })
+}
+
 func (c nodeCheck) fileRepair(allFail bool) *finding.Repair {
 	if shared, ok := cluster.SharedPath(c.nodes, c.known.Purpose); ok && c.ownsVolume() {
 		return &finding.Repair{Summary: "mount " + shared + " with type: File", Safe: allFail, Edits: c.takeFile(shared)}
 	}
-	needsNode := func(m workload.Mount) bool { return !imageShows(c.Images, m.Container, m.Path, image.Present) }
-	if c.known.Optional && len(c.nodes) > 0 || !c.known.Optional && !c.anyMount(needsNode) {
+	if c.mayDrop() {
 		return c.drop()
 	}
 	return nil
@@ -208,52 +218,4 @@ func (c nodeCheck) meansToWrite() bool {
 
 func writes(m workload.Mount) bool {
 	return !m.ReadOnly
-}
-
-// links judges a directory of symlinks to the CA bundle, mounted over the image's own.
-func (c nodeCheck) links() {
-	var target string
-	failing := where(c.nodes, func(os cluster.OS) bool {
-		to, ok := os.LinkTarget(c.path)
-		if ok = ok && c.anyMount(func(m workload.Mount) bool { return c.dangles(m, to) }); ok {
-			target = to
-		}
-		return ok
-	})
-	if len(failing) == 0 {
-		return
-	}
-	f, titles := c.on(failing, false)
-	f.Problem = fmt.Sprintf("On %s nodes %s holds symlinks to %s, which is not mounted: they dangle, and hide the image's own CA bundle.", titles, c.path, target)
-	f.Symptom = `The pod starts, and TLS fails with "certificate signed by unknown authority".`
-	f.Repair = c.linksRepair()
-	if f.Repair == nil {
-		f.Advice = "Mount " + target + " too, at the same path."
-	}
-	c.Report(f)
-}
-
-const (
-	certsDir = "/etc/ssl/certs"
-	// usualBundle is the first place where Go, and most images, look for roots.
-	usualBundle = certsDir + "/ca-certificates.crt"
-)
-
-func (c nodeCheck) dangles(m workload.Mount, target string) bool {
-	return m.Path == certsDir && m.SubPath == "" && !imageShows(c.Images, m.Container, target, image.Present) &&
-		!slices.ContainsFunc(m.Container.Mounts, func(other workload.Mount) bool {
-			return other.Path == usualBundle || linux.Within(target, other.Path)
-		})
-}
-
-func (c nodeCheck) linksRepair() *finding.Repair {
-	bundle, ok := cluster.SharedPath(c.nodes, cluster.Describe(usualBundle).Purpose)
-	if !ok || c.anyMount(func(m workload.Mount) bool { return m.Path != certsDir || m.SubPath != "" }) {
-		return nil
-	}
-	edits := c.takeFile(bundle)
-	for _, m := range c.mounts {
-		edits = append(edits, manifest.Set(m.Field.Get("mountPath"), manifest.String(usualBundle)))
-	}
-	return rule.UnsafeRepair("mount only the file "+bundle, edits...)
 }

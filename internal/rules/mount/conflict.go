@@ -6,13 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podmend/podmend/internal/facts/cluster"
-	"github.com/podmend/podmend/internal/lib/linux"
 	"github.com/podmend/podmend/internal/manifest"
-	"github.com/podmend/podmend/internal/model/shell"
 	"github.com/podmend/podmend/internal/model/startup"
 	"github.com/podmend/podmend/internal/model/vfs"
 	"github.com/podmend/podmend/internal/model/workload"
+	"github.com/podmend/podmend/internal/rules/diagnosis"
 	"github.com/podmend/podmend/internal/rules/finding"
 	"github.com/podmend/podmend/internal/rules/rule"
 )
@@ -71,8 +69,17 @@ type site struct {
 }
 
 func checkConflicts(p *rule.Pass, c *startup.Container) {
+	first := make(map[string]*startup.Mount, len(c.Mounts))
 	for _, m := range c.Mounts {
-		if f := (site{m, c}).conflict(); f != nil {
+		s, written := site{m, c}, m.Field.TextOf("mountPath")
+		f := s.conflict()
+		// An operator merges the mounts that have one path.
+		if twin := first[written]; twin != nil && !c.Omits(workload.Additions) {
+			f = s.duplicate(twin)
+		} else {
+			first[written] = m
+		}
+		if f != nil {
 			f.Subject = m.Path
 			p.Report(*f)
 		}
@@ -80,58 +87,24 @@ func checkConflicts(p *rule.Pass, c *startup.Container) {
 }
 
 func (s site) conflict() *finding.Finding {
-	if twin := s.twin(); twin != nil {
-		return s.duplicate(twin)
-	}
-	switch {
-	case s.hasEarlierCause() || s.Inside != nil && (site{s.Inside, s.c}).hasEarlierCause():
-		return nil
-	case s.Obstacle != "" && !s.IsToken() && !s.throughLink():
+	switch diagnosis.FaultOf(s.c, s.Mount) {
+	case diagnosis.BelowFile:
 		return s.belowFile()
-	case s.Over.Node == nil && s.Inside != nil && s.Over.Mount.ReadOnly:
+	case diagnosis.InReadOnlyMount:
 		return s.noMountPoint()
-	case s.Volume == nil:
-		return nil
-	case s.isFile() && s.inProjection():
+	case diagnosis.FileInProjection:
 		return s.fileInProjection()
-	case s.isFile() && s.Over.Is(vfs.Dir) == vfs.Yes:
+	case diagnosis.FileOverDirectory:
 		return s.fileOverDirectory()
-	case s.Source.Kind == vfs.Dir && !s.Source.Maybe:
-		return s.directoryForFile()
+	case diagnosis.DirectoryOverFile:
+		return s.directoryOverFile()
+	case diagnosis.NoMountFault:
+		if s.IsWholeProjection() && s.isNamedLikeItsFile() && !diagnosis.FailsIn(s.c, s.Mount) {
+			return s.directoryForFile()
+		}
+	default:
 	}
 	return nil
-}
-
-// hasEarlierCause reports that the mount's source is at fault, which another rule tells.
-func (s site) hasEarlierCause() bool {
-	if s.Volume != nil && s.Volume.Kind == workload.HostPath && s.Volume.Source.Has("type") {
-		known := cluster.Describe(cluster.HostPath(s.Volume.Source.TextOf("path"))).Type
-		if given := s.Volume.Source.TextOf("type"); known != "" && given != "" && cluster.PathKind(given) != cluster.PathKind(known) {
-			return true
-		}
-	}
-	return s.Created || s.Escape != nil || s.Undefined != "" || subPathLeaves(s.Mount)
-}
-
-func (s site) isFile() bool {
-	return s.Source.Kind == vfs.File || s.Source.Kind == vfs.Special || s.isOwnMountPoint()
-}
-
-// isOwnMountPoint reports a file that is mounted where its own volume shows it
-// already. The mount point then takes its place in the volume.
-func (s site) isOwnMountPoint() bool {
-	return s.Source.Kind == vfs.Dir && s.inProjection() && s.Inside.Volume == s.Volume &&
-		s.Path == path.Join(s.Inside.Path, s.SubPath) && slices.Contains(fileNames(s.Volume), path.Clean(s.SubPath))
-}
-
-// inProjection reports that the kubelet prepares the mount point.
-func (s site) inProjection() bool {
-	return s.Inside != nil && s.Inside.Volume != nil && s.Inside.Volume.IsProjection() && s.Inside.SubPath == "" && !s.throughLink()
-}
-
-// throughLink reports that only a symlink puts the mount inside another.
-func (s site) throughLink() bool {
-	return s.Inside != nil && !linux.Within(s.Path, s.Inside.Path)
 }
 
 // refusal starts a finding for a mount that the runtime cannot make.
@@ -147,16 +120,6 @@ func (s site) refusal(problem string, args ...any) *finding.Finding {
 		f.Related = []finding.Related{{At: rule.At(s.Inside.Field), Note: "inside this mount"}}
 	}
 	return f
-}
-
-// twin returns an earlier mount with the very same mountPath. Operators merge those.
-func (s site) twin() *startup.Mount {
-	for _, other := range s.c.Mounts[:slices.Index(s.c.Mounts, s.Mount)] {
-		if !s.c.Omits(workload.Additions) && other.Path == s.Path && other.Field.TextOf("mountPath") == s.Field.TextOf("mountPath") {
-			return other
-		}
-	}
-	return nil
 }
 
 func (s site) duplicate(twin *startup.Mount) *finding.Finding {
@@ -177,20 +140,16 @@ func (s site) belowFile() *finding.Finding {
 }
 
 func (s site) noMountPoint() *finding.Finding {
-	outer := site{s.Inside, s.c}
-	if outer.Volume == nil || outer.isFile() || outer.isFilledBeside() {
-		return nil
-	}
-	what := "volume " + s.Name
+	outer, what := s.Inside, "volume "+s.Name
 	if s.IsToken() {
 		what = "the service account token"
 	}
 	f := s.refusal("The mount point %s for %s cannot be made, since it lies inside the read-only mount of volume %s at %s.", s.Path, what, outer.Name, outer.Path)
 	f.Severity, f.Symptom = finding.Error, `The container fails with StartError, "read-only file system".`
 	switch {
-	case s.throughLink() && s.c.Facts == nil:
+	case s.ThroughLink() && s.c.Facts == nil:
 		f.Severity, f.Problem = finding.Warning, f.Problem+" In most images a symlink leads there."
-	case s.throughLink():
+	case s.ThroughLink():
 		f.Problem += " A symlink in the image leads there."
 	}
 	if s.IsToken() {
@@ -200,21 +159,14 @@ func (s site) noMountPoint() *finding.Finding {
 			f.Severity = finding.Warning
 		}
 	}
-	f.Repair, f.Otherwise = s.makeRoom(), "Move one of the mounts."
+	f.Repair, f.Otherwise = s.allowMountPoint(), "Move one of the mounts."
 	return f
-}
-
-// isFilledBeside reports that another container, which does not end before this one starts, may write to the volume.
-func (s site) isFilledBeside() bool {
-	return slices.ContainsFunc(s.c.Walk.Containers, func(other *startup.Container) bool {
-		return other != s.c && other.Role != workload.Init && s.c.Role != workload.Init && other.WritableMount(s.Volume) != nil
-	})
 }
 
 func (s site) fileInProjection() *finding.Finding {
 	f := s.refusal("The file %s is mounted inside the mount of volume %s at %s, where the kubelet makes every mount point a directory.",
 		s.Path, s.Inside.Name, s.Inside.Path)
-	if s.isOwnMountPoint() {
+	if s.IsOwnMountPoint() {
 		f.Symptom, f.Stops, f.Otherwise = isADirectory, false, "Remove this mount: the outer one supplies the file."
 		f.Repair = rule.UnsafeRepair("remove the mount of "+s.Path+", which the outer one supplies", manifest.Delete(s.Field))
 		return f
@@ -233,28 +185,29 @@ func (s site) fileOverDirectory() *finding.Finding {
 	return f
 }
 
-func (s site) directoryForFile() *finding.Finding {
-	coversFile := s.Over.Is(vfs.File) == vfs.Yes
-	// A command that trips over the directory has a finding of its own.
-	if !coversFile && (!s.Volume.IsProjection() || s.SubPath != "" || s.c.FaultAt(s.Mount, shell.IsDirectory, shell.NotExecutable) != nil || !s.isNamedLikeItsFile()) {
-		return nil
-	}
+func (s site) directoryOverFile() *finding.Finding {
 	f := s.refusal("Volume %s is mounted as a directory, but its mountPath %s is a file in %s.", s.Name, s.Path, s.holder())
-	if !coversFile {
-		f.Severity, f.Stops = finding.Warning, false
-		f.Problem = fmt.Sprintf("Volume %s is mounted with no subPath, so %s is a directory with the file inside it.", s.Name, s.Path)
-		f.Symptom = isADirectory
-	}
 	f.Repair, f.Otherwise = s.pickFile(), "Pick one file of the volume with subPath, or mount it at a directory."
+	return f
+}
+
+// directoryForFile is directoryOverFile where only the mountPath's name tells that a file is wanted.
+func (s site) directoryForFile() *finding.Finding {
+	f := s.directoryOverFile()
+	f.Severity, f.Stops, f.Symptom = finding.Warning, false, isADirectory
+	f.Problem = fmt.Sprintf("Volume %s is mounted with no subPath, so %s is a directory with the file inside it.", s.Name, s.Path)
 	return f
 }
 
 // isNamedLikeItsFile tells a mountPath such as /etc/app/app.yaml, which nothing uses as a directory.
 func (s site) isNamedLikeItsFile() bool {
-	name, files := path.Base(s.Path), fileNames(s.Volume)
-	extension := path.Ext(name)
-	alike := slices.Contains(files, name) || len(files) == 1 && name != extension && path.Ext(files[0]) == extension
-	if !alike || extension == "" || s.Over.Is(vfs.Dir) == vfs.Yes && !s.inProjection() {
+	name, ending := path.Base(s.Path), path.Ext(s.Path)
+	if coversDirectory := s.Over.Is(vfs.Dir) == vfs.Yes && !s.InProjection(); ending == "" || coversDirectory {
+		return false
+	}
+	files := s.Volume.FileNames()
+	endsAlike := len(files) == 1 && name != ending && path.Ext(files[0]) == ending
+	if !endsAlike && !slices.Contains(files, name) {
 		return false
 	}
 	texts := s.c.Texts()

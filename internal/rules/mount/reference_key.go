@@ -2,16 +2,10 @@ package mount
 
 import (
 	"fmt"
-	"path"
 	"slices"
-	"strings"
 
-	"github.com/podmend/podmend/internal/lib/linux"
 	"github.com/podmend/podmend/internal/lib/suggest"
 	"github.com/podmend/podmend/internal/manifest"
-	"github.com/podmend/podmend/internal/model/shell"
-	"github.com/podmend/podmend/internal/model/startup"
-	"github.com/podmend/podmend/internal/model/vfs"
 	"github.com/podmend/podmend/internal/model/workload"
 	"github.com/podmend/podmend/internal/rules/finding"
 	"github.com/podmend/podmend/internal/rules/rule"
@@ -21,6 +15,12 @@ import (
 type keyUse struct {
 	*workload.DataRef
 	holder manifest.Value
+}
+
+// isRequired reports whether the pod cannot start without a key of that very name.
+func (u keyUse) isRequired() bool {
+	key := u.holder.TextOf("key")
+	return !u.Optional() && key != "" && !workload.IsPlaceholder(key)
 }
 
 func checkKeys(p *rule.Pass, pod *workload.Pod) {
@@ -49,7 +49,7 @@ func checkKeys(p *rule.Pass, pod *workload.Pod) {
 func reportMissingKeys(p *rule.Pass, uses []keyUse, container, symptom string) {
 	for _, use := range uses {
 		key, data := use.holder.TextOf("key"), p.Inventory.Data(use.Kind, p.Inventory.Namespace(p.Resource), use.Name)
-		if data == nil || !data.Complete || data.Has(key) || use.Optional() || key == "" || workload.IsPlaceholder(key) {
+		if isAbsent := data != nil && data.Complete && !data.Has(key); !isAbsent || !use.isRequired() {
 			continue
 		}
 		f := finding.Finding{
@@ -79,98 +79,4 @@ func keyMeant(wrong string, keys []string, secret bool) (string, bool) {
 	default:
 		return suggest.Nearest(wrong, keys)
 	}
-}
-
-func checkSubPaths(p *rule.Pass, c *startup.Container) {
-	for _, m := range c.Mounts {
-		switch {
-		case m.Undefined != "":
-			p.Report(subPathUndefined(c, m))
-		case subPathLeaves(m):
-			p.Report(subPathOutside(m))
-		case m.Created && m.Volume.IsProjection():
-			if f, ok := subPathMissing(c, m); ok {
-				p.Report(f)
-			}
-		}
-	}
-}
-
-func subPathLeaves(m *startup.Mount) bool {
-	return path.IsAbs(m.SubPath) || slices.Contains(linux.Split(m.SubPath), "..")
-}
-
-func subPathRepair(m *startup.Mount, to string) *finding.Repair {
-	return rule.UnsafeRepair("set subPath: "+to, manifest.Set(m.SubPathField(), manifest.String(to)))
-}
-
-func subPathUndefined(c *startup.Container, m *startup.Mount) finding.Finding {
-	return finding.Finding{
-		Severity: finding.Error, At: rule.At(m.SubPathField()), Subject: m.Path, Stops: true,
-		Problem: fmt.Sprintf("The subPathExpr for %s uses $(%s), which the env of container %s does not set.", m.Path, m.Undefined, c.Name),
-		Symptom: fmt.Sprintf(`The container stays in CreateContainerConfigError with "missing value for %s".`, m.Undefined),
-		Advice:  "Add the variable to this container's env: those of its image and of other containers do not count.",
-	}
-}
-
-func subPathOutside(m *startup.Mount) finding.Finding {
-	f := finding.Finding{
-		Severity: finding.Error, At: rule.At(m.SubPathField()), Subject: m.Path, Stops: true,
-		Problem:   fmt.Sprintf(`The subPath %q is absolute or has "..", but it must lead down from the top of volume %s.`, m.SubPath, m.Name),
-		Symptom:   `The API server refuses the pod with "Invalid value".`,
-		Otherwise: "Write the path within the volume.",
-	}
-	within := strings.TrimLeft(m.SubPath, "/")
-	if m.Volume != nil && m.Volume.IsProjection() && !slices.Contains(fileNames(m.Volume), within) {
-		within = path.Base(within)
-	}
-	if within != "" && within != "." && !strings.Contains(m.SubPath, "..") {
-		f.Repair = subPathRepair(m, within)
-	}
-	return f
-}
-
-func subPathMissing(c *startup.Container, m *startup.Mount) (finding.Finding, bool) {
-	names := fileNames(m.Volume)
-	f := finding.Finding{
-		Severity: finding.Error, At: rule.At(m.SubPathField()), Subject: m.Path,
-		Problem:   fmt.Sprintf("Volume %s has no file %q, only %s, so an empty directory is mounted at %s.", m.Name, m.SubPath, rule.Choices(names), m.Path),
-		Symptom:   isADirectory,
-		Otherwise: "Name the right file, or add this one to the volume's source.",
-	}
-	switch fault := c.FaultAt(m, shell.IsDirectory, shell.NotExecutable); {
-	case len(names) == 0 || workload.IsPlaceholder(m.SubPath) && !m.SubPathExpr:
-		return f, false
-	case m.Over.Is(vfs.File) == vfs.Yes:
-		f.Symptom, f.Stops = notADirectory, true
-	case fault != nil && fault.Certain:
-		f.Stops = fault.Fatal
-	case slices.ContainsFunc(m.Volume.DataRefs(), workload.DataRef.Optional):
-		return f, false
-	default:
-		f.Severity = finding.Warning
-	}
-	if meant, ok := subPathMeant(c, m, names); ok && !m.SubPathExpr {
-		f.Repair = subPathRepair(m, meant)
-	}
-	return f, true
-}
-
-func subPathMeant(c *startup.Container, m *startup.Mount, names []string) (string, bool) {
-	// An empty directory may be just what is wanted there, and a file would not fit.
-	if m.Over.Is(vfs.Dir) == vfs.Yes || path.Ext(m.Path) == ".d" {
-		return "", false
-	}
-	// An item gives its key another name.
-	if i := slices.IndexFunc(m.Volume.Files, func(f startup.File) bool { return f.Key == m.SubPath }); i >= 0 {
-		return m.Volume.Files[i].Path, true
-	}
-	secret := holdsSecret(m.Volume)
-	meant, ok := keyMeant(m.SubPath, names, secret)
-	for _, name := range []string{path.Base(m.SubPath), path.Base(m.Path)} {
-		if !secret && slices.Contains(names, name) {
-			meant, ok = name, true
-		}
-	}
-	return meant, ok && !slices.ContainsFunc(c.Mounts, func(other *startup.Mount) bool { return other.SubPath == meant })
 }

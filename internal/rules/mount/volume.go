@@ -20,16 +20,9 @@ func useCount(pod *workload.Pod, v *workload.Volume) int {
 	return count
 }
 
-// fileNames returns the known paths of a projection's files.
-func fileNames(v *startup.Volume) []string {
-	var names []string
-	for _, file := range v.Files {
-		if file.Path != "" {
-			names = append(names, file.Path)
-		}
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
+// mayGuessKey reports whether a repair may name a file of a volume without seeing it.
+func mayGuessKey(v *startup.Volume) bool {
+	return v.IsProjection() && !holdsSecret(v)
 }
 
 // holdsSecret reports whether a volume shows a Secret, among whose keys no repair may guess.

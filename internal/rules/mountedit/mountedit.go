@@ -12,6 +12,7 @@ import (
 	"github.com/podmend/podmend/internal/rules/scriptedit"
 )
 
+// File makes a mount show one file of its volume.
 func File(m *startup.Mount, mountPath, subPath string) []manifest.Edit {
 	edits := []manifest.Edit{manifest.Set(m.Field.Get("subPath"), manifest.String(subPath))}
 	if mountPath != m.Path {
@@ -22,7 +23,7 @@ func File(m *startup.Mount, mountPath, subPath string) []manifest.Edit {
 
 // AsFile repairs a ConfigMap or Secret that is mounted whole at the path of one of its files.
 func AsFile(m *startup.Mount, wanted vfs.Place) *finding.Repair {
-	if m == nil || !m.Volume.IsProjection() || m.SubPath != "" || wanted.Path != m.Made.Path {
+	if !m.IsWholeProjection() || wanted.Path != m.Made.Path {
 		return nil
 	}
 	for _, file := range m.Volume.Files {
@@ -42,7 +43,13 @@ func SetMode(c *startup.Container, field manifest.Value, file *vfs.Node) *findin
 	return scriptedit.New(manifest.Set(field, manifest.Octal(mode))).Repair("set the mode to %04o", mode)
 }
 
+// Item returns a new item of volumeMounts.
 func Item(volume, mountPath string, more ...manifest.Pair) manifest.Literal {
 	pairs := []manifest.Pair{{Key: "name", Value: manifest.String(volume)}, {Key: "mountPath", Value: manifest.String(mountPath)}}
 	return manifest.Map(append(pairs, more...)...)
+}
+
+// SubPath returns the entry of an Item that picks one file of the volume.
+func SubPath(name string) manifest.Pair {
+	return manifest.Pair{Key: "subPath", Value: manifest.String(name)}
 }

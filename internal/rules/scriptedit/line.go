@@ -5,6 +5,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/podmend/podmend/internal/facts/wellknown"
 	"github.com/podmend/podmend/internal/lib/memo"
 	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/model/shell"
@@ -12,15 +13,16 @@ import (
 	"github.com/podmend/podmend/internal/model/workload"
 )
 
-var (
-	plainWord = memo.Regexp(`^[\w@%+=:,./-]+$`)
-	// OptionList matches a variable that holds several arguments.
-	OptionList = memo.Regexp(`^\$\{?\w*(OPTS|OPTIONS|ARGS|FLAGS)\}?$`)
-)
+var plainWord = memo.Regexp(`^[\w@%+=:,./-]+$`)
 
 // IsPlainWord reports whether a shell reads a text as that one word.
 func IsPlainWord(text string) bool {
 	return plainWord().MatchString(text)
+}
+
+// HoldsOptions reports whether a text is one variable that is named as if it held several arguments.
+func HoldsOptions(text string) bool {
+	return shell.VariablePattern().FindString(text) == text && wellknown.OptionVariables.Ends(strings.TrimSuffix(text, "}"))
 }
 
 // SplitLine takes a command line apart as a shell would, if it needs nothing else of one. A $(NAME) stays for the kubelet.
@@ -29,9 +31,8 @@ func SplitLine(line string) (words []string, plain bool) {
 	if err != nil || len(file.Stmts) != 1 {
 		return nil, false
 	}
-	stmt := file.Stmts[0]
-	call, simple := stmt.Cmd.(*syntax.CallExpr)
-	if !simple || len(call.Assigns) > 0 || len(stmt.Redirs) > 0 || stmt.Negated || stmt.Background {
+	call, simple := file.Stmts[0].Cmd.(*syntax.CallExpr)
+	if !simple || len(call.Assigns) > 0 || hasOperators(file.Stmts[0]) {
 		return nil, false
 	}
 	for _, arg := range call.Args {
@@ -42,6 +43,10 @@ func SplitLine(line string) (words []string, plain bool) {
 		words = append(words, text)
 	}
 	return words, words[0] == "exec" || !shell.IsBuiltin(words[0])
+}
+
+func hasOperators(stmt *syntax.Stmt) bool {
+	return len(stmt.Redirs) > 0 || stmt.Negated || stmt.Background
 }
 
 func literalText(line string, parts []syntax.WordPart, quoted bool) (text string, literal bool) {
@@ -71,8 +76,10 @@ func JoinLine(words []shell.Word) (script string, ok bool) {
 	for _, w := range words {
 		text := w.Source()
 		bare := strings.NewReplacer("*", "", "?", "").Replace(shell.ReferencePattern().ReplaceAllString(text, "x"))
+		isSyntax := shell.IsOperator(text) || text == ";" || HoldsOptions(text)
+		needsNoQuotes := text != "" && IsPlainWord(bare+"x") || IsPlainWord(strings.TrimSuffix(bare, ";"))
 		switch {
-		case shell.IsOperator(text) || OptionList().MatchString(text) || text == ";" || text != "" && IsPlainWord(bare+"x") || IsPlainWord(strings.TrimSuffix(bare, ";")):
+		case isSyntax || needsNoQuotes:
 		case shell.VariablePattern().MatchString(text) && !strings.ContainsAny(shell.VariablePattern().ReplaceAllString(bare, ""), "$`\"\\"):
 			text = `"` + text + `"`
 		default:
@@ -89,17 +96,17 @@ func JoinLine(words []shell.Word) (script string, ok bool) {
 // InShell has a shell run a command line that had none, with more code around it.
 func InShell(c *startup.Container, run *startup.Run, before, after string) *Rewrite {
 	script, ok := JoinLine(run.Argv)
-	return ReplaceLine(c, run, []string{"sh", "-c", before + script + after}).Add(nil, ok && shell.Known(script))
+	return ReplaceLine(c, run, []string{"sh", "-c", before + script + after}).Require(ok && shell.Known(script))
 }
 
 // ReplaceLine puts other items in the place of a whole command line.
 func ReplaceLine(c *startup.Container, run *startup.Run, texts []string) *Rewrite {
-	line := manifest.List(StringItems(texts)...)
+	line := manifest.List(stringItems(texts)...)
 	if run.Purpose != startup.Command {
 		return New(manifest.Set(run.Argv[0].At.Parent(), line))
 	}
 	// An operator may add arguments of its own.
-	r := New().Add(nil, !c.Omits(workload.Defaults) && !c.Script.Exists())
+	r := New().Require(!c.Omits(workload.Defaults) && !c.Script.Exists())
 	switch inArgs := c.Args.Len() > 0; {
 	case inArgs && run.Argv[0].IsItem() && c.Command.Len() == 0:
 		return r.Add([]manifest.Edit{manifest.Set(c.Args, line)}, true)
@@ -114,7 +121,7 @@ func ReplaceLine(c *startup.Container, run *startup.Run, texts []string) *Rewrit
 func ReplaceItem(w shell.Word, texts ...string) *Rewrite {
 	r, steps := New(manifest.Set(w.At.Value, manifest.String(texts[0]))), w.At.Steps()
 	if len(texts) > 1 {
-		r.Edits = append(r.Edits, manifest.Insert(w.At.Parent(), steps[len(steps)-1].Index+1, StringItems(texts[1:])...))
+		r.edits = append(r.edits, manifest.Insert(w.At.Parent(), steps[len(steps)-1].Index+1, stringItems(texts[1:])...))
 	}
 	return r
 }
@@ -130,6 +137,10 @@ func (r *Rewrite) DropItems(words []shell.Word) *Rewrite {
 	return r
 }
 
-func ReplaceText(field manifest.Value, start, end int, text string) manifest.Edit {
-	return manifest.Replace(manifest.Span{Value: field, Start: start, End: end}, text)
+func stringItems(texts []string) []manifest.Literal {
+	var items []manifest.Literal
+	for _, text := range texts {
+		items = append(items, manifest.String(text))
+	}
+	return items
 }

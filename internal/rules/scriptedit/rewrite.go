@@ -3,7 +3,6 @@ package scriptedit
 
 import (
 	"fmt"
-	"path"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -17,17 +16,40 @@ import (
 
 // Rewrite collects the edits of one repair. If one cannot be written, there is no repair.
 type Rewrite struct {
-	Edits      []manifest.Edit
-	Impossible bool
+	edits      []manifest.Edit
+	impossible bool
 }
 
+// New starts a repair with edits that are sure to be possible.
 func New(edits ...manifest.Edit) *Rewrite {
-	return &Rewrite{Edits: edits}
+	return &Rewrite{edits: edits}
 }
 
+// Add takes further edits, or notes that they are not possible.
 func (r *Rewrite) Add(edits []manifest.Edit, possible bool) *Rewrite {
-	r.Edits, r.Impossible = append(r.Edits, edits...), r.Impossible || !possible
+	r.edits = append(r.edits, edits...)
+	return r.Require(possible)
+}
+
+// Then takes the edits of another Rewrite.
+func (r *Rewrite) Then(other *Rewrite) *Rewrite {
+	return r.Add(other.edits, !other.impossible)
+}
+
+// Require gives up the repair unless the condition holds.
+func (r *Rewrite) Require(condition bool) *Rewrite {
+	r.impossible = r.impossible || !condition
 	return r
+}
+
+// IsEmpty reports whether there is no edit so far.
+func (r *Rewrite) IsEmpty() bool {
+	return len(r.edits) == 0
+}
+
+// Text replaces a stretch of a field's text.
+func (r *Rewrite) Text(field manifest.Value, start, end int, text string) *Rewrite {
+	return r.Add([]manifest.Edit{manifest.Replace(manifest.Span{Value: field, Start: start, End: end}, text)}, true)
 }
 
 // Word puts other arguments, or none, in the place of one.
@@ -37,8 +59,7 @@ func (r *Rewrite) Word(w shell.Word, texts ...string) *Rewrite {
 
 // Source puts shell code in the place of a stretch of a script, counted from the start of a word.
 func (r *Rewrite) Source(w shell.Word, start, end int, code string) *Rewrite {
-	span := manifest.Span{Value: w.At.Value, Start: w.At.Start + start, End: w.At.Start + end}
-	return r.Add([]manifest.Edit{manifest.Replace(span, code)}, w.InScript())
+	return r.Text(w.At.Value, w.At.Start+start, w.At.Start+end, code).Require(w.InScript())
 }
 
 // Option gives a call short options, within its first group of plain ones if it has one.
@@ -53,15 +74,15 @@ func (r *Rewrite) Option(call *shell.Call, letters, plain string) *Rewrite {
 
 // Repair returns the unsafe repair that makes the edits, or nil.
 func (r *Rewrite) Repair(summary string, args ...any) *finding.Repair {
-	if r.Impossible || len(r.Edits) == 0 {
+	if r.impossible || len(r.edits) == 0 {
 		return nil
 	}
-	for _, e := range r.Edits {
-		if !e.At().Valid() || e.At().Resource() != r.Edits[0].At().Resource() {
+	for _, e := range r.edits {
+		if !e.At().Valid() || e.At().Resource() != r.edits[0].At().Resource() {
 			return nil
 		}
 	}
-	return rule.UnsafeRepair(fmt.Sprintf(summary, args...), r.Edits...)
+	return rule.UnsafeRepair(fmt.Sprintf(summary, args...), r.edits...)
 }
 
 // Mention replaces a path wherever a command line has it as a word, or as the start of one.
@@ -90,19 +111,11 @@ func StatementEnd(statement shell.Word) int {
 	return len(strings.TrimRight(statement.Source(), "; \t"))
 }
 
-func StringItems(texts []string) []manifest.Literal {
-	var items []manifest.Literal
-	for _, text := range texts {
-		items = append(items, manifest.String(text))
-	}
-	return items
-}
-
 // DropCall removes a simple command together with what joins it to the next.
-func DropCall(r *Rewrite, call *shell.Call) *Rewrite {
+func (r *Rewrite) DropCall(call *shell.Call) *Rewrite {
 	first, last := call.Words[0], call.Words[len(call.Words)-1]
 	if !first.InScript() || last.At.End == 0 {
-		return r.Add(nil, false)
+		return r.Require(false)
 	}
 	rest := strings.TrimLeft(last.TextAfter(), " ")
 	for _, separator := range []string{"&&", ";", "\n"} {
@@ -110,39 +123,5 @@ func DropCall(r *Rewrite, call *shell.Call) *Rewrite {
 			return r.Source(first, 0, len(first.At.Text())-len(strings.TrimLeft(next, " \n"))-first.At.Start, "")
 		}
 	}
-	return r.Add(nil, false)
-}
-
-// PointAt makes the word at fault name another file. It reports whether that is right each time that the step runs.
-func PointAt(f *shell.Fault, name string) (r *Rewrite, exact bool) {
-	source := f.Word.Source()
-	if !f.Word.InScript() || !strings.ContainsAny(source, "$`") {
-		return New().Word(f.Word, name), true
-	}
-	repeats := false
-	within := func(node syntax.Node) {
-		span := f.Call.Script.WordOf(node).At
-		repeats = repeats || span.Start <= f.Word.At.Start && f.Word.At.End <= span.End
-	}
-	shell.EachNode(f.Call.Script, func(loop *syntax.ForClause) { within(loop) })
-	shell.EachNode(f.Call.Script, func(loop *syntax.WhileClause) { within(loop) })
-	shell.EachNode(f.Call.Script, func(function *syntax.FuncDecl) { within(function) })
-
-	// Where only the directory is wrong, the variables after it stay.
-	oldDir, base := path.Split(f.Word.Text)
-	quote := len(source) - len(strings.TrimLeft(source, `"`))
-	if dir, ok := strings.CutSuffix(name, base); ok && oldDir != "" && IsPlainWord(dir) && strings.HasPrefix(source[quote:], oldDir) {
-		return New().Source(f.Word, quote, quote+len(oldDir), dir), !repeats
-	}
-	return New().Word(f.Word, name).Add(nil, !repeats), !repeats
-}
-
-// RunInstead returns the repair that has a failed step run another program, or nil.
-func RunInstead(f *shell.Fault, program string) *finding.Repair {
-	r, _ := PointAt(f, program)
-	return r.Repair("run %s", rule.Show(program))
-}
-
-func DropCarriageReturns(field manifest.Value) *finding.Repair {
-	return New(manifest.Set(field, manifest.String(strings.ReplaceAll(field.Text(), "\r\n", "\n")))).Repair("remove the carriage returns")
+	return r.Require(false)
 }

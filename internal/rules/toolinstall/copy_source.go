@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/podmend/podmend/internal/facts/wellknown"
 	"github.com/podmend/podmend/internal/model/shell"
 	"github.com/podmend/podmend/internal/model/startup"
 	"github.com/podmend/podmend/internal/model/vfs"
@@ -87,7 +88,7 @@ func absentSource(f diagnosis.Failure) finding.Finding {
 	if m := f.Mount(); m != nil {
 		holder = "volume " + m.Name
 	}
-	report := f.Finding("runs %s on %s, which is not in %s%s.", f.Call.Name(), rule.ShowWord(f.Word), holder, WhyAbsent(f))
+	report := f.Finding("runs %s on %s, which is not in %s%s.", f.Call.Name(), rule.ShowWord(f.Word), holder, f.WhyAbsent())
 
 	// Of dir/. and dir/*.jar it is the directory that may have moved.
 	name, rest := strings.TrimSuffix(f.Word.Text, "/"), ""
@@ -109,15 +110,13 @@ func absentSource(f diagnosis.Failure) finding.Finding {
 	case len(candidates) > 1:
 		report.Advice = "Name the one that you mean: there are " + diagnosis.PathsOf(candidates) + "."
 	case nearest != "" && rest == "":
-		// A directory is no misspelt file.
-		if r, _ := scriptedit.PointAt(f.Fault, nearest); f.Resolve(diagnosis.Absolute(f.Dir, nearest)).Is(vfs.File) == vfs.Yes || diagnosis.TakesDirectory(f.Call) {
-			report.Repair = r.Repair("use %s", rule.Show(nearest))
-		}
+		r, _ := scriptedit.PointAt(f.Fault, nearest)
+		report.Repair = r.Require(suitsStep(f, nearest)).Repair("use %s", rule.Show(nearest))
 	case nearest != "":
 		report.Repair = takeContents(f, name, nearest)
 	}
 	if len(candidates) < 2 {
-		report.Otherwise = diagnosis.WhatIsThere(f)
+		report.Otherwise = f.WhatIsThere()
 	}
 	if len(f.Word.Unset) > 0 {
 		report.Otherwise += " If something sets the variable later, list it in cluster.injected.env."
@@ -125,12 +124,20 @@ func absentSource(f diagnosis.Failure) finding.Finding {
 	return report
 }
 
+// suitsStep reports whether a path is a file, or the step takes a directory too.
+func suitsStep(f diagnosis.Failure, name string) bool {
+	takesDirectory := f.Call.Name() == "cd" || f.Call.HasOption("r", "R", "a")
+	return takesDirectory || f.Resolve(diagnosis.Absolute(f.Dir, name)).Is(vfs.File) == vfs.Yes
+}
+
 // downloadedBeside returns the word for the one download in the directory where the step looked, or "".
 func downloadedBeside(f diagnosis.Failure) string {
 	dir, _ := path.Split(f.Word.Text)
 	names := slices.DeleteFunc(f.List(diagnosis.Absolute(f.Dir, dir)), func(name string) bool {
 		file := f.Resolve(diagnosis.Absolute(f.Dir, dir+name)).Node
-		return file == nil || file.Origin == nil || file.Origin.URL == "" || path.Ext(name) != path.Ext(f.Word.Text) && path.Ext(f.Word.Text) != "" || isArchive(name)
+		isDownload := file != nil && file.Origin != nil && file.Origin.URL != ""
+		endingFits := path.Ext(f.Word.Text) == "" || path.Ext(f.Word.Text) == path.Ext(name)
+		return !isDownload || !endingFits || wellknown.ArchiveEndings.Ends(name)
 	})
 	if len(names) != 1 {
 		return ""
@@ -138,27 +145,12 @@ func downloadedBeside(f diagnosis.Failure) string {
 	return dir + names[0]
 }
 
-func isArchive(name string) bool {
-	return slices.Contains([]string{".gz", ".tgz", ".zip", ".xz", ".bz2", ".tar"}, path.Ext(name))
-}
-
-func WhyAbsent(f diagnosis.Failure) string {
-	switch {
-	case len(f.Word.Unset) > 0:
-		return ": nothing sets $" + f.Word.Unset[0]
-	case !path.IsAbs(f.Word.Text):
-		return ": the working directory is " + rule.Show(f.Dir)
-	default:
-		return ""
-	}
-}
-
 func takeFrom(f diagnosis.Failure, source diagnosis.Candidate) *finding.Repair {
 	r, exact := scriptedit.PointAt(f.Fault, source.Name)
 	isLink := f.FS.ResolveLink(source.Name, nil).Node.Kind == vfs.Link
 	removable := !source.Place.Mount.ReadOnly && f.Container.User.Can(vfs.Write, source.Place.Parent) == vfs.Yes
 	summary := "use %s"
-	if f.Call.Name() == "mv" && source.Place.Node.Kind == vfs.File && (isLink || !removable) {
+	if movesFile := f.Call.Name() == "mv" && source.Place.Node.Kind == vfs.File; movesFile && (isLink || !removable) {
 		r, summary = r.Word(f.Call.Words[0], "cp"), "cp %s, which mv could not take"
 	}
 	copies := diagnosis.IsCopy(f.Call) && (!isLink || !slices.ContainsFunc(f.Call.Words, shell.Word.IsOption))

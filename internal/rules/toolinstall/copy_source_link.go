@@ -33,7 +33,7 @@ func danglingLinks(c *startup.Container) []danglingLink {
 		}
 	}
 	for _, m := range c.Mounts {
-		if m.Escape != nil {
+		if diagnosis.FaultOf(c, m) == diagnosis.SubPathDangles {
 			note(m.Escape, diagnosis.Harm{
 				Severity: finding.Error,
 				Symptom:  fmt.Sprintf("The kubelet refuses it as a subPath for container %s: CreateContainerConfigError.", c.Name),
@@ -79,8 +79,8 @@ func (d danglingLink) finding() finding.Finding {
 	case "mv":
 		report.Repair = r.Word(call.Words[0], "cp").Repair("use cp, which follows the link")
 	case "ln":
-		if len(call.Words) == 4 && call.Words[1].IsOption() && path.IsAbs(call.Words[2].Text) {
-			report.Repair = r.Word(call.Words[0], "cp").Word(call.Words[1]).Repair("copy the file")
+		if option, _, _ := call.Option("s"); len(call.Words) == 4 && path.IsAbs(call.Operands()[0].Text) {
+			report.Repair = r.Word(call.Words[0], "cp").Word(option).Repair("copy the file")
 		}
 	case "cp":
 		report.Repair = followLinks(call).Repair("copy what the link leads to, with -L")
@@ -91,8 +91,8 @@ func (d danglingLink) finding() finding.Finding {
 
 func followLinks(call *shell.Call) *scriptedit.Rewrite {
 	keepLinks := strings.NewReplacer("a", "rp", "P", "", "d", "")
-	for _, w := range call.Words[1:] {
-		if w.IsOption() && !strings.HasPrefix(w.Text, "--") && strings.ContainsAny(w.Text, "aPd") {
+	for _, name := range []string{"a", "P", "d"} {
+		if w, _, given := call.Option(name); given && !strings.HasPrefix(w.Text, "--") {
 			return scriptedit.New().Word(w, keepLinks.Replace(w.Text)+"L")
 		}
 	}

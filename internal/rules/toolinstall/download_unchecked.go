@@ -63,7 +63,7 @@ var redirecting = sync.OnceValue(func() *regexp.Regexp {
 
 func checkDownloadUnchecked(p *rule.Pass, c *startup.Container) {
 	run, in := c.Main(), diagnosis.CommandOf(c)
-	if len(run.Downloads) == 0 || diagnosis.GarbledScript(in) != nil {
+	if len(run.Downloads) == 0 || len(diagnosis.Flaws(c, diagnosis.BadSyntax)) > 0 {
 		return
 	}
 	var masked []*shell.Download

@@ -3,7 +3,6 @@ package toolinstall
 import (
 	"fmt"
 	"path"
-	"slices"
 
 	"github.com/podmend/podmend/internal/model/shell"
 	"github.com/podmend/podmend/internal/model/startup"
@@ -129,17 +128,16 @@ func repeatable(in diagnosis.Invocation, f *shell.Fault) *finding.Repair {
 }
 
 func nameOutput(f *shell.Fault) *scriptedit.Rewrite {
-	words := f.Call.Words
-	if i := slices.IndexFunc(words, func(w shell.Word) bool { return w.Text == "-P" }); i >= 0 {
-		return scriptedit.New().Word(words[i], "-O").Word(words[i+1], f.Place.Path)
+	if option, dir, _ := f.Call.Option("P"); option.Text == "-P" {
+		return scriptedit.New().Word(option, "-O").Word(dir, f.Place.Path)
 	}
-	return scriptedit.New().Add(words[0].Follow("-O", f.Place.Path))
+	return scriptedit.New().Add(f.Call.Words[0].Follow("-O", f.Place.Path))
 }
 
 // linkOptions adds -n where the link may lead to a directory, since ln would then make the new one inside it.
 func linkOptions(f *shell.Fault) string {
 	letters := "f"
-	if slices.ContainsFunc(f.Call.Words, func(w shell.Word) bool { return w.IsOption() && slices.Contains([]rune(w.Text), 'f') }) {
+	if f.Call.HasOption("f") {
 		letters = ""
 	}
 	if f.FS.Resolve(f.Place.Path, nil).Is(vfs.Dir) != vfs.No || letters == "" {

@@ -1,52 +1,37 @@
 package toolinstall
 
 import (
+	_ "embed"
 	"slices"
 	"strings"
 
+	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/model/shell"
 	"github.com/podmend/podmend/internal/rules/diagnosis"
 	"github.com/podmend/podmend/internal/rules/finding"
 	"github.com/podmend/podmend/internal/rules/scriptedit"
 )
 
-// translation turns a plain call of one downloader into a call of the other.
+// translation is one entry of downloaders.yaml, which describes the fields.
 type translation struct {
-	// program is the other downloader, with the options that make it act alike.
-	program []string
-	// options go by single option. One that is mapped to "" is left out.
-	options map[string]string
-	// tuning are the options that are left out together with their value.
-	tuning []string
-	// outputs are the options that say where the file goes; byDefault is needed without any.
-	outputs, byDefault []string
+	Source                              string
+	Program, Tuning, Outputs, ByDefault []string
+	Options                             map[string]string
 }
 
-var translations = map[string]translation{
-	"curl": {
-		program: []string{"wget", "-q"},
-		options: map[string]string{
-			"-f": "", "-s": "", "-S": "", "-L": "", "-O": "", "-o": "-O", "-k": "--no-check-certificate", "-H": "--header",
-			"--fail": "", "--silent": "", "--show-error": "", "--location": "", "--output": "-O", "--insecure": "--no-check-certificate",
-		},
-		tuning:  []string{"--retry", "--retry-delay", "--retry-max-time", "--connect-timeout", "--max-time", "-m"},
-		outputs: []string{"-o", "-O", "--output"}, byDefault: []string{"-O", "-"},
-	},
-	"wget": {
-		program: []string{"curl", "-fsSL"},
-		options: map[string]string{"-q": "", "-O": "-o", "-O-": "", "--quiet": "", "--no-check-certificate": "-k", "--header": "-H"},
-		outputs: []string{"-O", "-O-"}, byDefault: []string{"-O"},
-	},
-}
+//go:embed downloaders.yaml
+var translationTable string
+
+var translations = manifest.Table[map[string]translation](translationTable)
 
 func otherDownloader(f diagnosis.Failure) *finding.Repair {
-	t, known := translations[f.Call.Name()]
-	if !known || f.OnPath(t.program[0]) == "" {
+	t, known := translations()[f.Call.Name()]
+	if !known || f.OnPath(t.Program[0]) == "" {
 		return nil
 	}
-	r, program := scriptedit.New(), slices.Concat(t.program, t.byDefault)
+	r, program := scriptedit.New(), slices.Concat(t.Program, t.ByDefault)
 	for i, w := range f.Call.Words[1:] {
-		if slices.Contains(t.tuning, w.Text) || slices.Contains(t.tuning, f.Call.Words[i].Text) {
+		if slices.Contains(t.Tuning, w.Text) || slices.Contains(t.Tuning, f.Call.Words[i].Text) {
 			r.Word(w)
 			continue
 		}
@@ -55,20 +40,20 @@ func otherDownloader(f diagnosis.Failure) *finding.Repair {
 		}
 		var kept []string
 		for _, option := range singleOptions(w) {
-			other, ok := t.options[option]
+			other, ok := t.Options[option]
 			if !ok {
 				return nil
 			}
 			if other != "" {
 				kept = append(kept, other)
 			}
-			if slices.Contains(t.outputs, option) {
-				program = t.program
+			if slices.Contains(t.Outputs, option) {
+				program = t.Program
 			}
 		}
 		r.Word(w, kept...)
 	}
-	return scriptedit.New().Word(f.Word, program...).Add(r.Edits, !r.Impossible).Repair("download with %s", t.program[0])
+	return scriptedit.New().Word(f.Word, program...).Then(r).Repair("download with %s", t.Program[0])
 }
 
 // singleOptions takes a group of short options apart.

@@ -18,8 +18,8 @@ import (
 	"github.com/podmend/podmend/internal/rules/scriptedit"
 )
 
-// spelt names a program as the word names its own: by path, or by name alone.
-func spelt(f diagnosis.Failure, w shell.Word, program string) string {
+// spellLike names a program as the word names its own: by path, or by name alone.
+func spellLike(f diagnosis.Failure, w shell.Word, program string) string {
 	found := f.OnPath(program)
 	switch sibling := path.Join(path.Dir(w.Text), program); {
 	case found == "":
@@ -42,7 +42,7 @@ func supports(f diagnosis.Failure, other string, args ...shell.Word) bool {
 // otherShell takes the shell that the image has, if the script runs under it.
 func otherShell(f diagnosis.Failure) *finding.Repair {
 	for _, name := range []string{"bash", "sh"} {
-		if other := spelt(f, f.Word, name); other != "" && supports(f, other, f.Call.Words[1:]...) {
+		if other := spellLike(f, f.Word, name); other != "" && supports(f, other, f.Call.Words[1:]...) {
 			return scriptedit.New().Word(f.Word, other).Repair("use %s", other)
 		}
 	}
@@ -56,7 +56,7 @@ func withoutShell(f diagnosis.Failure) *finding.Repair {
 		return nil
 	}
 	line := words[2].Source()
-	if f.Run.Purpose == startup.Command {
+	if f.IsCommand() {
 		line = shell.VariablePattern().ReplaceAllStringFunc(line, func(variable string) string {
 			if name := strings.Trim(variable, "${}"); f.Container.Declares(name) && !strings.Contains(line, "'") {
 				return "$(" + name + ")"
@@ -80,7 +80,7 @@ func withoutShell(f diagnosis.Failure) *finding.Repair {
 
 // sleepAction has the kubelet do the sleep of a preStop hook, which it can since Kubernetes 1.30.
 func sleepAction(f diagnosis.Failure, line []string) *finding.Repair {
-	if f.Run.Purpose != startup.PreStop || len(line) != 2 || path.Base(line[0]) != "sleep" || f.Container.Walk.Version().Before(1, 30, 0) {
+	if isSleep := len(line) == 2 && path.Base(line[0]) == "sleep"; !isSleep || f.Run.Purpose != startup.PreStop || f.Container.Walk.Version().Before(1, 30, 0) {
 		return nil
 	}
 	seconds, err := strconv.ParseInt(strings.TrimSuffix(line[1], "s"), 10, 64)
@@ -119,7 +119,7 @@ func otherInterpreter(f diagnosis.Failure) *finding.Repair {
 	if other == "" || start < 0 {
 		return nil
 	}
-	return scriptedit.New(scriptedit.ReplaceText(content.Field, len("#!"), start+len(f.Detail), other)).Repair("run it with %s", other)
+	return scriptedit.New().Text(content.Field, len("#!"), start+len(f.Detail), other).Repair("run it with %s", other)
 }
 
 // underBash hands the script to bash, where the image has it.
@@ -137,7 +137,7 @@ func underBash(f diagnosis.Failure) *finding.Repair {
 			return nil
 		}
 	}
-	if bash := spelt(f, w, "bash"); bash != "" {
+	if bash := spellLike(f, w, "bash"); bash != "" {
 		return scriptedit.New().Word(w, bash).Repair("run the script with %s", bash)
 	}
 	return nil
@@ -155,7 +155,7 @@ func portable(f diagnosis.Failure) *finding.Repair {
 			return scriptedit.New().Word(words[i-1], options).Word(words[i]).Repair("leave pipefail out")
 		}
 		if len(words) == 3 {
-			return scriptedit.DropCall(scriptedit.New(), f.Call).Repair("leave pipefail out")
+			return scriptedit.New().DropCall(f.Call).Repair("leave pipefail out")
 		}
 		return scriptedit.New().Word(words[i-1]).Word(words[i]).Repair("leave pipefail out")
 	case "brace expansion":

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/podmend/podmend/internal/lib/linux"
 	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/model/shell"
 	"github.com/podmend/podmend/internal/model/startup"
@@ -58,23 +59,22 @@ func checkToolUndelivered(p *rule.Pass, c *startup.Container) {
 			scriptedit.Report(p, c, misdirectionFinding(m))
 		}
 	}
-	for _, f := range diagnosis.Failures(c, diagnosis.MisdirectedWrite) {
-		if f.MeantFor() == nil {
-			scriptedit.Report(p, c, absentDirectory(f))
-		}
+	for _, f := range diagnosis.Failures(c, diagnosis.MissingDirectory) {
+		scriptedit.Report(p, c, absentDirectory(f))
 	}
 	for _, m := range c.Mounts {
-		if m.Created && !m.Volume.IsProjection() && !diagnosis.IsExplained(c, m) && diagnosis.ExpectsFile(c, m) {
+		switch diagnosis.FaultOf(c, m) {
+		case diagnosis.SubPathUnwritten:
 			p.Report(unwrittenSubPath(c, m))
-		}
-		if diagnosis.LacksSubPath(c, m) {
+		case diagnosis.SubPathOmitted:
 			p.Report(wholeVolumeForFile(c, m))
+		default:
 		}
 	}
 	for _, f := range diagnosis.Failures(c, diagnosis.NotDelivered) {
 		scriptedit.Report(p, c, absentDelivery(f))
 	}
-	checkLoads(p, c)
+	checkAgents(p, c)
 	checkUnreadVolumes(p, c)
 }
 
@@ -133,9 +133,15 @@ func mountDelivered(c *startup.Container, file diagnosis.Delivered, name string)
 	if !path.IsAbs(name) || !shell.Known(name) {
 		return nil
 	}
-	if fits && dir != "" && c.FS.Resolve(dir, nil).Exists() != vfs.Yes && !diagnosis.HoldsPrograms(c, dir) {
+	if fits && c.FS.Resolve(dir, nil).Exists() != vfs.Yes && mayMountAt(c, dir) {
 		return scriptedit.New(manifest.Append(c.MountList, mountedit.Item(file.Volume.Name, dir))).Repair("mount volume %s at %s", file.Volume.Name, rule.Show(dir))
 	}
-	subPath := manifest.Pair{Key: "subPath", Value: manifest.String(file.Location.Path[1:])}
+	subPath := mountedit.SubPath(file.Location.Path[1:])
 	return scriptedit.New(manifest.Append(c.MountList, mountedit.Item(file.Volume.Name, name, subPath))).Repair("mount the file at %s", rule.Show(name))
+}
+
+// mayMountAt reports whether a directory is known, and a volume there would hide no programs.
+func mayMountAt(c *startup.Container, dir string) bool {
+	isKnown := dir != "" && shell.Known(dir) && !linux.Within(dir, shell.UnknownDir)
+	return isKnown && !diagnosis.HoldsPrograms(c, dir)
 }

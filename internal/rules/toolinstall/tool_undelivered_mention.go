@@ -28,7 +28,7 @@ func checkUnreadVolumes(p *rule.Pass, c *startup.Container) {
 		}
 		name := diagnosis.PathIn(c.Earlier()[i], file.Location)
 		place, mention := c.FS.Resolve(name, nil), mentionOf(c, name)
-		if !mention.Exists() || diagnosis.IsScratch(name) || place.Exists() == vfs.Yes || !place.InImage() {
+		if mayLack := place.Exists() != vfs.Yes && place.InImage(); !mayLack || !mention.Exists() || diagnosis.IsScratch(name) {
 			continue
 		}
 		p.Report(finding.Finding{
@@ -51,24 +51,32 @@ func mentionOf(c *startup.Container, name string) manifest.Value {
 	return manifest.Value{}
 }
 
-// checkLoads reports an agent that was delivered under another name, or to another path.
-func checkLoads(p *rule.Pass, c *startup.Container) {
-	for _, l := range diagnosis.Loads(c) {
+// checkAgents reports an agent that was delivered under another name, or to another path.
+func checkAgents(p *rule.Pass, c *startup.Container) {
+	for _, agent := range diagnosis.MissingAgents(c) {
 		visible := slices.DeleteFunc(diagnosis.Deliveries(c), func(d diagnosis.Delivered) bool {
-			return diagnosis.PathIn(c, d.Location) == "" || path.Ext(d.Location.Path) != path.Ext(l.Name)
+			return diagnosis.PathIn(c, d.Location) == "" || path.Ext(d.Location.Path) != path.Ext(agent.Name)
 		})
-		meant, m := diagnosis.Likeliest(visible, path.Base(l.Name)), c.MountOf(l.Place)
-		if meant == nil || m != nil && l.Place.Node != nil || m == nil && path.Base(meant.Location.Path) != path.Base(l.Name) {
+		meant := diagnosis.Likeliest(visible, path.Base(agent.Name))
+		if meant == nil || !standsFor(c, meant, agent) {
 			continue
 		}
 		name := diagnosis.PathIn(c, meant.Location)
 		f := finding.Finding{
-			Severity: finding.Warning, At: l.Span, Subject: l.Name, Symptom: l.Harm(c).Symptom,
-			Problem: fmt.Sprintf("Container %s names %s, but what container %s left is at %s.", c.Name, l.Name, meant.Node.Origin.Container, rule.Show(name)),
+			Severity: finding.Warning, At: agent.Span, Subject: agent.Name, Symptom: agent.Harm(c).Symptom,
+			Problem: fmt.Sprintf("Container %s names %s, but what container %s left is at %s.", c.Name, agent.Name, meant.Node.Origin.Container, rule.Show(name)),
 		}
 		if scriptedit.IsPlainWord(name) {
-			f.Repair = scriptedit.New(manifest.Replace(l.Span, name)).Repair("use %s", name)
+			f.Repair = scriptedit.New(manifest.Replace(agent.Span, name)).Repair("use %s", name)
 		}
 		p.Report(f)
 	}
+}
+
+// standsFor reports whether an agent must be the delivered file: it is absent from its volume, or has the very same name.
+func standsFor(c *startup.Container, file *diagnosis.Delivered, agent diagnosis.Agent) bool {
+	if c.MountOf(agent.Place) != nil {
+		return agent.Place.Node == nil
+	}
+	return path.Base(file.Location.Path) == path.Base(agent.Name)
 }

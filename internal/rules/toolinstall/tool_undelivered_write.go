@@ -8,7 +8,6 @@ import (
 
 	"github.com/podmend/podmend/internal/lib/linux"
 	"github.com/podmend/podmend/internal/manifest"
-	"github.com/podmend/podmend/internal/model/shell"
 	"github.com/podmend/podmend/internal/model/startup"
 	"github.com/podmend/podmend/internal/rules/diagnosis"
 	"github.com/podmend/podmend/internal/rules/finding"
@@ -43,7 +42,7 @@ func redirectWrite(m diagnosis.Misdirection, target string) *finding.Repair {
 	if written := m.Word.Source(); strings.TrimSuffix(written, "/") == dir && path.Base(m.Name) == path.Base(target) {
 		r.Word(m.Word, targetDir+strings.TrimPrefix(written, dir))
 	}
-	if len(r.Edits) > 0 {
+	if !r.IsEmpty() {
 		return r.Repair("write to %s", rule.Show(target))
 	}
 	if !path.IsAbs(m.Word.Text) && dir == m.Run.Process.Dir {
@@ -57,9 +56,9 @@ func mountVolume(m diagnosis.Misdirection) *finding.Repair {
 	mountPath, fits := strings.CutSuffix(m.Name, strings.TrimSuffix(m.Location.Path, "/"))
 	if m.Mount.SubPath != "" && m.Name != m.Mount.Path && linux.Within(m.Name, m.Mount.Path) {
 		mountPath, fits = m.Mount.Path, !m.Mount.SubPathExpr
-		subPath = []manifest.Pair{{Key: "subPath", Value: manifest.String(m.Mount.SubPath)}}
+		subPath = []manifest.Pair{mountedit.SubPath(m.Mount.SubPath)}
 	}
-	if !fits || mountPath == "" || !shell.Known(mountPath) || linux.Within(mountPath, shell.UnknownDir) || diagnosis.HoldsPrograms(m.Container, mountPath) {
+	if !fits || !mayMountAt(m.Container, mountPath) {
 		return nil
 	}
 	return scriptedit.New(manifest.Append(m.Container.MountList, mountedit.Item(m.Mount.Name, mountPath, subPath...))).

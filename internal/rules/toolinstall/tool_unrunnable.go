@@ -1,11 +1,11 @@
 package toolinstall
 
 import (
-	"fmt"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/podmend/podmend/internal/facts/wellknown"
 	"github.com/podmend/podmend/internal/model/shell"
 	"github.com/podmend/podmend/internal/model/startup"
 	"github.com/podmend/podmend/internal/model/vfs"
@@ -87,14 +87,11 @@ func isMeantToRun(c *startup.Container, place vfs.Place) bool {
 	name := path.Base(place.Path)
 	alone := c.MountOf(place).Made.Path == place.Path
 	downloaded := place.Node.Origin.URL != ""
-	switch path.Ext(name) {
-	case "":
-		return name == strings.ToLower(name) && (alone || downloaded || place.Node.Program.ELF)
-	case ".sh", ".py":
-		return alone && downloaded // Others are often sourced.
-	default:
-		return false
+	if path.Ext(name) != "" {
+		return wellknown.ScriptEndings.Ends(name) && alone && downloaded // Other scripts are often sourced.
 	}
+	mayBeProgram := alone || downloaded || place.Node.Program.ELF
+	return mayBeProgram && name == strings.ToLower(name)
 }
 
 func reportUnrunnable(p *rule.Pass, f diagnosis.Failure) {
@@ -130,48 +127,4 @@ func reportUnrunnable(p *rule.Pass, f diagnosis.Failure) {
 		return
 	}
 	p.Report(report)
-}
-
-func addChmod(maker *startup.Container, w shell.Write, file *vfs.Node) *finding.Repair {
-	mode := "+x"
-	if file.Mode&0o444 != 0o444 {
-		mode = "a+rx"
-	}
-	if !scriptedit.IsPlainWord(w.Place.Path) {
-		return nil
-	}
-	chmod := fmt.Sprintf("chmod %s %s", mode, w.Place.Path)
-	for _, later := range maker.Main().Writes {
-		if words := later.Call.Words; later.OnlyAttributes && later.Place.Path == w.Place.Path && later.Call.Name() == "chmod" && len(words) == 3 {
-			return scriptedit.New().Word(words[1], "755").Repair("give it mode 755")
-		}
-	}
-	if w.Call.Script == nil {
-		return scriptedit.InShell(maker, maker.Main(), "", " && "+chmod).Repair("run %s after it", chmod)
-	}
-	if n := len(w.Call.Words); n > 0 && w.Call.Words[n-1].InScript() {
-		last := w.Call.Words[n-1]
-		if rest := strings.TrimLeft(last.TextAfter(), " "); rest == "" || rest[0] == '\n' || rest[0] == ';' || strings.HasPrefix(rest, "&&") {
-			return scriptedit.New().Source(last, len(last.Source()), len(last.Source()), separatorAfter(w.Call, rest)+chmod).Repair("add %s", chmod)
-		}
-	}
-	end := scriptedit.StatementEnd(w.Call.Statement())
-	if strings.Contains(w.Call.Statement().Source(), "<<") {
-		return nil
-	}
-	return scriptedit.New().Source(w.Call.Statement(), end, end, " && "+chmod).Repair("add %s", chmod)
-}
-
-// separatorAfter joins a new step to a call as the script joins its others. Within a
-// list of && that keeps the status; elsewhere && would hide the call's failure from set -e.
-func separatorAfter(call *shell.Call, rest string) string {
-	switch {
-	case strings.HasPrefix(rest, "\n") && call.Statement().At.End == call.Words[len(call.Words)-1].At.End && !strings.Contains(call.Statement().Source(), "&&") &&
-		strings.TrimSpace(rest) != "":
-		return "\n"
-	case strings.HasPrefix(rest, ";"):
-		return "; "
-	default:
-		return " && "
-	}
 }

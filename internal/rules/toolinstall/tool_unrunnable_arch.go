@@ -2,14 +2,11 @@ package toolinstall
 
 import (
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/podmend/podmend/internal/lib/memo"
-	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/model/shell"
 	"github.com/podmend/podmend/internal/model/startup"
 	"github.com/podmend/podmend/internal/model/vfs"
@@ -19,60 +16,14 @@ import (
 	"github.com/podmend/podmend/internal/rules/scriptedit"
 )
 
-// archSpelling is one way to name architectures in a release's assets.
-type archSpelling struct {
-	// names go by GOARCH.
-	names map[string]string
-	// fromNode is the shell code that prints the node's.
-	fromNode string
-}
-
-var archSpellings = []archSpelling{
-	{map[string]string{"amd64": "amd64", "arm64": "arm64"}, "$(uname -m | sed -e s/x86_64/amd64/ -e s/aarch64/arm64/)"},
-	{map[string]string{"amd64": "x86_64", "arm64": "aarch64"}, "$(uname -m)"},
-	{map[string]string{"amd64": "64bit", "arm64": "ARM64"}, "$(uname -m | sed -e s/x86_64/64bit/ -e s/aarch64/ARM64/)"},
-	{map[string]string{"amd64": "x64", "arm64": "arm64"}, "$(uname -m | sed -e s/x86_64/x64/ -e s/aarch64/arm64/)"},
-}
-
-// goreleaserSpelling goes with a capital Linux_ in the name.
-var goreleaserSpelling = archSpelling{map[string]string{"amd64": "x86_64", "arm64": "arm64"}, "$(uname -m | sed -e s/aarch64/arm64/)"}
-
-var archName = memo.Regexp(`(?:^|[^a-zA-Z0-9])(amd64|arm64|x86_64|aarch64|x64|64bit|ARM64)(?:$|[^a-zA-Z0-9])`)
-
-// asset is a download for one architecture.
-type asset struct {
-	*shell.Download
-	name, arch string
-	spelling   archSpelling
-}
-
-func assetOf(d *shell.Download) (asset, bool) {
-	m := archName().FindStringSubmatch(d.URL.Text)
-	if m == nil || d.Discarded || otherSystem().MatchString(d.URL.Text) || slices.Contains([]string{".deb", ".rpm", ".apk", ".iso", ".img", ".qcow2"}, path.Ext(d.URL.Text)) {
-		return asset{}, false
-	}
-	spellings := archSpellings
-	if strings.Contains(d.URL.Text, "Linux_") {
-		spellings = append([]archSpelling{goreleaserSpelling}, spellings...)
-	}
-	for _, spelling := range spellings {
-		for arch, name := range spelling.names {
-			if name == m[1] {
-				return asset{d, name, arch, spelling}, true
-			}
-		}
-	}
-	return asset{}, false
-}
-
 func checkDownloadArch(p *rule.Pass, c *startup.Container) {
 	var assets []asset
 	for _, d := range c.Main().Downloads {
 		if a, ok := assetOf(d); ok {
 			assets = append(assets, a)
 		}
-		if m := otherSystem().FindStringSubmatch(d.URL.Text); m != nil {
-			reportOtherSystem(p, c, asset{Download: d, name: m[1]})
+		if system := otherSystem(d.URL.Text); system != "" {
+			reportOtherSystem(p, c, asset{Download: d, name: system})
 		}
 	}
 	for _, a := range assets {
@@ -102,8 +53,6 @@ func checkDownloadArch(p *rule.Pass, c *startup.Container) {
 		scriptedit.Report(p, c, f)
 	}
 }
-
-var otherSystem = memo.Regexp(`(?i)[-_./](darwin|macos|windows)[-_./]`)
 
 func reportOtherSystem(p *rule.Pass, c *startup.Container, a asset) {
 	user, isTool := a.usedBy(c)
@@ -150,19 +99,18 @@ func (a asset) usedBy(c *startup.Container) ([]finding.Related, bool) {
 // forNodes renames the architecture wherever the command line has it, since the asset's files bear it too.
 func (a asset) forNodes(c *startup.Container) *finding.Repair {
 	run, nodes := c.Main(), c.Walk.Nodes.Arch
-	wanted, summary := a.spelling.names[c.Walk.Arch], "download the build for "+c.Walk.Arch
+	wanted, summary := a.spelling.Names[c.Walk.Arch], "download the build for "+c.Walk.Arch
 	if len(nodes) > 1 {
-		wanted, summary = a.spelling.fromNode, "download the build for the node, by uname -m"
+		wanted, summary = a.spelling.FromNode, "download the build for the node, by uname -m"
 	}
-	pinned := slices.ContainsFunc(run.Scripts, func(sc *shell.Script) bool { return pinnedChecksum().MatchString(sc.Text) })
-	if wanted == "" || pinned {
+	if wanted == "" || slices.ContainsFunc(run.Scripts, pinsChecksum) {
 		return nil
 	}
 	r := scriptedit.New()
 	for _, sc := range run.Scripts {
 		shell.EachNode(sc, func(lit *syntax.Lit) { a.rename(r, sc.WordOf(lit), wanted) })
 		shell.EachNode(sc, func(quoted *syntax.SglQuoted) {
-			r.Impossible = r.Impossible || len(nodes) > 1 && archName().MatchString(quoted.Value)
+			r.Require(len(nodes) == 1 || !archName().MatchString(quoted.Value))
 			a.rename(r, sc.WordOf(quoted), wanted)
 		})
 	}
@@ -175,13 +123,11 @@ func (a asset) forNodes(c *startup.Container) *finding.Repair {
 	}
 	for _, field := range fields {
 		for _, span := range a.occurrences(field.Text()) {
-			r.Edits = append(r.Edits, manifest.Replace(manifest.Span{Value: field, Start: span[0], End: span[1]}, wanted))
+			r.Text(field, span[0], span[1], wanted)
 		}
 	}
 	return r.Repair("%s", summary)
 }
-
-var pinnedChecksum = memo.Regexp(`\b[0-9a-f]{32,}\b|sha\d+sum`)
 
 func (a asset) rename(r *scriptedit.Rewrite, w shell.Word, wanted string) {
 	for _, span := range a.occurrences(w.Source()) {

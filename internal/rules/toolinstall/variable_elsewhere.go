@@ -58,7 +58,7 @@ func checkVariableElsewhere(p *rule.Pass, c *startup.Container) {
 		}
 	}
 	for _, f := range diagnosis.Failures(c, diagnosis.UnsetVariable) {
-		if v := f.VariableElsewhere(); v != nil {
+		if v := diagnosis.SetElsewhere(c, f.Word); v != nil {
 			report(f.Harm, f.Word, v)
 			continue
 		}

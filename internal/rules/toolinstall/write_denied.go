@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/podmend/podmend/internal/facts/wellknown"
 	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/model/shell"
 	"github.com/podmend/podmend/internal/model/startup"
@@ -68,7 +69,7 @@ func checkWriteDenied(p *rule.Pass, c *startup.Container) {
 		case f.Kind == shell.ReadOnly:
 			report = f.Finding("%s, but its root file system is read-only.", attempt(f))
 			report.Repair, report.Otherwise = workElsewhere(f), "Write into a volume."
-		case f.Call.Name() == "chown" || f.Call.Name() == "chmod" || f.Call.Name() == "chgrp":
+		case wellknown.ChangesAttributes.Has(f.Call.Name()):
 			report = f.Finding("runs %s on %s, which %s may not do.", f.Call.Name(), rule.Show(f.Place.Path), rule.DescribeUser(c))
 			report.Otherwise = "Run this step as root, or drop it: fsGroup hands volumes over."
 		default:
@@ -89,8 +90,8 @@ func attempt(f diagnosis.Failure) string {
 
 // copyInstead turns an mv that cannot delete its source into a cp.
 func copyInstead(r *scriptedit.Rewrite, f *shell.Fault) *scriptedit.Rewrite {
-	for _, source := range f.Call.Words[1 : len(f.Call.Words)-1] {
-		if !source.IsOption() && f.FS.Resolve(diagnosis.Absolute(f.Dir, source.Text), nil).Is(vfs.File) != vfs.Yes {
+	for _, source := range f.Call.Sources() {
+		if f.FS.Resolve(diagnosis.Absolute(f.Dir, source.Text), nil).Is(vfs.File) != vfs.Yes {
 			return r.Word(f.Call.Words[0], "cp", "-r")
 		}
 	}
@@ -110,7 +111,7 @@ func readOnlyMount(f diagnosis.Failure, m *startup.Mount) finding.Finding {
 		report.Otherwise = "Set defaultMode on the volume, and remove the chmod."
 		if f.Place.Is(vfs.File) == vfs.Yes && diagnosis.AddsExecute(f.Call.Words[1].Text) {
 			if mode := mountedit.SetMode(f.Container, m.Volume.Source.Get("defaultMode"), f.Place.Node); mode != nil {
-				report.Repair = scriptedit.DropCall(scriptedit.New(mode.Edits...), f.Call).Repair("%s on the volume, and remove the chmod", mode.Summary)
+				report.Repair = scriptedit.New(mode.Edits...).DropCall(f.Call).Repair("%s on the volume, and remove the chmod", mode.Summary)
 			}
 		}
 	default:

@@ -32,7 +32,7 @@ func workElsewhere(f diagnosis.Failure) *finding.Repair {
 		return scriptedit.New(manifest.Set(f.Container.WorkingDir, manifest.String(dir)))
 	}
 	for _, m := range f.Container.Mounts {
-		if m.Volume != nil && m.Volume.Kind == workload.EmptyDir && m.Source.Kind == vfs.Dir && worksIn(f, m.Made.Path) {
+		if m.HasKind(workload.EmptyDir) && m.Source.Kind == vfs.Dir && worksIn(f, m.Made.Path) {
 			return moveTo(m.Path).Repair("work in the volume, with workingDir: %s", m.Path)
 		}
 	}
@@ -65,7 +65,7 @@ func ownDirectory(f diagnosis.Failure) *finding.Repair {
 			return nil
 		}
 	}
-	if f.Mount() != nil || !shell.Known(dir) || diagnosis.HoldsPrograms(f.Container, dir) {
+	if f.Mount() != nil || !mayMountAt(f.Container, dir) {
 		return nil
 	}
 	return mountScratch(scriptedit.New(), f.Container, dir).Repair("mount an emptyDir at %s", rule.Show(dir))
