@@ -18,6 +18,25 @@ var capabilityNames = [...]string{
 	"CHECKPOINT_RESTORE",
 }
 
+// The capabilities that a start depends on.
+const (
+	CapChown          Capabilities = 1 << 0
+	CapDACOverride    Capabilities = 1 << 1
+	CapDACReadSearch  Capabilities = 1 << 2
+	CapFowner         Capabilities = 1 << 3
+	CapFsetid         Capabilities = 1 << 4
+	CapKill           Capabilities = 1 << 5
+	CapSetgid         Capabilities = 1 << 6
+	CapSetuid         Capabilities = 1 << 7
+	CapSetpcap        Capabilities = 1 << 8
+	CapNetBindService Capabilities = 1 << 10
+	CapNetRaw         Capabilities = 1 << 13
+	CapSysChroot      Capabilities = 1 << 18
+	CapMknod          Capabilities = 1 << 27
+	CapAuditWrite     Capabilities = 1 << 29
+	CapSetfcap        Capabilities = 1 << 31
+)
+
 // AllCapabilities holds each capability that has a name.
 const AllCapabilities Capabilities = 1<<len(capabilityNames) - 1
 

@@ -15,7 +15,12 @@ func (s *shell) start(argv []Word) status {
 
 // from returns the call that begins at a later word, as after exec or env.
 func (c *Call) from(i int) *Call {
-	return &Call{Words: c.Words[i:], Script: c.Script, statement: c.statement}
+	return c.with(c.Words[i:])
+}
+
+// with returns the call of another command from the same place.
+func (c *Call) with(words []Word) *Call {
+	return &Call{Words: words, Script: c.Script, statement: c.statement}
 }
 
 // execute finds a program and runs it.
@@ -54,6 +59,8 @@ func (s *shell) runProgram(c *Call, program vfs.Place) status {
 		return status{ok: vfs.No}
 	case IsShell(name):
 		return s.startShell(c, s.dialectOf(name, program))
+	case userChanger(name) != nil && !isScript(program):
+		return s.changeUser(c, program)
 	case wrapped(c) != nil:
 		return s.executeWrapped(c)
 	case model(name) != nil:
@@ -66,7 +73,7 @@ func (s *shell) runProgram(c *Call, program vfs.Place) status {
 			return s.fail(Fault{Kind: NotFound, Call: c, Word: file, Place: place})
 		}
 	}
-	return s.runUnknown(c)
+	return s.launch(c, program)
 }
 
 // mayLackTool reports whether a usual tool may be missing. It is taken to be there, except by a script that has a plan without it.
@@ -104,7 +111,7 @@ func (s *shell) executeText(c *Call, program vfs.Place) status {
 		return s.fail(Fault{Kind: NoInterpreter, Call: c, Word: c.Words[0], Place: program})
 	}
 	if len(interpreter) == 0 || len(interpreter) > 2 || !IsShell(interpreter[0]) {
-		return s.runUnknown(c)
+		return s.launch(c, program)
 	}
 	var words []Word
 	for _, text := range interpreter {
@@ -112,7 +119,7 @@ func (s *shell) executeText(c *Call, program vfs.Place) status {
 	}
 	before, sure := s.fs, s.runnable(program) == vfs.Yes
 	words = append(words, c.Words[0].part(program.Path))
-	st := s.execute(&Call{Words: append(words, c.Words[1:]...), Script: c.Script, statement: c.statement})
+	st := s.execute(c.with(append(words, c.Words[1:]...)))
 	if !sure {
 		return s.perhaps(before, st)
 	}

@@ -32,6 +32,7 @@ type trace struct {
 	// installed is fs from before the last command, if that was an unknown program.
 	installed *vfs.FS
 	faults    []*Fault
+	launches  []*Launch
 	// needed and changed list, in order, the paths of the files that tools needed and changed. A listing is needed as DIR/*.
 	needed, changed []string
 	// assumedSuccess is set once the path took for granted a step whose failure ends the container.
@@ -154,6 +155,9 @@ func (e *explorer) conclude(traces []*trace) *Result {
 	}
 	for _, f := range r.Faults {
 		f.Certain = !slices.ContainsFunc(alive, func(t *trace) bool { return !slices.Contains(t.faults, f) })
+	}
+	for _, l := range r.Launches {
+		l.Certain = !slices.ContainsFunc(alive, func(t *trace) bool { return !slices.Contains(t.launches, l) })
 	}
 	return r
 }

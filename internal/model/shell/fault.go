@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/podmend/podmend/internal/lib/linux"
 	"github.com/podmend/podmend/internal/model/vfs"
 )
 
@@ -47,6 +48,10 @@ const (
 	SameFile
 	// BadData is the empty or wrong output of an earlier step that failed.
 	BadData
+	// Unprivileged is a step that needs root, or a capability, for something other than a file.
+	Unprivileged
+	// Refused is a script that gives up by itself, with exit or return; Detail has what it printed first.
+	Refused
 )
 
 // Fault is a step that is known to fail.
@@ -63,6 +68,9 @@ type Fault struct {
 	Removing bool
 	// Targets are the files that the step should have written.
 	Targets []vfs.Location
+	// User runs the step. Lacks holds the capabilities that would let root do it, if any would.
+	User  *vfs.User
+	Lacks linux.Capabilities
 	// FS, Dir and Path are the file system, working directory and PATH at that moment.
 	FS   vfs.FS
 	Dir  string
@@ -118,7 +126,7 @@ func (s *shell) fail(f Fault) status {
 		if len(s.result.Faults) == maxEntries {
 			return s.abandon()
 		}
-		f.FS, f.Dir, f.Guarded = s.fs, s.dir, f.Guarded || s.guarded
+		f.User, f.FS, f.Dir, f.Guarded = s.User, s.fs, s.dir, f.Guarded || s.guarded
 		f.Path, _ = s.searchPath()
 		f.Cause, f.AfterBlocking = s.causeOf(&f), s.blocked
 		s.result.Faults, i = append(s.result.Faults, &f), len(s.result.Faults)

@@ -14,7 +14,7 @@ var kindNames = map[FaultKind]string{
 	NotFound: "NotFound", NotExecutable: "NotExecutable", NoInterpreter: "NoInterpreter", NoLoader: "NoLoader", WrongArch: "WrongArch",
 	Unsupported: "Unsupported", Syntax: "Syntax", UnsetVariable: "UnsetVariable", NoSource: "NoSource", NoDirectory: "NoDirectory",
 	Unreadable: "Unreadable", Denied: "Denied", ReadOnly: "ReadOnly", Exists: "Exists", IsDirectory: "IsDirectory", BadData: "BadData",
-	SameFile: "SameFile",
+	SameFile: "SameFile", Unprivileged: "Unprivileged", Refused: "Refused",
 }
 
 // summary gives the status, and then each fault with its word and what is set of it.

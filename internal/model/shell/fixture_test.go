@@ -75,15 +75,20 @@ var environment = map[string]string{"PATH": "/usr/local/bin:/usr/bin:/bin", "HOM
 type container struct {
 	dialect Dialect
 	uid     int64
+	// capabilities is the bounding set.
+	capabilities linux.Capabilities
 }
 
 var (
-	debian  = container{Dash, 0}
-	fedora  = container{Bash, 0}
-	busybox = container{Ash, 0}
+	debian  = container{Dash, 0, linux.AllCapabilities}
+	fedora  = container{Bash, 0, linux.AllCapabilities}
+	busybox = container{Ash, 0, linux.AllCapabilities}
 )
 
-func (c container) asApp() container { return container{c.dialect, appUser} }
+func (c container) asApp() container { return container{c.dialect, appUser, c.capabilities} }
+
+// with returns the container with only these capabilities.
+func (c container) with(kept linux.Capabilities) container { return container{c.dialect, c.uid, kept} }
 
 // binaries returns the names in /usr/bin, of which the first is the shell.
 func (c container) binaries() []string {
@@ -150,7 +155,7 @@ func (c container) processOf(facts *image.Facts) Process {
 	root := vfs.Is(c.uid == 0)
 	return Process{
 		Container: "init", FS: fs, Dir: volume, Facts: facts, Arch: "amd64",
-		User:  &vfs.User{UID: c.uid, GID: c.uid, Root: root, Privileged: root},
+		User:  &vfs.User{UID: c.uid, GID: c.uid, Root: root, Bounding: vfs.Capabilities{Held: c.capabilities, Possible: c.capabilities}, NoNewPrivileges: vfs.No},
 		Cache: &Cache{},
 		Env:   Env{Vars: environment, MayBeSet: func(string) bool { return false }},
 	}

@@ -26,6 +26,23 @@ func (t *tool) parse(spec string) (arguments, bool) {
 	return t.parseWords(spec, t.call.Words[1:])
 }
 
+// parseLeading reads the options before the first operand, and returns the call that starts there.
+// That is nil if there is none, or if an option is not in spec.
+func (t *tool) parseLeading(spec string) (args arguments, rest *Call) {
+	for i, words := 1, t.call.Words; i < len(words) && !t.unknown && !words[i].maySplit; i++ {
+		switch w := &words[i]; {
+		case w.Text == "--" && i+1 < len(words):
+			return args, t.call.from(i + 1)
+		case !w.IsOption():
+			return args, t.call.from(i)
+		case t.parseOption(&args, spec, w) && i+1 < len(words):
+			i++
+			args.options[len(args.options)-1].value = words[i]
+		}
+	}
+	return args, nil
+}
+
 // parseWords returns the operands even of a call that the model does not follow.
 func (t *tool) parseWords(spec string, words []Word) (args arguments, ok bool) {
 	defer func() { t.call.args = args }()

@@ -123,6 +123,15 @@ func (s *shell) failureEndsContainer() bool {
 	return s.errexit == vfs.Yes && s.outermost && s.onExit == nil
 }
 
+// survives settles whether a step gets past a doubt. It is taken to, unless the script has a plan for its failure.
+func (s *shell) survives() bool {
+	if s.guarded {
+		return s.choose()
+	}
+	s.assumedSuccess = true
+	return true
+}
+
 // condition runs something whose failure the script expects, and settles its status.
 func (s *shell) condition(run func() status) status {
 	tested, guarded := s.tested, s.guarded

@@ -68,3 +68,8 @@ func shebang(file *vfs.Node) []string {
 func lacksShebang(program vfs.Place) bool {
 	return program.Exists() == vfs.Yes && program.Node.Content != nil && len(shebang(program.Node)) == 0
 }
+
+// isScript reports whether a program is known to start with #!.
+func isScript(program vfs.Place) bool {
+	return program.Node != nil && len(shebang(program.Node)) > 0
+}

@@ -63,10 +63,13 @@ type Result struct {
 	// The rest was seen on at least one path.
 
 	// Removes is set when it took a file out of a volume.
-	Removes   bool
-	Faults    []*Fault
-	Downloads []*Download
-	Writes    []Write
+	Removes bool
+	// ChangesUser is set when it ran su, sudo, gosu or one of their kin.
+	ChangesUser bool
+	Launches    []*Launch
+	Faults      []*Fault
+	Downloads   []*Download
+	Writes      []Write
 	// Copies also holds those that fail, and those with options that the model does not follow.
 	Copies  []Copy
 	Scripts []*Script

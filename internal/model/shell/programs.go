@@ -15,6 +15,8 @@ var programTable string
 var lists = manifest.Table[struct {
 	Observers          []string               `yaml:"observers"`
 	Inits              map[string][]string    `yaml:"inits"`
+	StepDowns          []string               `yaml:"stepDowns"`
+	OtherUserChangers  []string               `yaml:"otherUserChangers"`
 	Interpreters       map[string]interpreter `yaml:"interpreters"`
 	NotInBusyBox       []string               `yaml:"notInBusyBox"`
 	SpecialBuiltins    []string               `yaml:"specialBuiltins"`

@@ -15,6 +15,14 @@ inits:
   dumb-init: [-v, --single-child]
   catatonit: [-g]
 
+# These take USER[:GROUP] and a command, set the groups and the user, and execute the command.
+# Sources: https://github.com/tianon/gosu, https://github.com/ncopa/su-exec, and setuidgid of daemontools and s6.
+stepDowns: [gosu, su-exec, setuidgid, s6-setuidgid]
+
+# These may run a command as another user, in ways that the model does not follow.
+# Source: each one's manual page.
+otherUserChangers: [chpst, doas, s6-applyuidgid]
+
 # These cannot start without the file that their first operand names, if it has the ending.
 # Options that match the pattern may come before it. A version at the end of the name, as in python3.12, is ignored.
 # Source: each one's manual page.

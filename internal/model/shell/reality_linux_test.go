@@ -22,7 +22,7 @@ func TestAgainstRealShells(t *testing.T) {
 			box, random := newSandbox(t, dialect), rand.New(rand.NewPCG(*seed, uint64(stream)))
 			verdicts, listed, wrong := map[vfs.Truth]int{}, 0, 0
 			for i := 0; i < *scripts && wrong < patience; i++ {
-				c, generated := container{dialect, int64(i % 2 * appUser)}, derive(random, "script", 0)
+				c, generated := container{dialect, int64(i % 2 * appUser), linux.AllCapabilities}, derive(random, "script", 0)
 				result, lie := box.judge(c, generated.String())
 				if verdicts[result.Succeeds]++; knowsEveryName(result.FS.Store(1)) {
 					listed++
@@ -184,12 +184,14 @@ func TestExamplesAgainstRealShells(t *testing.T) {
 			}
 			for _, test := range examples {
 				if test.in.dialect == dialect && !strings.HasPrefix(test.want, "endless") {
-					check(test.in, test.script)
+					if test.in.capabilities == linux.AllCapabilities {
+						check(test.in, test.script)
+					}
 				}
 			}
 			for _, script := range disagreements {
-				check(container{dialect, 0}, script)
-				check(container{dialect, appUser}, script)
+				check(container{dialect, 0, linux.AllCapabilities}, script)
+				check(container{dialect, appUser, linux.AllCapabilities}, script)
 			}
 		})
 	}

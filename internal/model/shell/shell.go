@@ -13,6 +13,8 @@ import (
 // shell is the state of one shell process, on one path.
 type shell struct {
 	*trace
+	// User hides the process's, since a script may change user.
+	User    *vfs.User
 	dialect Dialect
 	script  *Script
 	// statement is the outermost one that is running.
@@ -123,7 +125,7 @@ func statusOf(ok vfs.Truth) status {
 
 func newShell(t *trace) *shell {
 	return &shell{
-		trace: t, name: Unknown, vars: variables{environment: t.Env.Vars}, dir: t.Dir, umask: 0o022, errexit: vfs.No,
+		trace: t, User: t.User, name: Unknown, vars: variables{environment: t.Env.Vars}, dir: t.Dir, umask: 0o022, errexit: vfs.No,
 		stdin: stream{text: Unknown}, stdout: t.log, outermost: true, last: success,
 	}
 }
@@ -142,7 +144,7 @@ func (s *shell) child(dialect Dialect) *shell {
 	s.spend(len(s.vars.changed) / namesPerStep)
 	c := newShell(s.trace)
 	c.dialect, c.vars, c.dir, c.umask, c.stdin, c.stdout = dialect, s.vars.exported(), s.dir, s.umask, s.stdin, s.stdout
-	c.outermost, c.guarded = s.outermost && s.script == nil, s.guarded
+	c.User, c.outermost, c.guarded = s.User, s.outermost && s.script == nil, s.guarded
 	return c
 }
 

@@ -111,7 +111,7 @@ func (t *tool) permits(access vfs.Access, place vfs.Place) vfs.Truth {
 	switch {
 	case place.Node == nil:
 		return vfs.No
-	case access == vfs.Write && place.Mount.ReadOnly || t.User.Root != t.User.Privileged:
+	case access == vfs.Write && place.Mount.ReadOnly || t.User.Root != t.User.Privileged():
 		return vfs.Maybe // BusyBox goes by the mode alone, and takes root to be privileged.
 	}
 	return place.Exists().And(t.User.Can(access, place.Node))

@@ -102,7 +102,7 @@ func (c *copier) duplicate(source Word, from, to vfs.Place) *vfs.Node {
 // setAttributes gives a new copy its mode and owner.
 func (c *copier) setAttributes(n, old *vfs.Node) {
 	switch {
-	case c.preserve && c.User.Privileged == vfs.Yes:
+	case c.preserve && c.User.Privileged() == vfs.Yes:
 		n.UID, n.GID, n.MaySetgid = old.UID, old.GID, n.MaySetgid || old.MaySetgid
 	case c.preserve:
 		if old.Mode&^0o777 != 0 || n.Mode != old.Mode || old.MaySetgid {
@@ -186,7 +186,7 @@ func (c *copier) copyTree(each transfer, from vfs.Place) bool {
 	if to.Node == nil && complete && isOpenToOwner(dir) {
 		c.put(each.target, to, dir)
 	} else if to.Node == nil {
-		if c.put(each.target, to, dir.Opened(dir.Origin)); c.User.Privileged != vfs.Yes || c.followAll {
+		if c.put(each.target, to, dir.Opened(dir.Origin)); c.User.Privileged() != vfs.Yes || c.followAll {
 			c.doubt()
 		}
 		return true

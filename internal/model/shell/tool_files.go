@@ -132,7 +132,7 @@ func (t *tool) remove(w Word, place vfs.Place) {
 	}
 	// What is inside a directory goes first, and may go even if the directory cannot.
 	if place.Is(vfs.Dir) != vfs.No && !place.Mount.ReadOnly {
-		if t.fs = t.fs.Disturb(place.Path, t.User, nil); t.User.Privileged != vfs.Yes && !t.ownsAll(place.Node) {
+		if t.fs = t.fs.Disturb(place.Path, t.User, nil); t.User.Privileged() != vfs.Yes && !t.ownsAll(place.Node) {
 			t.doubt()
 			t.before = t.before.Disturb(place.Path, t.User, nil)
 		}

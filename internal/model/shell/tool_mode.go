@@ -4,7 +4,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/podmend/podmend/internal/facts/image"
 	"github.com/podmend/podmend/internal/lib/linux"
 	"github.com/podmend/podmend/internal/lib/memo"
 	"github.com/podmend/podmend/internal/model/vfs"
@@ -35,7 +34,7 @@ func (t *tool) chmod() {
 	t.changeEach(args, func(n *vfs.Node) vfs.Truth {
 		// GNU's chmod leaves a directory its set-group-ID bit, which the kernel grants only to the group's members.
 		n.MaySetgid = n.MaySetgid || n.Kind != vfs.File && n.Mode&linux.Setgid != 0
-		if n.Mode, _ = changedMode(mode, n.Mode, n.Kind == vfs.Dir, t.umask); n.Mode&linux.Setgid != 0 && t.User.Privileged.Or(t.User.InGroup(n.GID)) != vfs.Yes {
+		if n.Mode, _ = changedMode(mode, n.Mode, n.Kind == vfs.Dir, t.umask); n.Mode&linux.Setgid != 0 && t.User.Has(linux.CapFsetid).Or(t.User.InGroup(n.GID)) != vfs.Yes {
 			n.Mode = vfs.Unknown
 		}
 		return t.User.Controls(n)
@@ -114,27 +113,8 @@ func (t *tool) chown() {
 		if n.Kind != vfs.Dir && n.Mode&(linux.Setuid|linux.Setgid) != 0 {
 			n.Mode = vfs.Unknown // The kernel clears these in most cases.
 		}
-		return t.User.Privileged.Or(plain)
+		return t.User.Has(linux.CapChown).Or(plain)
 	})
-}
-
-// id returns the number of a user or group. A name that the image may lack puts the step in doubt.
-func (t *tool) id(name string, isUser bool) int64 {
-	if n, ok := integer(name); ok {
-		return n
-	}
-	if t.Facts != nil && !t.result.RanUnknown {
-		if user, presence := t.Facts.User(name); isUser && presence == image.Present {
-			return user.UID
-		}
-		if gid, presence := t.Facts.Group(name); !isUser && presence == image.Present {
-			return gid
-		}
-	}
-	if name != "" {
-		t.doubt()
-	}
-	return vfs.Unknown
 }
 
 // changeEach applies a change of attributes to each operand after the first.

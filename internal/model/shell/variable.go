@@ -18,6 +18,11 @@ type variable struct {
 	lacks string
 }
 
+// presence says whether the variable is set.
+func (v variable) presence() vfs.Truth {
+	return vfs.Is(!v.unset)
+}
+
 // variables are those of one shell. They lie over the process's environment, which is not copied.
 type variables struct {
 	environment map[string]string

@@ -48,16 +48,26 @@ func Unwrapped(argv []Word) []Word {
 
 func (s *shell) executeWrapped(c *Call) status {
 	inner := wrapped(c)
-	sub := s.subshell()
-	sub.outermost = s.outermost
+	sub := s.wrapper()
 	for _, arg := range c.Words[1 : len(c.Words)-len(inner.Words)] {
 		if name, text, assigns := strings.Cut(arg.Text, "="); assigns {
 			sub.vars.own()[name] = variable{text: text, exported: true}
 		}
 	}
-	// A wrapper, unlike the runtime, hands a file without #! to sh.
-	if program, fault := sub.find(inner.Words[0]); fault == nil && lacksShebang(program) {
+	return sub.executeFromWrapper(inner)
+}
+
+// wrapper returns the state of a program that is about to execute another in its own place.
+func (s *shell) wrapper() *shell {
+	sub := s.subshell()
+	sub.outermost = s.outermost
+	return sub
+}
+
+// executeFromWrapper is execute, but hands a file without #! to sh, as wrappers do and the runtime does not.
+func (s *shell) executeFromWrapper(c *Call) status {
+	if program, fault := s.find(c.Words[0]); fault == nil && lacksShebang(program) {
 		return s.runUnknown(c)
 	}
-	return sub.execute(inner)
+	return s.execute(c)
 }

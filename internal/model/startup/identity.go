@@ -75,7 +75,7 @@ func (c *Container) identify() Identity {
 	case isTrue(id.RunAsNonRoot):
 		user.Root = vfs.No
 	}
-	user.Privileged = user.Root.And(c.keepsCapabilities())
+	user.Bounding, user.NoNewPrivileges = c.capabilities(), c.noNewPrivileges()
 	id.User = user
 	return id
 }
@@ -117,26 +117,4 @@ func (c *Container) account(spec string) *vfs.User {
 		}
 	}
 	return user
-}
-
-// keepsCapabilities reports whether root would have all of its power over files.
-func (c *Container) keepsCapabilities() vfs.Truth {
-	names := func(key string) (list []string) {
-		for _, item := range c.SecurityContext.Get("capabilities", key).Items() {
-			list = append(list, strings.TrimPrefix(strings.ToUpper(item.Text()), "CAP_"))
-		}
-		return list
-	}
-	overFiles := func(name string) bool {
-		return slices.Contains([]string{"ALL", "CHOWN", "DAC_OVERRIDE", "DAC_READ_SEARCH", "FOWNER"}, name)
-	}
-	dropped := names("drop")
-	switch {
-	case isTrue(c.SecurityContext.Get("privileged")) || !slices.ContainsFunc(dropped, overFiles):
-		return vfs.Yes
-	case slices.Contains(dropped, "ALL") && !slices.ContainsFunc(names("add"), overFiles):
-		return vfs.No
-	default:
-		return vfs.Maybe
-	}
 }

@@ -37,12 +37,12 @@ func (fs FS) DisturbMount(m *Mount, user *User, origin *Origin) FS {
 // disturbed returns n, which stays where it is, after user did what it could to it.
 // It returns n itself when nothing more is in doubt, so that loops can see a fixed point.
 func (n *Node) disturbed(user *User, origin *Origin) *Node {
-	controls := user.Controls(n) != No
+	controls := user.Controls(n) != No || user.mayGainAccess()
 	writable := controls || user.Can(Write, n) != No
 	next := *n
 	if controls && n.Kind != Link {
 		next.Mode = Unknown
-		if user.Privileged != No {
+		if user.Has(linux.CapChown) != No {
 			next.UID, next.GID = Unknown, Unknown
 		}
 	}

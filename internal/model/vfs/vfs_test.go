@@ -10,8 +10,8 @@ import (
 )
 
 var (
-	root = &User{Root: Yes, Privileged: Yes}
-	app  = &User{UID: 1000, GID: 1000, Groups: []int64{10}, Root: No, Privileged: No}
+	root = &User{Root: Yes, Bounding: Capabilities{linux.AllCapabilities, linux.AllCapabilities}}
+	app  = &User{UID: 1000, GID: 1000, Groups: []int64{10}, Root: No}
 )
 
 func text(content string) *Node {
@@ -149,8 +149,8 @@ func TestJoinKeepsWhatBothAgreeOn(t *testing.T) {
 }
 
 func TestCan(t *testing.T) {
-	nonRoot := &User{UID: Unknown, GID: Unknown, MoreGroups: true, Root: No, Privileged: No}
-	capless := &User{Root: Yes, Privileged: No}
+	nonRoot := &User{UID: Unknown, GID: Unknown, MoreGroups: true, Root: No}
+	capless := &User{Root: Yes}
 	for _, test := range []struct {
 		user           *User
 		access         Access
