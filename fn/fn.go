@@ -137,7 +137,7 @@ func (f *Function) run(resources []*manifest.Resource, layers []config.Layer) (f
 	}
 	// The results quote the nodes as they were, so they come before the edits.
 	var findings report.Report
-	findings.Add(outcome, nil)
+	findings.Add(outcome, report.Origin{})
 	results := frameworkResults(findings.Results())
 	for _, r := range outcome.Resources {
 		r.Commit()

@@ -62,14 +62,15 @@ func (in *Input) newResult() Result {
 
 // add enters an app's outcome.
 func (r *Result) add(a App, outcome *engine.Outcome) {
-	r.Report.Add(outcome, a.build())
+	r.Report.Add(outcome, a.origin())
 	r.Failed = r.Failed || report.Fails(outcome.Findings, a.config.FailOn)
 }
 
-// build leads back to the app's files. It is nil when they were read as they are.
-func (a App) build() report.Build {
-	if a.Kind == build.KindPlain {
-		return nil
+// origin leads back to the app's files.
+func (a App) origin() report.Origin {
+	origin := report.Origin{Secrets: a.Secrets}
+	if a.Kind != build.KindPlain {
+		origin.Build = a.Map()
 	}
-	return a.Map()
+	return origin
 }

@@ -92,8 +92,7 @@ func (a *argoApp) set(p argoParameter) error {
 func (a argoApp) repository(dir string) (root string, ok bool) {
 	root, err := filepath.Abs(dir)
 	if a.sourcePath == "" || err != nil {
-		_, ok = source.FindUp(".git", dir, "")
-		return source.RepositoryRoot(dir), ok
+		return source.RepositoryRoot(dir), len(source.FindUp(".git", dir, "")) > 0
 	}
 	// Argo CD's copy need not have .git, and may start below the true root. So climb while the names agree.
 	for rest := path.Clean(a.sourcePath); filepath.Base(root) == path.Base(rest) && rest != path.Dir(rest); rest = path.Dir(rest) {

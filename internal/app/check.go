@@ -26,7 +26,7 @@ func (in *Input) Check() (*Checked, error) {
 			return nil, err
 		}
 		c.add(a, outcome)
-		c.proposalsOf(a).count(outcome.Findings)
+		c.proposalsOf(a).count(outcome.Findings, a.leastFixed())
 	}
 	return c, nil
 }
@@ -47,10 +47,10 @@ func (c *Checked) proposalsOf(a App) *Proposals {
 	}
 }
 
-func (p *Proposals) count(findings []finding.Finding) {
+func (p *Proposals) count(findings []finding.Finding, least finding.Severity) {
 	for _, f := range findings {
 		switch {
-		case f.Repair == nil:
+		case f.Repair == nil || f.Severity < least:
 		case f.Repair.Safe:
 			p.Safe++
 		default:

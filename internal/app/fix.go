@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -8,7 +9,6 @@ import (
 	"github.com/podmend/podmend/internal/config"
 	"github.com/podmend/podmend/internal/engine"
 	"github.com/podmend/podmend/internal/input/build"
-	"github.com/podmend/podmend/internal/input/source"
 	"github.com/podmend/podmend/internal/lib/atomicfile"
 	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/output/patch"
@@ -21,7 +21,9 @@ const chartObstacle = "podmend does not edit charts. Change the values or the te
 // Fixed is the result of Fix.
 type Fixed struct {
 	Result
-	Changes []source.Change
+	Changes []atomicfile.Change
+	// BrokenPatches were written by earlier runs, and will not apply after the changes.
+	BrokenPatches []string
 }
 
 // Fix plans the repair of every app's files, and changes none. In a preview the report tells of the repairs as proposals.
@@ -36,44 +38,46 @@ func (in *Input) Fix(ctx context.Context, preview bool) (*Fixed, error) {
 			m.made.Findings[i].Applied = !preview
 		}
 		fixed.Changes = append(fixed.Changes, m.changes...)
-		fixed.Report.Add(m.made, a.build())
+		fixed.Report.Add(m.made, a.origin())
 		fixed.add(m.after, m.left)
 	}
+	stale := patch.FindStale(ctx, fixed.Changes)
+	fixed.Changes, fixed.BrokenPatches = append(fixed.Changes, stale.Removals...), stale.Broken
+	fixed.Failed = fixed.Failed || len(stale.Broken) > 0
 	return fixed, nil
-}
-
-// Write makes the changes, all or none.
-func (f *Fixed) Write() error {
-	files := make([]atomicfile.File, len(f.Changes))
-	for i, c := range f.Changes {
-		files[i] = atomicfile.File{Path: c.Path, Data: c.After}
-	}
-	return atomicfile.WriteAll(files...)
 }
 
 // mending is what fix would do to one app.
 type mending struct {
-	changes []source.Change
+	changes []atomicfile.Change
 	after   App
 	// made has the repairs in the changes. left is a new judgement of the result, so its lines are those after the changes.
 	made, left *engine.Outcome
 	// refused tells why a resource's repairs are not among the changes.
-	refused map[*manifest.Resource]string
+	refused map[identity]string
+}
+
+// leastFixed is the least severity that fix repairs. A patch is a file to maintain, which a mere note is not worth.
+func (a App) leastFixed() finding.Severity {
+	if a.Kind == build.KindKustomization {
+		return finding.Warning
+	}
+	return finding.Info
 }
 
 // mend plans the repair of an app, and changes no file.
 func (a App) mend(ctx context.Context) (*mending, error) {
-	a.config.Annotate = false
+	a.config.Annotate, a.config.FixFrom = false, a.leastFixed()
 	outcome, err := a.run(a.Resources())
 	if err != nil {
 		return nil, err
 	}
-	m := &mending{after: a}
+	m := &mending{after: a, refused: map[identity]string{}}
 	if err := m.plan(ctx, outcome); err != nil {
 		return nil, err
 	}
 	m.made = &engine.Outcome{Findings: slices.DeleteFunc(outcome.Findings, func(f finding.Finding) bool {
-		return !f.Applied || m.obstacle(f.Repair.Target()) != ""
+		return !f.Applied || m.obstacle(f.Repair) != ""
 	})}
 	if m.left, err = m.after.judge(); err != nil {
 		return nil, err
@@ -92,34 +96,45 @@ func (m *mending) plan(ctx context.Context, outcome *engine.Outcome) (err error)
 	case build.KindKustomization:
 		var plan *patch.Plan
 		if plan, err = patch.NewPlan(ctx, m.after.App, outcome); err == nil {
-			m.changes, m.after.App, m.refused = plan.Changes, plan.App, plan.Refused
+			m.changes, m.after.App = plan.Changes, plan.App
+			for r, reason := range plan.Refused {
+				m.refused[identityOf(r)] = reason
+			}
 		}
 	case build.KindChart:
 	}
 	return err
 }
 
-// obstacle tells why a resource, of this build or the next, cannot be repaired in its source, or is "".
-func (m *mending) obstacle(target *manifest.Resource) string {
+// identity names a resource in any build of its app.
+type identity struct{ group, kind, namespace, name string }
+
+func identityOf(r *manifest.Resource) identity {
+	return identity{r.Group(), r.Kind, r.Namespace, build.UnhashedName(r.Original())}
+}
+
+// obstacle tells why a repair, of this build or the next, cannot be made in the sources, or is "".
+func (m *mending) obstacle(repair *finding.Repair) string {
 	if m.after.Kind == build.KindChart {
 		return chartObstacle
 	}
-	for r, reason := range m.refused {
-		if r.APIVersion == target.APIVersion && r.Kind == target.Kind && r.Namespace == target.Namespace && r.Name == target.Name {
-			return reason
-		}
+	var reason string
+	for _, target := range repair.Targets() {
+		reason = cmp.Or(reason, m.refused[identityOf(target)])
 	}
-	return ""
+	return reason
 }
 
 func (m *mending) whyLeft(f *finding.Finding) string {
 	switch settings := m.after.config; {
 	case f.Repair == nil:
 		return "podmend has no repair for it"
-	case m.obstacle(f.Repair.Target()) != "":
-		return m.obstacle(f.Repair.Target())
+	case m.obstacle(f.Repair) != "":
+		return m.obstacle(f.Repair)
 	case settings.Fix == config.FixNone || settings.Rules[f.Rule].Fix == config.FixNone:
 		return "the settings turn this repair off"
+	case f.Severity < settings.FixFrom:
+		return "fix writes no patch for a mere note"
 	case f.Repair.Safe:
 		return "its repair did not pass the check together with the others"
 	default:

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/podmend/podmend/internal/input/build"
 	"github.com/podmend/podmend/internal/input/source"
@@ -76,28 +77,28 @@ func (r Rendering) addChartOptions(o *build.Options, argo argoApp) (err error) {
 }
 
 func (r Rendering) build(ctx context.Context, o build.Options) (*source.App, error) {
-	var out []byte
+	var out build.Output
 	var err error
 	switch {
 	case r.Command != nil:
-		out, err = build.Command(ctx, r.Dir, r.Command, o)
+		out.Text, err = build.Command(ctx, r.Dir, r.Command, o)
 	case r.builds(build.KindKustomization):
 		out, err = build.Kustomization(r.Dir, o)
 	case r.builds(build.KindChart):
-		out, err = build.Chart(ctx, r.Dir, o)
+		out.Text, err = build.Chart(ctx, r.Dir, o)
 	default:
 		files, err := build.Folder(r.Dir, o)
 		if err != nil {
 			return nil, err
 		}
-		return source.Plain(r.Dir, files).Load(ctx, o)
+		return source.Plain(r.Dir, slices.DeleteFunc(files, build.ArgoCDSkips)).Load(ctx, o)
 	}
 	if err != nil {
 		return nil, err
 	}
-	file, err := source.Parse(report.Stdin, string(out))
+	file, err := source.Parse(report.Stdin, string(out.Text))
 	if err != nil {
 		return nil, fmt.Errorf("in the build of %s: %w", r.Dir, err)
 	}
-	return &source.App{Files: []source.File{file}}, nil
+	return &source.App{Files: []source.File{file}, Secrets: out.Secrets}, nil
 }

@@ -117,15 +117,22 @@ func streamLayers(streams []*manifest.Stream) ([]config.Layer, error) {
 	return layers, nil
 }
 
+// fileLayers reads the nearest config file. One that is there for kustomize to run lies on top of the next one above it.
 func (l *loader) fileLayers(dir string) ([]config.Layer, error) {
-	path := l.ConfigFile
-	if path == "" {
-		var err error
-		if path, err = l.find(source.ConfigFile, dir); path == "" {
+	if l.ConfigFile != "" {
+		return readCached(&l.readConfigs, l.ConfigFile, config.FromResource)
+	}
+	var layers []config.Layer
+	for _, path := range l.findAll(source.ConfigFile, dir) {
+		if _, err := l.root.Resolve(path); err != nil {
 			return nil, err
 		}
+		read, err := readCached(&l.readConfigs, path, config.FromResource)
+		if layers = slices.Concat(read, layers); err != nil || !slices.ContainsFunc(read, func(layer config.Layer) bool { return layer.IsFunction }) {
+			return layers, err
+		}
 	}
-	return readCached(&l.readConfigs, path, config.FromResource)
+	return layers, nil
 }
 
 func (l *loader) fileLocks(dir string) ([]image.Lock, error) {
@@ -150,17 +157,21 @@ func (l *loader) fileLocks(dir string) ([]image.Lock, error) {
 
 // find returns the nearest file of a name in or above dir, within the repository, or "".
 func (l *loader) find(name, dir string) (string, error) {
-	if dir == "" {
+	paths := l.findAll(name, dir)
+	if len(paths) == 0 {
 		return "", nil
 	}
-	path, ok := source.FindUp(name, dir, cmp.Or(l.root.Dir(), source.RepositoryRoot(dir)))
-	if !ok {
-		return "", nil
-	}
-	if _, err := l.root.Resolve(path); err != nil {
+	if _, err := l.root.Resolve(paths[0]); err != nil {
 		return "", err
 	}
-	return path, nil
+	return paths[0], nil
+}
+
+func (l *loader) findAll(name, dir string) []string {
+	if dir == "" {
+		return nil
+	}
+	return source.FindUp(name, dir, cmp.Or(l.root.Dir(), source.RepositoryRoot(dir)))
 }
 
 // readCached reads every document of a file, once.

@@ -3,12 +3,14 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/podmend/podmend/internal/app"
+	"github.com/podmend/podmend/internal/lib/atomicfile"
 	"github.com/podmend/podmend/internal/output/report"
 )
 
@@ -66,21 +68,49 @@ func showChanges(cmd *cobra.Command, fixed *app.Fixed) error {
 		}
 	}
 	err := fixed.Report.WriteLines(cmd.ErrOrStderr())
+	for _, note := range brokenPatchNotes(fixed) {
+		notef(cmd, "%s", note)
+	}
 	notef(cmd, "%s would change", report.Count(len(fixed.Changes), "file"))
 	return err
 }
 
+// makeChanges takes the changes back if it cannot tell of them, since exit code 2 promises that no file has changed.
 func makeChanges(cmd *cobra.Command, fixed *app.Fixed) error {
-	if err := fixed.Write(); err != nil {
+	if err := atomicfile.Apply(fixed.Changes); err != nil {
 		return err
 	}
-	var paths []string
-	for _, c := range fixed.Changes {
-		paths = append(paths, c.Path)
+	out := cmd.OutOrStdout()
+	if err := fixed.Report.WriteText(out, styleOf(out), append(changeNotes(fixed.Changes), brokenPatchNotes(fixed)...)...); err != nil {
+		return errors.Join(err, atomicfile.Undo(fixed.Changes))
 	}
-	note := "No file changed."
-	if len(fixed.Changes) > 0 {
-		note = fmt.Sprintf("Wrote %s: %s.", report.Count(len(fixed.Changes), "file"), strings.Join(paths, ", "))
+	return nil
+}
+
+func changeNotes(changes []atomicfile.Change) []string {
+	if len(changes) == 0 {
+		return []string{"No file changed."}
 	}
-	return fixed.Report.WriteText(cmd.OutOrStdout(), styleOf(cmd.OutOrStdout()), note)
+	var written, removed []string
+	for _, c := range changes {
+		if c.After == nil {
+			removed = append(removed, c.Path)
+		} else {
+			written = append(written, c.Path)
+		}
+	}
+	notes := []string{fmt.Sprintf("Wrote %s: %s.", report.Count(len(written), "file"), strings.Join(written, ", "))}
+	if len(removed) > 0 {
+		notes = append(notes, fmt.Sprintf("Removed %s, since the base now has these repairs.", strings.Join(removed, ", ")))
+	}
+	return notes
+}
+
+func brokenPatchNotes(fixed *app.Fixed) []string {
+	var notes []string
+	for _, path := range fixed.BrokenPatches {
+		notes = append(notes, fmt.Sprintf("With these repairs %s no longer applies. Remove it and its entry, and run: %s",
+			path, commandLine("podmend fix", []string{filepath.Dir(path)})))
+	}
+	return notes
 }

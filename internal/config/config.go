@@ -15,7 +15,9 @@ import (
 
 // Config is the settings of one run.
 type Config struct {
-	Fix      Fix
+	Fix Fix
+	// FixFrom, if set, is the least severity that is repaired. It is no key: only a command sets it.
+	FixFrom  finding.Severity
 	FailOn   FailOn
 	Annotate bool
 	// Namespace stands in for that of an object which has none.

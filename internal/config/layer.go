@@ -22,6 +22,8 @@ const (
 // Layer is the settings from one source. Its zero value sets nothing.
 type Layer struct {
 	settings []setting
+	// IsFunction is set for a config that kustomize runs as a function.
+	IsFunction bool
 }
 
 // A setting writes one validated key.
@@ -81,7 +83,7 @@ func FromResource(r *manifest.Resource) (Layer, error) {
 	if read.err != nil {
 		return Layer{}, read.err
 	}
-	return Layer{read.settings}, nil
+	return Layer{read.settings, r.Annotation("config.kubernetes.io/function") != "" || r.Annotation("config.k8s.io/function") != ""}, nil
 }
 
 // FromResources reads the configs among a stream's resources, in order. Any of

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strconv"
 
 	"github.com/podmend/podmend/internal/manifest"
 )
@@ -83,6 +84,9 @@ func (r *reader) asText(keys ...string) handlers {
 func (r *reader) parse(key string, at manifest.Value, text string) {
 	if key == "kubernetesVersion" && !at.IsString() {
 		r.fail(at, `%s must be in quotes, as in "1.30": YAML tools read a bare 1.30 as the number 1.3`, at.Path())
+	}
+	if on, isBool := at.Bool(); isBool && key == "annotate" {
+		text = strconv.FormatBool(on)
 	}
 	set, err := textKeys[key](text)
 	r.check(at, err)

@@ -22,7 +22,7 @@ var textKeys = map[string]func(text string) (setting, error){
 		return func(c *Config) { c.FailOn = []FailOn{FailOnNever, FailOnError, FailOnWarning}[i] }, err
 	},
 	"annotate": func(text string) (setting, error) {
-		i, err := oneOf(text, "true", "false")
+		i, err := oneOf(strings.ToLower(text), "true", "false")
 		return func(c *Config) { c.Annotate = i == 0 }, err
 	},
 	"kubernetesVersion": func(text string) (setting, error) {

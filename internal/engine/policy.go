@@ -40,6 +40,9 @@ func (p policy) shows(f *finding.Finding, x *inventory.Inventory) bool {
 
 // applies reports whether the fix level reaches a finding's repair.
 func (p policy) applies(f *finding.Finding) bool {
+	if p.severity(f) < p.FixFrom {
+		return false
+	}
 	level := p.Fix
 	if own := p.Rules[f.Rule].Fix; own != 0 && level != config.FixNone {
 		level = own

@@ -24,6 +24,9 @@ func (s *source) parseSection(sec section) ([]*document, error) {
 		return nil, nil
 	}
 	documents, jsonErr := s.parseJSONSection(sec)
+	if isLimit(jsonErr) {
+		return nil, jsonErr
+	}
 	if len(documents) == 0 || jsonErr != nil {
 		d, err := s.parseYAMLDocument(sec.body)
 		switch {

@@ -1,6 +1,10 @@
 package manifest
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/podmend/podmend/internal/lib/redact"
+)
 
 type operation uint8
 
@@ -50,6 +54,16 @@ func Unfold(at Value) Edit { return Edit{op: unfoldOp, at: Span{Value: at}} }
 // At returns the place that the edit changes.
 func (e Edit) At() Span { return e.at }
 
+// MovedTo returns the same change for a counterpart of its place in another resource.
+// It reports false for an insertion inside a list whose counterpart has another length.
+func (e Edit) MovedTo(counterpart Value) (Edit, bool) {
+	appends, sameLength := e.index == e.at.Len(), e.at.Len() == counterpart.Len()
+	if e.at.Value = counterpart; e.op == insertOp && appends {
+		e.index = counterpart.Len()
+	}
+	return e, e.op != insertOp || appends || sameLength
+}
+
 // Equal reports whether two edits make the same change at the same place.
 func (e Edit) Equal(other Edit) bool {
 	return e.op == other.op && e.at == other.at && e.index == other.index && equal(e.value, other.value)
@@ -87,7 +101,7 @@ func (e Edit) show(n *node) string {
 	if e.at.Valid() && e.at.resource.IsSecret() {
 		for _, field := range []string{"data", "stringData"} {
 			if strings.HasPrefix(string(e.at.path), string(path("").with(keyStep(field)))) {
-				return "(hidden)"
+				return redact.Mark
 			}
 		}
 	}

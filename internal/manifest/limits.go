@@ -1,6 +1,11 @@
 package manifest
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
 
 // MaxInput is the size in bytes of the largest input that is read.
 const MaxInput = 256 << 20
@@ -32,3 +37,61 @@ func (b treeSize) plus(other treeSize) treeSize {
 }
 
 func (b treeSize) isExcessive() bool { return b.added > freeExpansion+expansionFactor*b.own }
+
+// CheckAliases refuses text whose aliases pass a limit, on behalf of a program that would expand them.
+// Any other fault is left for that program to find.
+func CheckAliases(name, text string) error {
+	if !strings.Contains(text, "&") || !strings.Contains(text, "*") {
+		return nil
+	}
+	_, err := Parse(name, text)
+	if isLimit(err) {
+		return err
+	}
+	return nil
+}
+
+func isLimit(err error) bool {
+	fault, ok := errors.AsType[*Error](err)
+	return ok && slices.Contains([]string{tooExpansive, tooDeep, circular}, fault.Message)
+}
+
+// deepBracket returns the offset of the first bracket outside double quotes that is nested too deep, or -1.
+// That settles it for JSON. In YAML the brackets may be text.
+func deepBracket(text string) int {
+	for at, depth := 0, 0; at < len(text); at++ {
+		switch text[at] {
+		case '"':
+			at = quotedEnd(text, at) - 1
+		case ']', '}':
+			depth = max(depth-1, 0)
+		case '[', '{':
+			if depth > maxDepth {
+				return at
+			}
+			depth++
+		}
+	}
+	return -1
+}
+
+// checkDepth refuses a large document that is nested too deep, before the tree of all that comes first has filled the memory.
+func (s *source) checkDepth(e extent) error {
+	const large = 1 << 20
+	if e.end-e.start < large || deepBracket(s.text[e.start:e.end]) < 0 {
+		return nil
+	}
+	text := strings.ReplaceAll(strings.TrimPrefix(s.text[e.start:e.end], bom), "\r\n", "\n")
+	r := &quickReader{text: text, keepsNothing: true}
+	if r.skipToContent(); r.peek(0) == '[' || r.peek(0) == '{' {
+		r.inline(-1, false) // The root has depth 0.
+	} else {
+		r.collection(0)
+	}
+	if r.tooDeepAt == 0 {
+		return nil
+	}
+	fault := s.errorAt(e.start, tooDeep)
+	fault.Line += strings.Count(text[:r.tooDeepAt], "\n")
+	return fault
+}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -86,5 +87,26 @@ func TestReadAll(t *testing.T) {
 	}
 	if _, err := ReadAll("in.yaml", iotest.ErrReader(io.ErrUnexpectedEOF)); !errors.Is(err, io.ErrUnexpectedEOF) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestDeepNestingIsRefusedBeforeALargeTreeIsBuilt(t *testing.T) {
+	list, deep := "["+strings.Repeat("1,", 1<<20)+"1]", strings.Repeat("[", 600)+strings.Repeat("]", 600)
+	for name, text := range map[string]string{
+		"YAML": "a: " + list + "\nb: " + deep + "\n",
+		"flow": "--- \n{a: " + list + ", b: " + deep + "}\n",
+		"CRLF": "a: " + list + "\r\nb: " + deep + "\r\n",
+		"JSON": `{"a": ` + list + ",\n" + `"b": ` + deep + "}",
+	} {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		_, err := Parse("big", text)
+		runtime.ReadMemStats(&after)
+		if used := after.TotalAlloc - before.TotalAlloc; fmt.Sprint(err) != "big:2: "+tooDeep || used > 10*uint64(len(text)) {
+			t.Errorf("%s: got %v, with %d bytes allocated", name, err, used)
+		}
+	}
+	if _, err := Parse("", "a: "+strings.Repeat("x", 1<<20)+"\nb: |\n  "+deep+"\n"); err != nil {
+		t.Errorf("brackets in a text: %v", err)
 	}
 }

@@ -25,6 +25,9 @@ func (s *source) parseJSON(e extent) (root *node, end int, err error) {
 	if end = e.start + int(decoder.InputOffset()); !utf8.ValidString(s.text[e.start:end]) {
 		return nil, 0, s.errorAt(e.start, notUTF8)
 	}
+	if at := deepBracket(s.text[e.start:end]); at >= 0 {
+		return nil, 0, s.errorAt(e.start+at, tooDeep)
+	}
 	reader := jsonReader{source: s, at: e.start}
 	root, err = reader.value(0)
 	return root, end, err

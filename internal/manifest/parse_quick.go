@@ -22,6 +22,9 @@ type quickReader struct {
 	// anchors is nil until the text shows an anchor or an alias.
 	anchors  map[string]anchored
 	declined bool
+	// keepsNothing makes a reader that builds no tree, and only serves to set tooDeepAt.
+	keepsNothing bool
+	tooDeepAt    int
 }
 
 var quickReaders = sync.Pool{New: func() any { return new(quickReader) }}
@@ -142,7 +145,9 @@ func (r *quickReader) endLine() {
 func (r *quickReader) here() node { return node{start: int32(r.at)} } //nolint:gosec // MaxInput fits.
 
 func (r *quickReader) add(kid node) {
-	r.pending = append(r.pending, kid)
+	if !r.keepsNothing {
+		r.pending = append(r.pending, kid)
+	}
 	r.size.own += nodeSize + int64(len(kid.text))
 }
 
@@ -262,8 +267,11 @@ func (r *quickReader) flow(k kind, closing byte, depth int) node {
 		}
 	}
 	r.at++
-	r.require(depth < maxDepth)
 	for advance(); !r.declined && r.peek(0) != closing; advance() {
+		if depth >= maxDepth {
+			r.tooDeepAt = r.at
+			r.require(false)
+		}
 		if k == mapNode {
 			r.key(true)
 			r.skipSpaces()

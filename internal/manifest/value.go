@@ -109,6 +109,15 @@ func (v Value) Entries() iter.Seq2[string, Value] {
 	}
 }
 
+// Children yields the values of a map, or the items of a list.
+func (v Value) Children() iter.Seq[Value] {
+	children := v.Items()
+	for _, child := range v.Entries() {
+		children = append(children, child)
+	}
+	return slices.Values(children)
+}
+
 // Texts is Entries with the Text of each value, and allocates nothing.
 func (v Value) Texts() iter.Seq2[string, string] {
 	return func(yield func(string, string) bool) {

@@ -20,8 +20,6 @@ type Options struct {
 	// Stderr receives what a program prints there when it succeeds. A failure's text is in the error.
 	Stderr io.Writer
 
-	// Origins makes kustomize say, in an annotation, which file each resource came from.
-	Origins bool
 	// Overlay holds files, by absolute path, that a kustomization sees instead of or beside those on disk.
 	Overlay map[string][]byte
 

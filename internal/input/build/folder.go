@@ -1,6 +1,7 @@
 package build
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 	"strings"
@@ -43,4 +44,11 @@ func IsManifestName(name string) bool {
 		return true
 	}
 	return false
+}
+
+// ArgoCDSkips reports whether a file has the mark with which Argo CD leaves it out of a plain folder.
+// The mark counts anywhere in the text: see getPotentiallyValidManifestFile in Argo CD's reposerver/repository/repository.go.
+func ArgoCDSkips(path string) bool {
+	text, err := os.ReadFile(path)
+	return err == nil && bytes.Contains(text, []byte("+argocd:skip-file-rendering"))
 }

@@ -3,66 +3,114 @@ package build
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
 	"sigs.k8s.io/kustomize/api/krusty"
+
+	"github.com/podmend/podmend/internal/lib/memo"
+	"github.com/podmend/podmend/internal/lib/redact"
+	"github.com/podmend/podmend/internal/manifest"
 )
 
 // krustyMu serialises builds, since kustomize keeps its OpenAPI schema in a global.
 var krustyMu sync.Mutex
+
+// Output is what a build printed.
+type Output struct {
+	Text []byte
+	// Secrets are the values that the build copied out of Secrets, into fields that would be shown.
+	Secrets redact.Secrets
+	// Reads has the real path of each file that was read.
+	Reads []string
+}
 
 // Kustomization builds dir in process, as `kustomize build` would, and changes no file.
 // Remote bases are cloned with the git on PATH.
 //
 // Where a kustomization runs podmend as a transformer, that step is left out. Its PodMend, the outermost
 // if there are several, ends the output instead, after each ImageLock and ClusterSnapshot that the build read.
-func Kustomization(dir string, o Options) (out []byte, err error) {
+func Kustomization(dir string, o Options) (Output, error) {
 	top, err := o.Root.Resolve(dir)
 	if err != nil {
-		return nil, err
+		return Output{}, err
 	}
+	files, err := newView(o)
+	if err != nil {
+		return Output{}, err
+	}
+	text, err := kustomize(files, top)
+	out := Output{Reads: slices.Sorted(maps.Keys(files.filesRead))}
+	if files.refused != nil {
+		return out, fmt.Errorf("building %s: %w", dir, files.refused)
+	}
+	if err != nil {
+		return out, buildError(dir, files.filesRead.allSecrets().Hide(unknownAnchor().ReplaceAllString(err.Error(), "unknown anchor")))
+	}
+	out.Secrets = files.filesRead.copiedSecrets()
+	out.Text, err = files.own.appendTo(text)
+	return out, err
+}
+
+// unknownAnchor matches the words with which the YAML library quotes a value that starts with an asterisk, as a password may.
+var unknownAnchor = memo.Regexp(`unknown anchor '.*?'`)
+
+func kustomize(files *view, dir string) (text []byte, err error) {
 	krustyMu.Lock()
 	defer krustyMu.Unlock()
 	defer func() {
 		// kustomize panics on some malformed patches.
 		if cause := recover(); cause != nil {
-			out, err = nil, fmt.Errorf("kustomize failed on %s: %v", dir, cause)
+			err = fmt.Errorf("kustomize failed: %v", cause)
 		}
 	}()
-
-	files, err := newView(o)
+	options := krusty.MakeDefaultOptions()
+	options.Reorder = krusty.ReorderOptionUnspecified // the command's default
+	resources, err := krusty.MakeKustomizer(options).Run(files, dir)
 	if err != nil {
 		return nil, err
 	}
-	options := krusty.MakeDefaultOptions()
-	options.Reorder = krusty.ReorderOptionUnspecified // the command's default
-	resources, err := krusty.MakeKustomizer(options).Run(files, top)
-	if err != nil || files.refused != nil {
-		return nil, buildError(dir, err, files.refused)
-	}
-	if out, err = resources.AsYaml(); err != nil {
-		return nil, buildError(dir, err, nil)
-	}
-	return files.own.appendTo(out)
+	return resources.AsYaml()
 }
 
 // ErrNeedsPlugins marks a kustomization that only the kustomize command can build.
 var ErrNeedsPlugins = errors.New("podmend runs no plugins by itself")
 
 // buildError gives the cause of a failed build. kustomize flattens its errors to text, which is all there is to go by.
-func buildError(dir string, err, refused error) error {
+func buildError(dir, cause string) error {
 	var flags string
 	switch {
-	case refused != nil:
-		return fmt.Errorf("building %s: %w", dir, refused)
-	case strings.Contains(err.Error(), "external plugins disabled"):
+	case strings.Contains(cause, "external plugins disabled"):
 		flags = "--enable-alpha-plugins --enable-exec"
-	case strings.Contains(err.Error(), "must specify --enable-helm"):
+	case strings.Contains(cause, "must specify --enable-helm"):
 		flags = "--enable-helm"
 	default:
-		return fmt.Errorf("building %s: %w", dir, err)
+		return fmt.Errorf("building %s: %s", dir, cause)
 	}
 	command := "podmend render " + dir + " -- kustomize build " + flags + " ."
-	return fmt.Errorf("building %s: %w\n%w; let kustomize build it:\n  %s", dir, err, ErrNeedsPlugins, command)
+	return fmt.Errorf("building %s: %s\n%w; let kustomize build it:\n  %s", dir, cause, ErrNeedsPlugins, command)
+}
+
+// SplitFileSource reads a generator's [KEY=]FILE.
+func SplitFileSource(source string) (key, file string) {
+	if key, file, ok := strings.Cut(source, "="); ok {
+		return key, file
+	}
+	return filepath.Base(source), source
+}
+
+// HashPattern matches what kustomize appends to the name of a generated object.
+const HashPattern = `-[245-9bcdfghkmt]{10}`
+
+var nameHash = memo.Regexp(HashPattern + `$`)
+
+// UnhashedName returns the name of a built resource, less the hash that a generator gave it.
+func UnhashedName(r *manifest.Resource) string {
+	if r.Kind != "ConfigMap" && r.Kind != "Secret" {
+		return r.Name
+	}
+	return nameHash().ReplaceAllString(r.Name, "")
 }

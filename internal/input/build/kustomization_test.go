@@ -3,6 +3,7 @@ package build_test
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -15,6 +16,11 @@ import (
 func function(apiVersion, kind, name string) string {
 	return "apiVersion: " + apiVersion + "\nkind: " + kind + "\nmetadata:\n  name: " + name +
 		"\n  annotations:\n    config.kubernetes.io/function: 'exec: {path: no-such-program}'\n"
+}
+
+func built(dir string, o build.Options) ([]byte, error) {
+	out, err := build.Kustomization(dir, o)
+	return out.Text, err
 }
 
 func podMend(name string) string { return function("podmend.dev/v1alpha1", "PodMend", name) }
@@ -42,14 +48,14 @@ func TestKustomizationMatchesTheCommand(t *testing.T) {
 
 	want, err := build.Command(t.Context(), app, []string{kustomize, "build"}, build.Options{})
 	must(t, err)
-	got, err := build.Kustomization(app, confinedTo(t, dir))
+	got, err := built(app, confinedTo(t, dir))
 	must(t, err)
 	if !bytes.Equal(got, want) {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
 	}
 }
 
-func TestKustomizationOriginsAndOverlay(t *testing.T) {
+func TestKustomizationOverlay(t *testing.T) {
 	const onDisk = "resources: [../base]\n"
 	dir := files{
 		"base/kustomization.yaml": "resources: [a.yaml]\n",
@@ -59,12 +65,12 @@ func TestKustomizationOriginsAndOverlay(t *testing.T) {
 	}.write(t)
 	app := filepath.Join(dir, "link")
 
-	got, err := build.Kustomization(app, build.Options{Origins: true, Overlay: map[string][]byte{
+	got, err := built(app, build.Options{Overlay: map[string][]byte{
 		filepath.Join(app, "kustomization.yaml"): []byte(onDisk + "patches: [{path: new.yaml}]\n"),
 		filepath.Join(app, "new.yaml"):           []byte(configMap("a") + "data: {patched: here}\n"),
 	}})
 	must(t, err)
-	wantText(t, got, "path: ../base/a.yaml", "patched: here")
+	wantText(t, got, "patched: here")
 
 	after, err := os.ReadFile(filepath.Join(app, "kustomization.yaml"))
 	must(t, err)
@@ -101,7 +107,7 @@ func TestKustomizationLeavesPodmendOut(t *testing.T) {
 			app["base/a.yaml"] = configMap("a")
 			app["base/mend.yaml"] = podMend("inner")
 
-			got, err := build.Kustomization(app.write(t), build.Options{})
+			got, err := built(app.write(t), build.Options{})
 			must(t, err)
 			if want := configMap("p-a") + "---\n" + podMend("outer"); string(got) != want {
 				t.Errorf("got:\n%s\nwant:\n%s", got, want)
@@ -111,7 +117,7 @@ func TestKustomizationLeavesPodmendOut(t *testing.T) {
 }
 
 func TestKustomizationLeavesPodmendOutOfAFolderOfTransformers(t *testing.T) {
-	got, err := build.Kustomization(files{
+	got, err := built(files{
 		"kustomization.yaml":         "resources: [a.yaml]\ntransformers: [plugins]\n",
 		"a.yaml":                     configMap("a"),
 		"plugins/kustomization.yaml": "resources: [mend.yaml]\n",
@@ -122,7 +128,7 @@ func TestKustomizationLeavesPodmendOutOfAFolderOfTransformers(t *testing.T) {
 }
 
 func TestKustomizationKeepsOwnFilesAsData(t *testing.T) {
-	got, err := build.Kustomization(files{
+	got, err := built(files{
 		"kustomization.yaml": "configMapGenerator: [{name: settings, files: [mend.yaml]}]\ntransformers: [mend.yaml]\n",
 		"mend.yaml":          "# a comment\n" + podMend("both"),
 	}.write(t), build.Options{})
@@ -138,7 +144,7 @@ metadata:
   annotations:
     config.kubernetes.io/local-config: "true"
 `
-	got, err := build.Kustomization(files{
+	got, err := built(files{
 		"kustomization.yaml":      "resources: [base]\n",
 		"base/kustomization.yaml": "resources: [all.yaml]\n",
 		"base/all.yaml":           lock + "---\n" + configMap("a"),
@@ -155,7 +161,7 @@ func TestKustomizationWithPluginsShowsTheCommand(t *testing.T) {
 		"helmCharts: [{name: app}]\n": "-- kustomize build --enable-helm",
 	} {
 		dir := files{"kustomization.yaml": kustomization, "ksops.yaml": function("viaduct.ai/v1", "ksops", "secrets")}.write(t)
-		_, err := build.Kustomization(dir, build.Options{})
+		_, err := built(dir, build.Options{})
 		if !errors.Is(err, build.ErrNeedsPlugins) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got error %v, want one that shows %q", kustomization, err, want)
 		}
@@ -178,7 +184,7 @@ func TestKustomizationStaysInTheRoot(t *testing.T) {
 			app["outside/mend.yaml"] = podMend("private")
 			repo := filepath.Join(app.write(t), "repo")
 
-			_, err := build.Kustomization(repo, confinedTo(t, repo))
+			_, err := built(repo, confinedTo(t, repo))
 			wantOutside(t, err)
 		})
 	}
@@ -199,7 +205,7 @@ func TestKustomizationWithRemoteBase(t *testing.T) {
 	}
 	overlay := func(base string) ([]byte, error) {
 		app := files{"kustomization.yaml": "namePrefix: p-\nresources: ['file://" + upstream + "//" + base + "?ref=main']\n"}.write(t)
-		return build.Kustomization(app, confinedTo(t, app))
+		return built(app, confinedTo(t, app))
 	}
 
 	got, err := overlay("good")
@@ -216,9 +222,46 @@ func TestKustomizationErrorsNameTheCause(t *testing.T) {
 		"resourcez: []\n":            `unknown field "resourcez"`,
 		"kind: Kustomization\n":      "is empty",
 	} {
-		_, err := build.Kustomization(files{"kustomization.yaml": kustomization}.write(t), build.Options{Origins: true})
+		_, err := built(files{"kustomization.yaml": kustomization}.write(t), build.Options{})
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got error %v, want one that says %q", kustomization, err, want)
+		}
+	}
+}
+
+func TestKustomizationRefusesAliasesThatExpandTooFar(t *testing.T) {
+	bomb := configMap("a") + "l0: &l0 [x, x, x, x, x, x, x, x, x]\n"
+	for i := range 9 {
+		bomb += fmt.Sprintf("l%d: &l%[1]d [%s]\n", i+1, strings.Repeat(fmt.Sprintf("*l%d, ", i), 9))
+	}
+	for kustomization, refused := range map[string]bool{
+		"resources: [bomb.yaml]\n":                              true,
+		"patches: [{path: bomb.yaml}]\n":                        true,
+		"transformers:\n" + inline(bomb):                        true,
+		"configMapGenerator: [{name: a, files: [bomb.yaml]}]\n": false,
+	} {
+		dir := files{"kustomization.yaml": "resources: [base]\n", "base/kustomization.yaml": kustomization, "base/bomb.yaml": bomb}.write(t)
+		if _, err := built(dir, build.Options{}); strings.Contains(fmt.Sprint(err), "YAML aliases expand") != refused || !refused && err != nil {
+			t.Errorf("%.40q: got error %v", kustomization, err)
+		}
+	}
+}
+
+func TestKustomizationTellsWhatItCopiesOutOfSecrets(t *testing.T) {
+	const target = ", targets: [{select: {kind: ConfigMap}, fieldPaths: [data.a], options: {create: true}}]}]\n"
+	for settings, want := range map[string]string{
+		"replacements: [{source: {kind: Secret, name: s, fieldPath: data.pass}" + target:                                    "aHVudGVyMg==",
+		"replacements: [{source: {name: t, fieldPath: 'stringData.[db.url]', options: {delimiter: '@', index: 0}}" + target: "me:pw",
+		"vars: [{name: V, objref: {apiVersion: v1, kind: Secret, name: s}, fieldref: {fieldpath: data.pass}}]\n":            "aHVudGVyMg==",
+	} {
+		out, err := build.Kustomization(files{
+			"kustomization.yaml": "resources: [a.yaml]\nsecretGenerator: [{name: s, envs: [s.env]}]\n" + settings,
+			"s.env":              "pass=hunter2\nuser=postgres\n",
+			"a.yaml":             configMap("a") + "---\n{apiVersion: v1, kind: Secret, metadata: {name: t}, stringData: {db.url: 'me:pw@db'}}\n",
+		}.write(t), build.Options{})
+		must(t, err)
+		if !out.Secrets.In(want) || out.Secrets.In("postgres") {
+			t.Errorf("%s hides %q", settings, out.Secrets.Hide(want+" postgres"))
 		}
 	}
 }

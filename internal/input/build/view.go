@@ -1,6 +1,7 @@
 package build
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -12,6 +13,8 @@ import (
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 	"sigs.k8s.io/yaml"
+
+	"github.com/podmend/podmend/internal/manifest"
 )
 
 // view is the disk as kustomize sees it: confined to a root, with an overlay, and with kustomizations
@@ -21,13 +24,14 @@ type view struct {
 
 	root       Root
 	basesAbove bool
-	origins    bool
 	overlay    map[string][]byte // by real path
 
-	refused        error             // about the first path that led out of the root
+	refused        error             // about the first file that led out of the root or passed a limit
 	kustomizations map[string]string // the folder of each, by its real path: a link may give it another name
 	pluginDirs     map[string]bool   // kustomizations whose resources are transformers
+	dataFiles      map[string]bool   // what generators read, which need not be YAML
 	own            ownDocuments
+	filesRead      filesRead
 }
 
 func newView(o Options) (*view, error) {
@@ -35,10 +39,11 @@ func newView(o Options) (*view, error) {
 		FileSystem:     filesys.MakeFsOnDisk(),
 		root:           o.Root,
 		basesAbove:     o.BasesAbove,
-		origins:        o.Origins,
 		overlay:        map[string][]byte{},
 		kustomizations: map[string]string{},
 		pluginDirs:     map[string]bool{},
+		dataFiles:      map[string]bool{},
+		filesRead:      filesRead{},
 	}
 	for path, data := range o.Overlay {
 		dir, err := realPath(filepath.Dir(path))
@@ -75,8 +80,14 @@ func (v *view) ReadFile(path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	v.filesRead[path] = string(data)
+	if !v.dataFiles[path] {
+		if err := v.refuse(manifest.CheckAliases(path, v.filesRead[path])); err != nil {
+			return nil, err
+		}
+	}
 	if dir, ok := v.kustomizations[path]; ok {
-		return v.rewrite(dir, data)
+		return v.rewrite(path, dir, data)
 	}
 	v.own.keepFacts(data)
 	return data, nil
@@ -100,9 +111,12 @@ func (v *view) confine(path string) error {
 	if _, outside := errors.AsType[*OutsideError](err); !outside || inClone(path) {
 		return nil // kustomize probes for files that do not exist, and has its own words for them.
 	}
-	if v.refused == nil {
-		v.refused = err
-	}
+	return v.refuse(err)
+}
+
+// refuse keeps the first error, which kustomize would bury or swallow, and returns err.
+func (v *view) refuse(err error) error {
+	v.refused = cmp.Or(v.refused, err)
 	return err
 }
 
@@ -113,16 +127,19 @@ func inClone(path string) bool {
 	return tempErr == nil && err == nil && strings.HasPrefix(resolved, filepath.Join(temp, "kustomize-"))
 }
 
-// rewrite takes podmend out of a kustomization's plugins, and asks for origins.
-func (v *view) rewrite(dir string, data []byte) ([]byte, error) {
+// rewrite takes podmend out of a kustomization's plugins.
+func (v *view) rewrite(path, dir string, data []byte) ([]byte, error) {
 	var k types.Kustomization
 	if usable := k.Unmarshal(data) == nil && k.CheckEmpty() == nil; !usable {
 		return data, nil // for kustomize to complain about
 	}
-	changed := v.origins && !slices.Contains(k.BuildMetadata, types.OriginAnnotations)
-	if changed {
-		k.BuildMetadata = append(k.BuildMetadata, types.OriginAnnotations)
+	for _, text := range inlineYAML(&k) {
+		if err := v.refuse(manifest.CheckAliases("a patch or plugin in "+path, text)); err != nil {
+			return nil, err
+		}
 	}
+	v.noteDataFiles(dir, &k)
+	changed := false
 	lists := [][]string{k.Transformers, k.Validators}
 	if v.pluginDirs[dir] {
 		lists = append(lists, k.Resources)
@@ -138,6 +155,34 @@ func (v *view) rewrite(dir string, data []byte) ([]byte, error) {
 		return data, nil
 	}
 	return yaml.Marshal(k)
+}
+
+// inlineYAML returns the entries of k that may hold YAML in place of a path.
+func inlineYAML(k *types.Kustomization) []string {
+	texts := slices.Concat(k.Transformers, k.Generators, k.Validators)
+	for _, patch := range slices.Concat(k.Patches, k.PatchesJson6902) { //nolint:staticcheck // Deprecated, but built.
+		texts = append(texts, patch.Patch)
+	}
+	for _, patch := range k.PatchesStrategicMerge { //nolint:staticcheck // Deprecated, but built.
+		texts = append(texts, string(patch))
+	}
+	return texts
+}
+
+func (v *view) noteDataFiles(dir string, k *types.Kustomization) {
+	var sources []string
+	for _, generator := range k.ConfigMapGenerator {
+		sources = append(sources, generator.FileSources...)
+	}
+	for _, generator := range k.SecretGenerator {
+		sources = append(sources, generator.FileSources...)
+	}
+	for _, source := range sources {
+		_, name := SplitFileSource(source)
+		if path, err := realPath(filepath.Join(dir, name)); err == nil {
+			v.dataFiles[path] = true
+		}
+	}
 }
 
 // plugin returns the text of an entry in a list of plugins, which is a file, a kustomization or the text itself.

@@ -121,11 +121,7 @@ func (d *discovery) addFile(path string, named bool) {
 		return
 	}
 	// A file that is reached twice, by a link or by two paths, must be repaired once.
-	resolved, err := filepath.EvalSymlinks(absolute(path))
-	if err != nil {
-		resolved = absolute(path)
-	}
-	if !d.taken[resolved] {
+	if resolved := realPath(path); !d.taken[resolved] {
 		d.taken[resolved] = true
 		target := d.target(build.KindPlain, filepath.Dir(path), named)
 		target.files = append(target.files, path)

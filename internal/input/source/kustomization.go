@@ -3,7 +3,6 @@ package source
 import (
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/podmend/podmend/internal/input/build"
 	"github.com/podmend/podmend/internal/manifest"
@@ -93,25 +92,14 @@ func (k kustomization) parts() []string {
 		}
 	}
 	for i, word := range words {
-		_, file := splitFileSource(word)
+		_, file := build.SplitFileSource(word)
 		words[i] = k.path(file)
 	}
 	return words
 }
 
-// splitFileSource reads a generator's [KEY=]FILE.
-func splitFileSource(source string) (key, file string) {
-	if key, file, ok := strings.Cut(source, "="); ok {
-		return key, file
-	}
-	return filepath.Base(source), source
-}
-
 func appendScalars(words []string, v manifest.Value) []string {
-	for _, child := range v.Entries() {
-		words = appendScalars(words, child)
-	}
-	for _, child := range v.Items() {
+	for child := range v.Children() {
 		words = appendScalars(words, child)
 	}
 	if v.Text() != "" {

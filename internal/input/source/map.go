@@ -5,30 +5,40 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/podmend/podmend/internal/input/build"
 	"github.com/podmend/podmend/internal/manifest"
 )
 
-// Map leads from what a build printed back to its source files, which it reads as it needs them.
+// Map leads from what a build printed back to its source files, which it reads when it is first asked.
 type Map struct {
-	app *App
+	app     *App
+	sources func() *sources
+}
 
+// sources are the files of a kustomization.
+type sources struct {
 	kustomizations []kustomization // the app's own first
 	patches        []patch         // the last applied first
 	documents      map[string][]*manifest.Resource
+	origins        map[*manifest.Resource]origin
+	hasRemote      bool
 }
 
 // Map returns the Map of an app that was built.
 func (a *App) Map() *Map {
-	m := &Map{app: a, documents: map[string][]*manifest.Resource{}}
-	if top, ok := readKustomization(a.Dir); ok {
-		m.kustomizations = top.tree()
-		for _, k := range m.kustomizations {
-			m.patches = append(m.patches, m.patchesOf(k)...)
-		}
+	return &Map{a, sync.OnceValue(a.readSources)}
+}
+
+func (a *App) readSources() *sources {
+	top, _ := readKustomization(a.Dir)
+	s := &sources{kustomizations: top.tree(), documents: map[string][]*manifest.Resource{}}
+	for _, k := range s.kustomizations {
+		s.patches = append(s.patches, s.patchesOf(k)...)
 	}
-	return m
+	s.findOrigins(a.Resources())
+	return s
 }
 
 // Name returns the folder that was built.
@@ -46,18 +56,32 @@ func (m *Map) Locate(at manifest.Span) manifest.Position {
 	if m.app.Kind == build.KindChart {
 		return m.locateInChart(at, built)
 	}
-	position := m.locateInKustomization(at, built)
+	position := m.sources().locate(at, built)
 	if built.Source == "" {
 		position.Source = "" // what is part of a Secret in the build is so in a patch too
 	}
 	return position
 }
 
-func (m *Map) read(path string) []*manifest.Resource {
-	documents, ok := m.documents[path]
+// InSource returns an edit of a built resource as an edit of the file or patch that holds its place, if one does.
+func (m *Map) InSource(e manifest.Edit) (manifest.Edit, bool) {
+	if m.app.Kind != build.KindKustomization {
+		return e, false
+	}
+	existing := nearestExisting(e.At().Value)
+	written, _ := m.sources().written(existing)
+	for _, step := range e.At().Steps()[len(existing.Steps()):] {
+		written = written.Get(step.Key)
+	}
+	moved, ok := e.MovedTo(written)
+	return moved, ok && written.Valid()
+}
+
+func (s *sources) read(path string) []*manifest.Resource {
+	documents, ok := s.documents[path]
 	if !ok {
 		documents = readDocuments(path)
-		m.documents[path] = documents
+		s.documents[path] = documents
 	}
 	return documents
 }

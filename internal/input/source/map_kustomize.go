@@ -3,70 +3,51 @@ package source
 import (
 	"cmp"
 	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
-	"sigs.k8s.io/kustomize/api/resource"
-	"sigs.k8s.io/kustomize/kyaml/yaml"
-
+	"github.com/podmend/podmend/internal/input/build"
 	"github.com/podmend/podmend/internal/manifest"
 )
 
-// origin is where kustomize says that it got a resource. Both are "" for a remote one.
-type origin struct {
-	file      string
-	generator string // the kustomization that generates it
-}
-
-func (m *Map) originOf(r *manifest.Resource) origin {
-	var o resource.Origin
-	switch err := yaml.Unmarshal([]byte(r.Annotation("config.kubernetes.io/origin")), &o); {
-	case err != nil || o.Repo != "" || strings.Contains(o.Path, ":/"):
-		return origin{}
-	case o.ConfiguredIn != "":
-		return origin{generator: filepath.Join(m.app.Dir, o.ConfiguredIn)}
-	case o.Path != "":
-		return origin{file: filepath.Join(m.app.Dir, o.Path)}
-	default:
-		return origin{}
-	}
-}
-
-// locateInKustomization looks for the built value in the patches, the last
-// applied first, and in the resource's own file.
-func (m *Map) locateInKustomization(at manifest.Span, built manifest.Position) manifest.Position {
+// locate places a built span in the kustomization's files, as near as it can.
+func (s *sources) locate(at manifest.Span, built manifest.Position) manifest.Position {
 	at = asBuilt(at)
-	from := m.originOf(at.Resource())
-	document := documentOf(at.Resource(), m.read(from.file))
-	route := routeTo(at.Value)
-
-	var nearest manifest.Value
-	var whole bool
-	if document != nil {
-		nearest, whole = follow(document.Root(), route)
+	if written, in := s.written(at.Value); written.Valid() {
+		return in.position(manifest.Span{Value: written, Start: at.Start, End: at.End})
 	}
-	// A patch may repeat a map only to reach into it, so the resource's file has the better claim.
-	if whole && !at.IsScalar() {
-		return manifest.Span{Value: nearest}.Position()
-	}
-	for _, p := range m.patches {
-		if found, ok := p.find(at.Value, route, document); ok {
-			return p.position(manifest.Span{Value: found, Start: at.Start, End: at.End})
-		}
-	}
-	if whole && nearest.Text() == at.Text() {
-		return manifest.Span{Value: nearest, Start: at.Start, End: at.End}.Position()
-	}
-	if position, ok := m.locateInSettings(at, route, from); ok {
+	if position, ok := s.locateInSettings(at); ok {
 		return position
 	}
-	if document != nil {
+	from := s.origins[at.Resource()]
+	if from.document != nil {
+		nearest, _ := follow(from.document.Root(), routeTo(at.Value))
 		return manifest.Span{Value: nearest}.Position()
 	}
-	built.File, built.Line = cmp.Or(from.file, from.generator, m.kustomizations[0].file), 0
+	built.File, built.Line = cmp.Or(from.file, s.kustomizations[0].file), 0
 	return built
+}
+
+// written looks for a built value in the patches, the last applied first, and in the resource's
+// own file, for which the patch is zero. It returns the zero Value if none of them has it.
+func (s *sources) written(built manifest.Value) (manifest.Value, patch) {
+	document, route := s.origins[built.Resource().Original()].document, routeTo(built)
+	var own manifest.Value
+	if document != nil {
+		if found, whole := follow(document.Root(), route); whole && became(found, built) {
+			own = found
+		}
+	}
+	// A patch may repeat a map only to reach into it, so the resource's file has the better claim.
+	if own.Valid() && !built.IsScalar() {
+		return own, patch{}
+	}
+	for _, p := range s.patches {
+		if found, ok := p.find(built, route, document); ok {
+			return found, p
+		}
+	}
+	return own, patch{}
 }
 
 // asBuilt moves a span to the unrepaired resource, and to the nearest value that is there.
@@ -75,42 +56,31 @@ func asBuilt(at manifest.Span) manifest.Span {
 	if v.Exists() && v.Text() == at.Text() {
 		return manifest.Span{Value: v, Start: at.Start, End: at.End}
 	}
+	return manifest.Span{Value: nearestExisting(v)}
+}
+
+func nearestExisting(v manifest.Value) manifest.Value {
 	for !v.Exists() && v.Parent().Valid() {
 		v = v.Parent()
 	}
-	return manifest.Span{Value: v}
-}
-
-// documentOf picks the document that a built resource comes from. Prefixes and
-// suffixes only add to a name, so it has the longest name within the built one.
-func documentOf(built *manifest.Resource, documents []*manifest.Resource) *manifest.Resource {
-	var best *manifest.Resource
-	for _, d := range documents {
-		if d.Kind != built.Kind || !strings.Contains(built.Name, d.Name) {
-			continue
-		}
-		fitsBetter := func() bool {
-			return len(d.Name) > len(best.Name) || d.Name == best.Name && d.Namespace == built.Namespace
-		}
-		if best == nil || fitsBetter() {
-			best = d
-		}
-	}
-	return best
+	return v
 }
 
 // locateInSettings finds the values that a kustomization sets by other means than patches.
-func (m *Map) locateInSettings(at manifest.Span, route []hop, from origin) (manifest.Position, bool) {
-	if len(route) == 0 {
+func (s *sources) locateInSettings(at manifest.Span) (manifest.Position, bool) {
+	steps := at.Steps()
+	if len(steps) == 0 {
 		return manifest.Position{}, false
 	}
-	key := route[len(route)-1].Key
-	for _, k := range m.kustomizations {
-		if k.file == from.generator && at.Resource().Kind == "ConfigMap" {
-			return k.locateGenerated(at, key)
+	key := steps[len(steps)-1].Key
+	for _, k := range s.kustomizations {
+		if position, ok := k.locateGenerated(at, key); ok {
+			return position, true
 		}
-		if i := slices.IndexFunc(k.Get("images").Items(), func(entry manifest.Value) bool { return key == "image" && setsImage(entry, at.Text()) }); i >= 0 {
-			return manifest.Span{Value: k.Get("images").Items()[i]}.Position(), true
+		for _, entry := range k.Get("images").Items() {
+			if key == "image" && setsImage(entry, at.Text()) {
+				return manifest.Span{Value: entry}.Position(), true
+			}
 		}
 	}
 	return manifest.Position{}, false
@@ -126,6 +96,9 @@ func setsImage(entry manifest.Value, image string) bool {
 // locateGenerated finds a key of a generated ConfigMap among the generators' files and literals.
 func (k kustomization) locateGenerated(at manifest.Span, key string) (manifest.Position, bool) {
 	for _, generator := range k.Get("configMapGenerator").Items() {
+		if r := at.Resource(); r.Kind != "ConfigMap" || !strings.Contains(r.Name, generator.TextOf("name")) {
+			continue
+		}
 		for _, literal := range generator.Get("literals").Items() {
 			if prefix := key + "="; literal.Text() == prefix+at.Text() {
 				end := cmp.Or(at.End, len(at.Text()))
@@ -133,7 +106,7 @@ func (k kustomization) locateGenerated(at manifest.Span, key string) (manifest.P
 			}
 		}
 		for _, entry := range generator.Get("files").Items() {
-			if name, file := splitFileSource(entry.Text()); name == key {
+			if name, file := build.SplitFileSource(entry.Text()); name == key {
 				if data, err := os.ReadFile(k.path(file)); err == nil && string(data) == at.Text() {
 					return positionInText(k.path(file), at), true
 				}

@@ -17,7 +17,7 @@ type patch struct {
 }
 
 // patchesOf returns a kustomization's patches, the last applied first.
-func (m *Map) patchesOf(k kustomization) []patch {
+func (s *sources) patchesOf(k kustomization) []patch {
 	var patches []patch
 	for _, key := range []string{"patchesStrategicMerge", "patches", "patchesJson6902"} {
 		for _, entry := range k.Get(key).Items() {
@@ -25,7 +25,7 @@ func (m *Map) patchesOf(k kustomization) []patch {
 			if entry.IsScalar() {
 				path, inline = entry, entry
 			}
-			documents := m.read(k.path(path.Text()))
+			documents := s.read(k.path(path.Text()))
 			if len(documents) > 0 {
 				inline = manifest.Value{}
 			} else if file, err := Parse("", inline.Text()); err == nil {
@@ -47,11 +47,11 @@ func (p patch) find(built manifest.Value, route []hop, document *manifest.Resour
 	}
 	if !p.body.IsList() {
 		found, whole := follow(p.body, route)
-		return found, whole && found.Text() == built.Text()
+		return found, whole && became(found, built)
 	}
 	for _, operation := range slices.Backward(p.body.Items()) {
 		if rest, ok := below(operation, route); ok {
-			if found, whole := follow(operation.Get("value"), rest); whole && found.Text() == built.Text() {
+			if found, whole := follow(operation.Get("value"), rest); whole && became(found, built) {
 				return found, true
 			}
 		}

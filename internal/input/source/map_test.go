@@ -2,6 +2,7 @@ package source
 
 import (
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -69,11 +70,7 @@ func search(v manifest.Value, word string) (manifest.Span, bool) {
 	if start := strings.Index(v.Text(), word); start >= 0 {
 		return manifest.Span{Value: v, Start: start, End: start + len(word)}, true
 	}
-	children := v.Items()
-	for _, child := range v.Entries() {
-		children = append(children, child)
-	}
-	for _, child := range children {
+	for child := range v.Children() {
 		if span, ok := search(child, word); ok {
 			return span, true
 		}
@@ -143,5 +140,37 @@ args:
 		if got := fmt.Sprintf("%s:%d:%d", filepath.ToSlash(p.File), p.Line, p.Column); got != want {
 			t.Errorf("%s is at %s, want %s", word, got, want)
 		}
+	}
+}
+
+func TestOriginsOfResourcesWithOneName(t *testing.T) {
+	const pod = "{apiVersion: v1, kind: Pod, metadata: {name: web}}\n"
+	enter(t, `
+-- kustomization.yaml --
+resources: [a, b, c, service.yaml]
+components: [suffix]
+patches: [{target: {kind: Service}, patch: '[{"op": "replace", "path": "/metadata/name", "value": "renamed"}]'}]
+-- service.yaml --
+{apiVersion: v1, kind: Service, metadata: {name: web}}
+-- suffix/kustomization.yaml --
+{apiVersion: kustomize.config.k8s.io/v1alpha1, kind: Component, nameSuffix: -x}
+-- a/kustomization.yaml --
+{resources: [pod.yaml], namePrefix: a-}
+-- b/kustomization.yaml --
+{resources: [pod.yaml], namespace: b}
+-- c/kustomization.yaml --
+{resources: [pod.yaml], namespace: c}
+-- a/pod.yaml --
+`+pod+"-- b/pod.yaml --\n"+pod+"-- c/pod.yaml --\n"+pod)
+	app, err := Target{Kind: build.KindKustomization, Dir: "."}.Load(t.Context(), build.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := map[string]string{}
+	for _, r := range app.Resources() {
+		got[r.Namespace+"/"+r.Name] = filepath.ToSlash(app.Map().Locate(manifest.Span{Value: r.Root()}).File)
+	}
+	if want := map[string]string{"/a-web-x": "a/pod.yaml", "b/web-x": "b/pod.yaml", "c/web-x": "c/pod.yaml", "/renamed": "service.yaml"}; !maps.Equal(got, want) {
+		t.Errorf("got %v", got)
 	}
 }

@@ -3,7 +3,6 @@ package source
 import (
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/podmend/podmend/internal/input/build"
 )
@@ -34,20 +33,21 @@ func RepositoryRoot(dir string) string {
 
 // repositoryAround returns the nearest folder at or above dir that holds .git, or "".
 func repositoryAround(dir string) string {
-	if git, ok := FindUp(".git", dir, ""); ok {
-		return absolute(filepath.Dir(git))
+	if gits := FindUp(".git", dir, ""); len(gits) > 0 {
+		return absolute(filepath.Dir(gits[0]))
 	}
 	return ""
 }
 
-// FindUp returns the nearest file of a name in or above dir, up to root.
-func FindUp(name, dir, root string) (string, bool) {
-	folders := ancestors(dir, root)
-	i := slices.IndexFunc(folders, func(folder string) bool { return build.Exists(filepath.Join(folder, name)) })
-	if i < 0 {
-		return "", false
+// FindUp returns the files of a name in and above dir, up to root, the nearest first.
+func FindUp(name, dir, root string) []string {
+	var paths []string
+	for _, folder := range ancestors(dir, root) {
+		if path := filepath.Join(folder, name); build.Exists(path) {
+			paths = append(paths, path)
+		}
 	}
-	return filepath.Join(folders[i], name), true
+	return paths
 }
 
 // ancestors lists dir and the folders above it, up to root, spelt from dir so that messages stay short.
@@ -64,6 +64,30 @@ func ancestors(dir, root string) []string {
 func absolute(path string) string {
 	if abs, err := filepath.Abs(path); err == nil {
 		return abs
+	}
+	return path
+}
+
+// realPath also follows links, if the path is there.
+func realPath(path string) string {
+	if resolved, err := filepath.EvalSymlinks(absolute(path)); err == nil {
+		return resolved
+	}
+	return absolute(path)
+}
+
+func realPaths(paths []string) []string {
+	resolved := make([]string, len(paths))
+	for i, path := range paths {
+		resolved[i] = realPath(path)
+	}
+	return resolved
+}
+
+// relative spells an absolute path from the working directory, so that messages stay short.
+func relative(path string) string {
+	if rel, err := filepath.Rel(absolute("."), path); err == nil {
+		return rel
 	}
 	return path
 }

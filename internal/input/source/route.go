@@ -60,3 +60,12 @@ func sameItem(a, b manifest.Value) bool {
 	}
 	return a.Text() == b.Text()
 }
+
+// became reports whether a source's value may have become a built one. Maps and their
+// lists are merged from several sources, but a list of scalars is replaced whole.
+func became(written, built manifest.Value) bool {
+	if items := built.Items(); len(items) > 0 && items[0].IsScalar() {
+		return written.Equal(built)
+	}
+	return written.Text() == built.Text()
+}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/podmend/podmend/internal/input/build"
+	"github.com/podmend/podmend/internal/lib/redact"
 	"github.com/podmend/podmend/internal/manifest"
 )
 
@@ -35,6 +36,12 @@ type App struct {
 	// Files are those of a plain folder, or the one text that a build printed.
 	Files   []File
 	Skipped []Skipped
+	// Secrets are the values that a build copied out of Secrets, which must not be shown.
+	Secrets redact.Secrets
+	// Reads has the real paths of the files that went into the app. A chart's folder stands for all in it.
+	Reads []string
+	// Options are those that it was built with.
+	Options build.Options
 }
 
 // File is parsed text.
@@ -73,14 +80,14 @@ func Parse(name, text string) (File, error) {
 
 // Load reads or builds the app.
 func (t Target) Load(ctx context.Context, o build.Options) (*App, error) {
-	var out []byte
+	var out build.Output
 	var err error
 	switch t.Kind {
 	case build.KindKustomization:
-		o.Origins = true
 		out, err = build.Kustomization(t.Dir, o)
 	case build.KindChart:
-		out, err = build.Chart(ctx, t.Dir, o)
+		out.Text, err = build.Chart(ctx, t.Dir, o)
+		out.Reads = realPaths(append([]string{t.Dir}, o.Values...))
 	default:
 		return t.read()
 	}
@@ -90,8 +97,8 @@ func (t Target) Load(ctx context.Context, o build.Options) (*App, error) {
 	if err != nil {
 		return nil, err
 	}
-	file, err := Parse("the build of "+t.Dir, string(out))
-	return &App{Target: t, Files: []File{file}}, err
+	file, err := Parse("the build of "+t.Dir, string(out.Text))
+	return &App{Target: t, Files: []File{file}, Secrets: out.Secrets, Reads: out.Reads, Options: o}, err
 }
 
 // needs tells what a sound app lacks to be built here, or is "". Such an app must not keep a whole tree from being judged.
@@ -107,7 +114,7 @@ func needs(buildError error) string {
 }
 
 func (t Target) read() (*App, error) {
-	app := &App{Target: t}
+	app := &App{Target: t, Reads: realPaths(t.files)}
 	for _, path := range t.files {
 		file, err := ReadFile(path)
 		switch {

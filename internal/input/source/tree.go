@@ -1,8 +1,11 @@
 package source
 
 import (
+	"cmp"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/podmend/podmend/internal/input/build"
@@ -76,23 +79,43 @@ func (d *discovery) addFolder(dir, root string) error {
 }
 
 // folders lists root and the folders below it, but for hidden ones, linked ones and the insides of charts.
+// It goes on past a folder that it cannot read, and returns the first error too.
 func folders(root string) ([]string, error) {
 	found := []string{root}
 	if build.Exists(filepath.Join(root, build.ChartFile)) {
 		return found, nil
 	}
 	entries, err := os.ReadDir(root)
-	if err != nil {
-		return nil, err
-	}
 	for _, entry := range entries {
 		if name := entry.Name(); entry.IsDir() && !strings.HasPrefix(name, ".") && name != "node_modules" {
-			below, err := folders(filepath.Join(root, name))
-			if err != nil {
-				return nil, err
-			}
-			found = append(found, below...)
+			below, belowErr := folders(filepath.Join(root, name))
+			found, err = append(found, below...), cmp.Or(err, belowErr)
 		}
 	}
-	return found, nil
+	return found, err
+}
+
+// Overlays returns the folders of the kustomizations in the repository that build on any of the
+// files and that wanted accepts. Each comes after those that it includes.
+func Overlays(files []string, wanted func(dir string) bool) []string {
+	roots, isAmong := map[string]bool{}, map[string]bool{}
+	for _, file := range files {
+		roots[RepositoryRoot(filepath.Dir(file))], isAmong[absolute(file)] = true, true
+	}
+	buildsOnFiles := func(k kustomization) bool {
+		return slices.ContainsFunc(append(k.paths("resources"), k.file), func(path string) bool { return isAmong[absolute(path)] })
+	}
+	size := map[string]int{}
+	for root := range roots {
+		dirs, _ := folders(relative(root)) // What cannot be listed cannot be repaired either.
+		for _, dir := range dirs {
+			if !wanted(dir) {
+				continue
+			}
+			if k, ok := readKustomization(dir); ok && !isAmong[absolute(k.file)] && slices.ContainsFunc(k.tree(), buildsOnFiles) {
+				size[dir] = len(k.tree())
+			}
+		}
+	}
+	return slices.SortedFunc(maps.Keys(size), func(a, b string) int { return cmp.Or(size[a]-size[b], strings.Compare(a, b)) })
 }

@@ -3,55 +3,96 @@
 package atomicfile
 
 import (
+	"bytes"
 	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
-// File is the new content of a path.
-type File struct {
-	Path string
-	Data []byte
+// Change takes a file from one content to another. Nil content stands for no file.
+type Change struct {
+	Path          string
+	Before, After []byte
 }
 
-// Write replaces or creates one file, as WriteAll does.
+// Write replaces or creates a file, whatever it holds. The file keeps its mode and, where the
+// user may set it, its owner; a symlink stays, and the file that it names is replaced.
 func Write(path string, data []byte) error {
-	return WriteAll(File{path, data})
+	d, err := stage(path, data)
+	if err == nil {
+		defer d.discard()
+		err = d.commit()
+	}
+	return failure(path, err)
 }
 
-// WriteAll replaces or creates files, in order. None changes until the content
-// of all is on disk. A file keeps its mode and, where the user may set it, its
-// owner; a symlink stays, and the file that it names is replaced.
-func WriteAll(files ...File) error {
-	var drafts []draft
-	defer func() {
-		for _, d := range drafts {
-			_ = os.Remove(d.temporary) // gone already if it was renamed
+// Apply makes changes in order, each as Write does. No file changes until the new
+// content of all is on disk, and none at all if one no longer holds what it held before.
+func Apply(changes []Change) error {
+	drafts := make([]draft, len(changes))
+	for i, c := range changes {
+		drafts[i].target = c.Path
+		if c.After != nil {
+			var err error
+			if drafts[i], err = stage(c.Path, c.After); err != nil {
+				return failure(c.Path, err)
+			}
+			defer drafts[i].discard()
 		}
-	}()
-	for _, file := range files {
-		d, err := stage(file)
-		if err != nil {
-			return failure(file.Path, err)
+	}
+	for _, c := range changes {
+		if err := c.checkBefore(); err != nil {
+			return failure(c.Path, err)
 		}
-		drafts = append(drafts, d)
 	}
 	for i, d := range drafts {
-		if err := os.Rename(d.temporary, d.target); err != nil {
-			return failure(files[i].Path, err)
+		if err := d.commit(); err != nil {
+			return failure(changes[i].Path, err)
 		}
 	}
 	return nil
 }
 
-// draft is complete content that waits beside its target.
+// Undo takes back changes that were applied.
+func Undo(changes []Change) error {
+	var reversed []Change
+	for _, c := range slices.Backward(changes) {
+		reversed = append(reversed, Change{c.Path, c.After, c.Before})
+	}
+	return Apply(reversed)
+}
+
+func (c Change) checkBefore() error {
+	now, err := os.ReadFile(c.Path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if exists := err == nil; exists != (c.Before != nil) || !bytes.Equal(now, c.Before) {
+		return errors.New("it has changed since it was read, so nothing was written; run the command again")
+	}
+	return nil
+}
+
+// draft is complete content that waits beside its target. With no temporary file, the target is to be removed.
 type draft struct{ temporary, target string }
 
-func stage(file File) (draft, error) {
-	target, old, err := resolve(file.Path)
+func (d draft) commit() error {
+	if d.temporary == "" {
+		return os.Remove(d.target)
+	}
+	return os.Rename(d.temporary, d.target)
+}
+
+func (d draft) discard() {
+	_ = os.Remove(d.temporary) // It is gone already if it was committed.
+}
+
+func stage(path string, data []byte) (draft, error) {
+	target, old, err := resolve(path)
 	if err != nil {
 		return draft{}, err
 	}
@@ -65,7 +106,7 @@ func stage(file File) (draft, error) {
 	if err != nil {
 		return draft{}, err
 	}
-	if err := errors.Join(fill(out, file.Data, old), out.Close()); err != nil {
+	if err := errors.Join(fill(out, data, old), out.Close()); err != nil {
 		_ = os.Remove(temporary)
 		return draft{}, err
 	}
@@ -117,8 +158,11 @@ func resolveAbsent(path string) (string, fs.FileInfo, error) {
 	}
 }
 
-// failure names the user's path, not the temporary one.
+// failure names the user's path, not the temporary one. It passes on nil.
 func failure(path string, err error) error {
+	if err == nil {
+		return nil
+	}
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
 		err = cause.Err
 	}

@@ -66,10 +66,10 @@ func TestFullDiskChangesNothing(t *testing.T) {
 	var limit syscall.Rlimit
 	must(t, syscall.Getrlimit(syscall.RLIMIT_FSIZE, &limit))
 	must(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 1 << 20, Max: limit.Max}))
-	err := atomicfile.WriteAll(
-		atomicfile.File{Path: "small", Data: []byte("new")},
-		atomicfile.File{Path: "large", Data: make([]byte, 2<<20)},
-	)
+	err := atomicfile.Apply([]atomicfile.Change{
+		{Path: "small", Before: []byte("old"), After: []byte("new")},
+		{Path: "large", Before: []byte("old"), After: make([]byte, 2<<20)},
+	})
 	must(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &limit))
 
 	if err == nil || !strings.HasPrefix(err.Error(), "cannot write large: ") {
@@ -85,5 +85,39 @@ func TestFullDiskChangesNothing(t *testing.T) {
 func TestRefusesWhatIsNoFile(t *testing.T) {
 	if err := atomicfile.Write(t.TempDir(), nil); err == nil {
 		t.Error("a folder was replaced")
+	}
+}
+
+func TestAFileThatChangedStopsAll(t *testing.T) {
+	old, written := []byte("old"), []byte("new")
+	for name, stale := range map[string]atomicfile.Change{
+		"edited":  {Path: "theirs", Before: old, After: written},
+		"made":    {Path: "theirs", After: written},
+		"removed": {Path: "gone", Before: old, After: written},
+	} {
+		t.Chdir(t.TempDir())
+		must(t, os.WriteFile("ours", old, 0o600))
+		must(t, os.WriteFile("theirs", []byte("saved"), 0o600))
+		err := atomicfile.Apply([]atomicfile.Change{{Path: "ours", Before: old, After: written}, stale})
+		if err == nil || !strings.Contains(err.Error(), stale.Path+": it has changed") {
+			t.Errorf("%s: got error %v", name, err)
+		}
+		wantContent(t, "ours", "old")
+		wantContent(t, "theirs", "saved")
+	}
+}
+
+func TestUndo(t *testing.T) {
+	t.Chdir(t.TempDir())
+	old := []byte("old")
+	must(t, os.WriteFile("edited", old, 0o600))
+	must(t, os.WriteFile("removed", old, 0o600))
+	changes := []atomicfile.Change{{Path: "made", After: old}, {Path: "edited", Before: old, After: []byte("new")}, {Path: "removed", Before: old}}
+	must(t, atomicfile.Apply(changes))
+	must(t, atomicfile.Undo(changes))
+	wantContent(t, "edited", "old")
+	wantContent(t, "removed", "old")
+	if left, _ := os.ReadDir("."); len(left) != 2 {
+		t.Errorf("got %v", left)
 	}
 }

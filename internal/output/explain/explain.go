@@ -75,7 +75,7 @@ func runExample(r *rule.Rule, example string, style report.Style) (string, error
 		return "", errors.New("the rule does not fire on it")
 	}
 	var findings report.Report
-	findings.Add(outcome, nil)
+	findings.Add(outcome, report.Origin{})
 	var out strings.Builder
 	style.Width = cmp.Or(style.Width, exampleWidth)
 	err = findings.WriteFindings(&out, style)

@@ -1,7 +1,6 @@
 package patch
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"io"
@@ -13,6 +12,7 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/podmend/podmend/internal/input/build"
 	"github.com/podmend/podmend/internal/input/source"
 	"github.com/podmend/podmend/internal/lib/memo"
 )
@@ -27,47 +27,54 @@ type operation struct {
 	Value any    `json:"value,omitempty"`
 }
 
-// hashPattern matches what kustomize appends to the name of a generated object.
-const hashPattern = `-[245-9bcdfghkmt]{10}`
+const annotationsPath = "/metadata/annotations"
+
+// absent is the value with which a test passes where there is no such key.
+var absent = json.RawMessage("null")
 
 var (
-	nameHash   = memo.Regexp(hashPattern + `$`)
-	quotedHash = memo.Regexp(hashPattern + `"`)
+	quotedHash = memo.Regexp(build.HashPattern + `"`)
 
 	pointerEscapes = strings.NewReplacer("~", "~0", "/", "~1")
 )
 
-func decode(stream []byte) ([]object, error) {
+func decode(stream string) ([]object, error) {
 	var objects []object
-	for decoder := yaml.NewDecoder(bytes.NewReader(stream)); ; {
+	for decoder := yaml.NewDecoder(strings.NewReader(stream)); ; {
 		var o object
 		if err := decoder.Decode(&o); errors.Is(err, io.EOF) {
 			return objects, nil
 		} else if err != nil {
 			return nil, err
 		}
+		// Under buildMetadata kustomize lists here each transformer that ran, and a new patch is one more.
+		metadata, _ := o["metadata"].(object)
+		annotations, _ := metadata["annotations"].(object)
+		delete(annotations, "alpha.config.kubernetes.io/transformations")
+		if len(annotations) == 0 {
+			delete(metadata, "annotations")
+		}
 		objects = append(objects, o)
 	}
 }
 
-// sameObjects compares builds, but for their order and the hashes that a repair of generated data changes.
-func sameObjects(a, b []object) bool {
-	count := map[string]int{}
-	for step, objects := range map[int][]object{1: a, -1: b} {
-		for _, o := range objects {
-			text, err := json.Marshal(o)
-			if err != nil {
-				return false
-			}
-			count[quotedHash().ReplaceAllString(string(text), `-#"`)] += step
-		}
+// firstMissing returns the index of the first wanted object that a build lacks, or -1.
+// It disregards their order, and the hashes that a repair of generated data changes.
+func firstMissing(want, got []object) int {
+	key := func(o object) string {
+		text, _ := json.Marshal(o) // kustomize prints only what it has passed through JSON.
+		return quotedHash().ReplaceAllString(string(text), `-#"`)
 	}
-	return !slices.ContainsFunc(slices.Collect(maps.Values(count)), func(n int) bool { return n != 0 })
+	built := map[string]bool{}
+	for _, o := range got {
+		built[key(o)] = true
+	}
+	return slices.IndexFunc(want, func(o object) bool { return !built[key(o)] })
 }
 
 // difference returns the operations that turn before into after. They test what
 // they rely on, so that a base which has changed fails the build, where it
-// would otherwise get the repair in the wrong place.
+// would otherwise lose its change or get the repair in the wrong place.
 func difference(path string, before, after any) []operation {
 	if reflect.DeepEqual(before, after) {
 		return nil
@@ -82,7 +89,11 @@ func difference(path string, before, after any) []operation {
 			return listDifference(path, before, after)
 		}
 	case nil:
-		return []operation{{"add", path, after}}
+		if path == annotationsPath {
+			// kustomize has put annotations of its own there by the time that it patches.
+			return difference(path, object{}, after)
+		}
+		return []operation{{"test", path, absent}, {"add", path, after}}
 	}
 	return []operation{{"test", path, before}, {"replace", path, after}}
 }
@@ -91,7 +102,7 @@ func mapDifference(path string, before, after object) []operation {
 	var operations []operation
 	for _, key := range slices.Sorted(maps.Keys(before)) {
 		if _, kept := after[key]; !kept {
-			operations = append(operations, operation{Op: "remove", Path: path + "/" + pointerEscapes.Replace(key)})
+			operations = append(operations, removal(path+"/"+pointerEscapes.Replace(key), before[key])...)
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(after)) {
@@ -106,6 +117,10 @@ func listDifference(path string, before, after []any) []operation {
 	for tail < min(len(before), len(after)) && reflect.DeepEqual(before[len(before)-1-tail], after[len(after)-1-tail]) {
 		tail++
 	}
+	var next any // the first item of that end
+	if tail > 0 {
+		next = before[len(before)-tail]
+	}
 	before, after = before[:len(before)-tail], after[:len(after)-tail]
 	paired := min(len(before), len(after))
 	at := func(i int) string { return path + "/" + strconv.Itoa(i) }
@@ -117,20 +132,31 @@ func listDifference(path string, before, after []any) []operation {
 		}
 	}
 	for _, item := range before[paired:] {
-		tests := identify(at(paired), item)
-		if _, isObject := item.(object); !isObject {
-			tests = []operation{{"test", at(paired), item}}
-		}
-		operations = slices.Concat(operations, tests, []operation{{Op: "remove", Path: at(paired)}})
+		operations = append(operations, removal(at(paired), item)...)
 	}
 	for i := paired; i < len(after); i++ {
 		if tail == 0 {
 			operations = append(operations, operation{"add", path + "/-", after[i]})
 		} else {
-			operations = append(operations, operation{"add", at(i), after[i]})
+			operations = slices.Concat(operations, stillHolds(at(i), next), []operation{{"add", at(i), after[i]}})
 		}
 	}
 	return operations
+}
+
+func removal(path string, value any) []operation {
+	if value == nil {
+		value = absent
+	}
+	return []operation{{"test", path, value}, {Op: "remove", Path: path}}
+}
+
+// stillHolds tests that a list has an item at an index, by its identity if it is a map.
+func stillHolds(path string, item any) []operation {
+	if _, isObject := item.(object); isObject || item == nil {
+		return identify(path, item)
+	}
+	return []operation{{"test", path, item}}
 }
 
 // identify tests that the item at an index is still the same container, volume, mount or port.

@@ -51,39 +51,46 @@ func TestDifferenceApplies(t *testing.T) {
 }
 
 func TestDifferenceTestsWhatItReliesOn(t *testing.T) {
-	objects, err := decode([]byte(`
+	objects, err := decode(`
 containers: [{name: a}, {name: b, command: [old, last]}]
 imagePullSecrets: [{name: renamed-later}]
+moved: 1
 ---
 containers: [{name: a}, {name: b, command: [new, inserted, last]}]
 imagePullSecrets: [{name: renamed-later}, {name: added}]
-`))
+securityContext: {fsGroup: 1}
+`)
 	if err != nil {
 		t.Fatal(err)
 	}
 	want := []operation{
+		{"test", "/moved", 1},
+		{"remove", "/moved", nil},
 		{"test", "/containers/1/name", "b"},
 		{"test", "/containers/1/command/0", "old"},
 		{"replace", "/containers/1/command/0", "new"},
+		{"test", "/containers/1/command/1", "last"},
 		{"add", "/containers/1/command/1", "inserted"},
 		{"add", "/imagePullSecrets/-", object{"name": "added"}},
+		{"test", "/securityContext", absent},
+		{"add", "/securityContext", object{"fsGroup": 1}},
 	}
 	if got := difference("", objects[0], objects[1]); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v\nwant %v", got, want)
 	}
 }
 
-func TestSameObjects(t *testing.T) {
+func TestFirstMissing(t *testing.T) {
 	named := func(names ...string) (objects []object) {
 		for _, name := range names {
 			objects = append(objects, object{"name": name})
 		}
 		return objects
 	}
-	if !sameObjects(named("a", "b-2456789bcd"), named("b-fghkmt2456", "a")) {
+	if firstMissing(named("a", "b-2456789bcd"), named("b-fghkmt2456", "a")) != -1 {
 		t.Error("order and hashes must not count")
 	}
-	if sameObjects(named("b-2456789bcd"), named("b")) {
+	if firstMissing(named("b-2456789bcd"), named("b")) != 0 {
 		t.Error("a reference that lost its hash must count")
 	}
 }

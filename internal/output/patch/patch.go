@@ -6,148 +6,128 @@
 package patch
 
 import (
-	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 
 	"github.com/podmend/podmend/internal/engine"
-	"github.com/podmend/podmend/internal/input/build"
 	"github.com/podmend/podmend/internal/input/source"
+	"github.com/podmend/podmend/internal/lib/atomicfile"
 	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/output/report"
 )
 
 // Plan is what it takes for a kustomization to build a repaired result. Making one changes no file.
 type Plan struct {
 	// Changes has the new patches first, and last the kustomization that lists them.
-	Changes []source.Change
+	Changes []atomicfile.Change
 	// Refused tells why a built resource gets no patch.
 	Refused map[*manifest.Resource]string
 	// App is the build with the changes.
 	App *source.App
 }
 
-// planner knows a kustomization and what it builds.
+// planner adds drafts to a plan as builds prove them.
 type planner struct {
-	app           *source.App
-	kustomization source.File
-	built         []object
+	*kustomization
+	plan   Plan
+	proven []*draft
 }
-
-// The lists that a patch can join. kustomize applies the second later, after it has renamed the resources.
-const (
-	earlyPatches = "patches"
-	latePatches  = "patchesJson6902"
-)
 
 // NewPlan turns the repairs in an outcome into patches for the kustomization that app was built from.
 func NewPlan(ctx context.Context, app *source.App, outcome *engine.Outcome) (*Plan, error) {
-	plan := &Plan{App: app, Refused: map[*manifest.Resource]string{}}
+	p := &planner{plan: Plan{App: app, Refused: map[*manifest.Resource]string{}}}
 	if slices.Equal(app.Resources(), outcome.Resources) {
-		return plan, nil
+		return &p.plan, nil
 	}
-	p, err := newPlanner(app)
-	if err != nil {
+	var err error
+	if p.kustomization, err = open(app); err != nil {
 		return nil, err
 	}
 	drafts, err := p.drafts(outcome)
 	if err != nil {
 		return nil, err
 	}
-	drafts = slices.DeleteFunc(drafts, func(d draft) bool {
-		if d.showsSecret() {
-			plan.Refused[d.resource] = "a patch would have to spell out the Secret's data"
-		}
-		return d.showsSecret()
-	})
-	if len(drafts) == 0 || p.try(ctx, drafts, plan) {
-		return plan, nil
-	}
-	var kept []draft
-	for _, d := range drafts {
-		if p.try(ctx, append(kept, d), plan) {
-			kept = append(kept, d)
+	var possible [][]*draft
+	for _, group := range groupsOf(drafts) {
+		if i := slices.IndexFunc(group, func(d *draft) bool { return d.obstacle != "" }); i >= 0 {
+			p.refuse(group, group[i].obstacle)
 		} else {
-			plan.Refused[d.resource] = "a patch does not give the repaired result, as when images or replacements set the field afterwards"
+			possible = append(possible, group)
 		}
 	}
-	return plan, nil
+	p.prove(ctx, possible)
+	return &p.plan, nil
 }
 
-func newPlanner(app *source.App) (*planner, error) {
-	path, _ := build.KustomizationFile(app.Dir)
-	kustomization, err := source.ReadFile(path)
-	if err != nil {
-		return nil, err
+func (p *planner) refuse(group []*draft, reason string) {
+	for _, d := range group {
+		p.plan.Refused[d.resource] = reason
 	}
-	if len(kustomization.Resources()) != 1 {
-		return nil, fmt.Errorf("%s must hold exactly one document", path)
-	}
-	built, err := decode([]byte(app.Files[0].Text))
-	return &planner{app, kustomization, built}, err
 }
 
-// try builds the kustomization with drafts. If that gives exactly the repaired
+// prove keeps the groups that hold. It halves those that fail together, so that one bad patch among many costs few builds.
+func (p *planner) prove(ctx context.Context, groups [][]*draft) {
+	if len(groups) == 0 {
+		return
+	}
+	switch err := p.try(ctx, slices.Concat(groups...)); {
+	case err == nil:
+	case len(groups) == 1:
+		p.refuse(groups[0], err.Error())
+	default:
+		p.prove(ctx, groups[:len(groups)/2])
+		p.prove(ctx, groups[len(groups)/2:])
+	}
+}
+
+// try builds the kustomization with more drafts. If that gives exactly the repaired
 // resources and leaves the others alone, it puts them in the plan.
-func (p *planner) try(ctx context.Context, drafts []draft, plan *Plan) bool {
+func (p *planner) try(ctx context.Context, more []*draft) error {
+	drafts := slices.Concat(p.proven, more)
 	changes, err := p.changes(drafts)
 	if err != nil {
-		return false
+		return err
 	}
-	overlay := map[string][]byte{}
-	for _, change := range changes {
-		path, err := filepath.Abs(change.Path)
-		if err != nil {
-			return false
-		}
-		overlay[path] = change.After
-	}
-	patched, err := p.app.Load(ctx, build.Options{Overlay: overlay})
+	patched, err := p.with(ctx, changes)
 	if err != nil {
-		return false
+		return fmt.Errorf("the build fails with a patch, as when the field only gets its value after the patches (%w)", err)
 	}
 	want := slices.Clone(p.built)
 	for _, d := range drafts {
 		want[d.index] = d.repaired
 	}
-	if got, err := decode([]byte(patched.Files[0].Text)); err != nil || !sameObjects(got, want) {
-		return false
+	if i := firstMissing(want, patched.built); i >= 0 {
+		return p.mismatch(i, more)
 	}
-	plan.Changes, plan.App = changes, patched
-	return true
+	p.proven, p.plan.Changes, p.plan.App = drafts, changes, patched.app
+	return nil
 }
 
-// list is where new patches come after all of the user's. The later list is deprecated, so it is never begun.
-func (p *planner) list() string {
-	if len(p.setting(latePatches).Items()) > 0 {
-		return latePatches
+// mismatch tells why the resource at an index is not what it should be.
+func (p *planner) mismatch(index int, tried []*draft) error {
+	if slices.ContainsFunc(tried, func(d *draft) bool { return d.index == index }) {
+		return errors.New("a patch does not give the repaired result, as when images or replacements set the field afterwards")
 	}
-	return earlyPatches
-}
-
-func (p *planner) setting(key string) manifest.Value {
-	return p.kustomization.Resources()[0].Root().Get(key)
+	return fmt.Errorf("a patch would also change %s", report.Describe(p.app.Resources()[index]))
 }
 
 // changes returns the drafts' files and the kustomization that lists them.
-func (p *planner) changes(drafts []draft) ([]source.Change, error) {
-	var changes []source.Change
+func (p *planner) changes(drafts []*draft) ([]atomicfile.Change, error) {
+	var changes []atomicfile.Change
 	var entries []manifest.Literal
 	for _, d := range drafts {
-		changes = append(changes, source.Change{Path: filepath.Join(p.app.Dir, d.file), After: d.text})
+		if d.isServed {
+			continue
+		}
+		changes = append(changes, atomicfile.Change{Path: filepath.Join(p.app.Dir, d.file), After: d.text})
 		entries = append(entries, manifest.Map(
 			manifest.Pair{Key: "path", Value: manifest.String(d.file)},
-			manifest.Pair{Key: "target", Value: p.target(d.resource)},
+			manifest.Pair{Key: "target", Value: p.targetOf(d.resource).literal()},
 		))
 	}
-	listed, err := p.kustomization.Resources()[0].Apply(manifest.Append(p.setting(p.list()), entries...))
-	if err != nil {
-		return nil, err
-	}
-	var text bytes.Buffer
-	if err := p.kustomization.Write(&text, []*manifest.Resource{listed}, manifest.Literal{}); err != nil {
-		return nil, err
-	}
-	return append(changes, source.Change{Path: p.kustomization.Path, Before: []byte(p.kustomization.Text), After: text.Bytes()}), nil
+	listing, err := p.edited(manifest.Append(p.setting(p.list()), entries...))
+	return append(changes, listing), err
 }

@@ -9,13 +9,16 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 )
 
-// WriteDiff writes a unified diff of one file, which is new if before is nil.
+// WriteDiff writes a unified diff of one file, which is new if before is nil and removed if after is.
 // A line with a Secret's data is replaced by a note, even where it is only context.
 func WriteDiff(w io.Writer, style Style, path string, before, after []byte) error {
 	name := Plain(filepath.ToSlash(path))
 	from, to := "a/"+name, "b/"+name
 	if before == nil {
 		from = "/dev/null"
+	}
+	if after == nil {
+		to = "/dev/null"
 	}
 	old := string(before)
 	diff, err := udiff.ToUnifiedDiff(from, to, old, udiff.Lines(old, string(after)), udiff.DefaultContextLines)

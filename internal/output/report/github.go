@@ -20,8 +20,7 @@ var (
 // WriteGitHub writes a workflow command for each finding, which GitHub Actions shows as an annotation.
 func (r *Report) WriteGitHub(w io.Writer) error {
 	out := bufio.NewWriter(w)
-	for i := range r.entries {
-		e := &r.entries[i]
+	for _, e := range r.condensed() {
 		fmt.Fprintf(out, "::%s %s::%s\n", githubCommands[e.Level()], e.githubProperties(), githubMessage.Replace(Plain(e.fullMessage())))
 	}
 	if len(r.unknownImages) > 0 {
@@ -43,8 +42,8 @@ func (e *entry) githubProperties() string {
 
 // fullMessage is for formats that have no other place for the resource's name.
 func (e *entry) fullMessage() string {
-	if e.build != nil {
-		return describe(e.Owner) + " (built from " + e.build.Name() + "): " + e.Message()
+	if e.Build != nil {
+		return Describe(e.Owner) + " (built from " + e.Build.Name() + "): " + e.Message()
 	}
-	return describe(e.Owner) + ": " + e.Message()
+	return Describe(e.Owner) + ": " + e.Message()
 }

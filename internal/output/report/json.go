@@ -83,8 +83,8 @@ func (e *entry) jsonFinding() jsonFinding {
 		jsonPlace:        e.jsonPlace(e.At),
 		Repair:           jsonRepair{Status: e.Status()},
 	}
-	if e.build != nil {
-		f.App = e.build.Name()
+	if e.Build != nil {
+		f.App = e.Build.Name()
 	}
 	for _, related := range e.Related {
 		f.Related = append(f.Related, jsonRelated{related.Note, e.jsonPlace(related.At)})

@@ -9,8 +9,8 @@ import (
 // WriteLines writes one line for each finding, for the stderr of a host.
 func (r *Report) WriteLines(w io.Writer) error {
 	out := bufio.NewWriter(w)
-	for i := range r.entries {
-		fmt.Fprintln(out, Plain("podmend: "+r.entries[i].line()))
+	for _, e := range r.condensed() {
+		fmt.Fprintln(out, Plain("podmend: "+e.line()))
 	}
 	if len(r.unknownImages) > 0 {
 		fmt.Fprintln(out, Plain("podmend: info: "+r.unknownImagesNote()))
@@ -21,11 +21,11 @@ func (r *Report) WriteLines(w io.Writer) error {
 func (e *entry) line() string {
 	place := e.At.Path()
 	if resource := e.At.Resource(); resource.Original() != e.Owner.Original() {
-		place = describe(resource) + " " + place
+		place = Describe(resource) + " " + place
 	}
 	file, _ := originOf(e.At.Resource())
-	if e.build != nil {
-		file = e.build.Locate(e.At).File
+	if e.Build != nil {
+		file = e.Build.Locate(e.At).File
 	}
 	if file != "" {
 		place += " in " + file
@@ -33,7 +33,7 @@ func (e *entry) line() string {
 	if place != "" {
 		place = ", at " + place
 	}
-	return fmt.Sprintf("%s[%s]: %s%s: %s", e.label(), e.Rule, describe(e.Owner), place, e.Message())
+	return fmt.Sprintf("%s[%s]: %s%s: %s", e.label(), e.Rule, Describe(e.Owner), place, e.Message())
 }
 
 // label is the word that opens a finding.

@@ -11,10 +11,14 @@ const Stdin = "<stdin>"
 
 // position tells where a span stands in text that the user can look at.
 func (e *entry) position(at manifest.Span) manifest.Position {
-	if e.build != nil {
-		return e.build.Locate(at)
+	position := at.Position()
+	if e.Build != nil {
+		position = e.Build.Locate(at)
 	}
-	return at.Position()
+	if e.Secrets.In(position.Source) {
+		position.Source = ""
+	}
+	return position
 }
 
 // filePosition is for formats that can only point into files. Of what came

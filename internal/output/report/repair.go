@@ -14,59 +14,100 @@ const maxDiffLines = 12
 
 // hunk is the lines that a change removes and adds.
 type hunk struct {
+	// caption says whose lines they are, where that is not plain.
+	caption string
 	// context is the line above, where nothing is removed that would show the place.
 	context, removed, added []string
 }
 
 // hunks returns the lines that a proposed repair changes or, where those may not be shown, the words.
 func (e *entry) hunks() []hunk {
-	changes := e.changes()
-	if len(changes) == 0 {
-		before, after := e.changedWords()
-		return []hunk{{removed: []string{before}, added: []string{after}}}
-	}
-	if hunks, ok := e.hunksInSources(); ok {
-		return hunks
-	}
-	hunks := make([]hunk, len(changes))
-	for i, c := range changes {
-		hunks[i] = hunkOf(c)
+	var hunks []hunk
+	for _, target := range e.Repair.Targets() {
+		edits := slices.DeleteFunc(slices.Clone(e.Repair.Edits), func(edit manifest.Edit) bool { return edit.At().Resource() != target })
+		more, asBuilt := e.hunksOf(edits)
+		if len(more) == 0 {
+			before, after := e.changedWords()
+			return []hunk{{removed: []string{before}, added: []string{after}}}
+		}
+		if asBuilt {
+			more[0].caption = "in " + Describe(target) + ", as it is built:"
+		} else if len(e.Repair.Targets()) > 1 {
+			more[0].caption = "in " + Describe(target) + ":"
+		}
+		hunks = append(hunks, more...)
 	}
 	return hunks
 }
 
-// changes returns what a proposed repair does to the text, or nothing if its lines may not be shown.
-func (e *entry) changes() []manifest.TextChange {
-	if slices.ContainsFunc(e.Repair.Edits, func(edit manifest.Edit) bool { return edit.At().Position().Source == "" }) {
+// hunksOf shows the edits of one resource on the lines that people wrote, or else on the lines that were built.
+func (e *entry) hunksOf(edits []manifest.Edit) (hunks []hunk, asBuilt bool) {
+	changes := e.changes(edits)
+	if e.Build != nil && changes != nil {
+		if hunks, ok := e.hunksOfWords(edits); ok {
+			return hunks, false
+		}
+		inSources := e.changes(e.inSources(edits))
+		if asBuilt = inSources == nil; !asBuilt {
+			changes = inSources
+		}
+	}
+	for _, c := range changes {
+		hunks = append(hunks, hunkOf(c.TextChange))
+	}
+	return hunks, asBuilt
+}
+
+// inSources moves edits to the files of the build. It returns nil unless it can move them all.
+func (e *entry) inSources(edits []manifest.Edit) []manifest.Edit {
+	moved := make([]manifest.Edit, len(edits))
+	for i, edit := range edits {
+		var ok bool
+		if moved[i], ok = e.Build.InSource(edit); !ok {
+			return nil
+		}
+	}
+	return moved
+}
+
+// change is a change to the text that a resource was read from.
+type change struct {
+	manifest.TextChange
+	resource *manifest.Resource
+}
+
+// changes returns what edits do to the text, or nil if some of its lines may not be shown.
+func (e *entry) changes(edits []manifest.Edit) []change {
+	if slices.ContainsFunc(edits, func(edit manifest.Edit) bool { return edit.At().Position().Source == "" }) {
 		return nil
 	}
-	repaired, err := e.Repair.Target().Apply(e.Repair.Edits...)
-	if err != nil {
-		return nil
-	}
-	changes := repaired.Changes()
-	if slices.ContainsFunc(changes, func(c manifest.TextChange) bool { return c.OldLines == "" && c.NewLines == "" }) {
-		return nil
+	edited, _ := manifest.ApplyAll(edits) // Edits that cannot be made change nothing.
+	var changes []change
+	for _, r := range edited {
+		for _, c := range r.Changes() {
+			if lines := c.OldLines + c.NewLines; lines == "" || e.Secrets.In(lines) {
+				return nil
+			}
+			changes = append(changes, change{c, r})
+		}
 	}
 	return changes
 }
 
-// hunksInSources shows a repair of built text on the lines that people wrote, which the build has
-// joined and folded anew. It can when the repair only replaces words that stand there as they were built.
-func (e *entry) hunksInSources() ([]hunk, bool) {
-	if e.build == nil {
-		return nil, false
-	}
+// hunksOfWords shows edits that only replace words which stand in the sources as they were built.
+// That also serves for sources that are not YAML, such as a template or a generator's script.
+func (e *entry) hunksOfWords(edits []manifest.Edit) ([]hunk, bool) {
 	type replacement struct {
 		manifest.Position
 		words string
 	}
 	var lines [][]replacement
-	for _, edit := range e.Repair.Edits {
+	for _, edit := range edits {
 		r := replacement{e.position(edit.At()), edit.After()}
 		source, end := []rune(r.Source), r.Column-1+r.Width
-		if r.Line == 0 || r.Width == 0 || end > len(source) || string(source[r.Column-1:end]) != edit.Before() ||
-			r.words == "" || strings.Contains(r.words, "\n") {
+		isMarked := r.Line > 0 && r.Width > 0 && end <= len(source)
+		staysInLine := r.words != "" && !strings.Contains(r.words, "\n")
+		if !isMarked || !staysInLine || string(source[r.Column-1:end]) != edit.Before() {
 			return nil, false
 		}
 		i := slices.IndexFunc(lines, func(line []replacement) bool { return line[0].File == r.File && line[0].Line == r.Line })
@@ -113,6 +154,7 @@ func sharedEnds[T comparable](a, b []T) (head, tail int) {
 }
 
 func (p printer) hunk(h hunk) {
+	p.prose(strings.Repeat(" ", gutterWidth-len("- ")), faint, "", h.caption)
 	margin := commonIndent(slices.Concat(h.context, h.removed, h.added))
 	p.hunkSide(" ", faint, h.context, nil, margin)
 	p.hunkSide("-", red, h.removed, h.added, margin)

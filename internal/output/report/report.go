@@ -13,6 +13,7 @@ import (
 
 	"github.com/podmend/podmend/internal/config"
 	"github.com/podmend/podmend/internal/engine"
+	"github.com/podmend/podmend/internal/lib/redact"
 	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/rules/finding"
 )
@@ -31,12 +32,21 @@ type Build interface {
 	Name() string
 	// Locate returns the place in the source files that a span comes from.
 	Locate(manifest.Span) manifest.Position
+	// InSource returns an edit of a built resource as an edit of a source file, if it can.
+	InSource(manifest.Edit) (manifest.Edit, bool)
+}
+
+// Origin tells how the resources of an outcome came about. It is zero for those that were read as they are.
+type Origin struct {
+	Build Build
+	// Secrets are the values that a build copied out of Secrets.
+	Secrets redact.Secrets
 }
 
 // entry is a finding with what is needed to show it.
 type entry struct {
 	finding.Finding
-	build Build // nil when the resources were read as they are
+	Origin
 }
 
 type skippedFile struct {
@@ -44,13 +54,13 @@ type skippedFile struct {
 	Reason string `json:"reason"`
 }
 
-// Add appends an outcome. build is nil for resources that were read, not built.
-func (r *Report) Add(outcome *engine.Outcome, build Build) {
+// Add appends an outcome.
+func (r *Report) Add(outcome *engine.Outcome, origin Origin) {
 	for _, f := range outcome.Findings {
 		// Apps that share a config each report what is wrong with it.
 		inConfig := config.IsOwn(f.Owner)
 		if !inConfig || !slices.ContainsFunc(r.entries, func(e entry) bool { return e.Owner == f.Owner && e.Problem == f.Problem }) {
-			r.entries = append(r.entries, entry{f, build})
+			r.entries = append(r.entries, entry{withoutSecrets(f, origin.Secrets), origin})
 		}
 	}
 	for _, resource := range outcome.Resources {
@@ -58,7 +68,9 @@ func (r *Report) Add(outcome *engine.Outcome, build Build) {
 			r.resources++
 		}
 	}
-	r.unknownImages = append(r.unknownImages, outcome.UnknownImages...)
+	for _, name := range outcome.UnknownImages {
+		r.unknownImages = append(r.unknownImages, origin.Secrets.Hide(name))
+	}
 	slices.Sort(r.unknownImages)
 	r.unknownImages = slices.Compact(r.unknownImages)
 }
@@ -129,14 +141,15 @@ func Count(n int, noun string) string {
 
 // subject names the resource and the container of a finding.
 func (e *entry) subject() string {
-	subject := describe(e.Owner)
+	subject := Describe(e.Owner)
 	if e.Container != "" {
 		subject += ", container " + e.Container
 	}
 	return subject
 }
 
-func describe(r *manifest.Resource) string {
+// Describe names a resource, as in "Deployment shop/web".
+func Describe(r *manifest.Resource) string {
 	name := cmp.Or(r.Name, r.Root().TextOf("metadata", "generateName"))
 	if r.Namespace != "" {
 		name = r.Namespace + "/" + name

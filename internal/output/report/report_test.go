@@ -69,7 +69,7 @@ func sample(file, text string) *Report {
 		},
 		{Rule: "protocol-missing", Severity: finding.Warning, Owner: r, At: manifest.Span{Value: protocol}, Problem: "No protocol.", Repair: setProtocol, Applied: true},
 		{Rule: "protocol-missing", Severity: finding.Info, Owner: r, At: manifest.Span{Value: protocol}, Problem: "No protocol.", Repair: setProtocol},
-	}}, nil)
+	}}, Origin{})
 	return &report
 }
 
@@ -239,7 +239,7 @@ func TestNoFormatShowsSecretData(t *testing.T) {
 			})
 		}
 		var report Report
-		report.Add(outcome, nil)
+		report.Add(outcome, Origin{})
 		for format := range writers {
 			if got := render(t, &report, format); strings.Contains(got, "hunter2") {
 				t.Errorf("%s shows the data:\n%s", format, got)
@@ -285,5 +285,14 @@ func TestFails(t *testing.T) {
 		if got := Fails([]finding.Finding{test.finding}, test.level); got != test.want {
 			t.Errorf("%+v: got %t", test, got)
 		}
+	}
+}
+
+func TestSARIFDoublesBraces(t *testing.T) {
+	r := sample("pod.yaml", pod)
+	r.entries[0].Problem = "${0} is not set."
+	r.entries[0].Repair.Edits[0] = manifest.Replace(r.entries[0].At, "${NEW}")
+	if got := render(t, r, "sarif"); !strings.Contains(got, "${{0}} is not set.") || !strings.Contains(got, `"text": "${NEW}"`) {
+		t.Errorf("a message must double its braces, and the text of a fix must not:\n%s", got)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"io"
 	"net/url"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/podmend/podmend/internal/manifest"
@@ -15,7 +16,9 @@ var (
 	sarifLevels = map[finding.Severity]string{finding.Error: "error", finding.Warning: "warning", finding.Info: "note"}
 
 	// In a message, "[text](target)" is a link.
-	sarifText = strings.NewReplacer("](", `\](`)
+	sarifLinks = strings.NewReplacer("](", `\](`)
+	// In every message string, "{0}" is a placeholder, and so braces are doubled (SARIF 2.1.0, 3.11.5).
+	sarifBraces = strings.NewReplacer("{", "{{", "}", "}}")
 )
 
 // WriteSARIF writes the report as SARIF 2.1.0, naming podmend's version.
@@ -24,11 +27,11 @@ func (r *Report) WriteSARIF(w io.Writer, version string) error {
 		Tool:        sarifTool{sarifDriver{"podmend", version, "https://github.com/podmend/podmend", sarifRules()}},
 		Invocations: []sarifInvocation{{ExecutionSuccessful: true, Notifications: r.sarifNotifications()}},
 		ColumnKind:  "unicodeCodePoints",
-		Results:     make([]sarifResult, len(r.entries)),
+		Results:     []sarifResult{},
 		Properties:  r.tally(),
 	}
-	for i := range r.entries {
-		run.Results[i] = r.entries[i].sarifResult()
+	for _, e := range r.condensed() {
+		run.Results = append(run.Results, e.sarifResult())
 	}
 	return writeIndented(w, sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
 }
@@ -36,11 +39,11 @@ func (r *Report) WriteSARIF(w io.Writer, version string) error {
 func sarifRules() []sarifRule {
 	described := []sarifRule{}
 	for _, rule := range rules.All() {
-		help := rule.Doc.Markdown()
+		help := sarifBraces.Replace(rule.Doc.Markdown())
 		described = append(described, sarifRule{
 			ID:               rule.Name,
-			ShortDescription: sarifMessage{Text: rule.Doc.Finds},
-			FullDescription:  sarifMessage{Text: strings.TrimSpace(rule.Doc.Why)},
+			ShortDescription: sarifMessage{Text: sarifBraces.Replace(rule.Doc.Finds)},
+			FullDescription:  sarifMessage{Text: sarifBraces.Replace(strings.TrimSpace(rule.Doc.Why))},
 			Help:             sarifMessage{Text: help, Markdown: help},
 		})
 	}
@@ -59,7 +62,7 @@ func (r *Report) sarifNotifications() []sarifNotification {
 }
 
 func newSARIFMessage(text string) sarifMessage {
-	return sarifMessage{Text: sarifText.Replace(Plain(text))}
+	return sarifMessage{Text: sarifBraces.Replace(sarifLinks.Replace(Plain(text)))}
 }
 
 func (e *entry) sarifResult() sarifResult {
@@ -82,7 +85,7 @@ func (e *entry) sarifLocation(at manifest.Span) sarifLocation {
 	p := e.filePosition(at)
 	location := sarifLocation{
 		Physical: sarifPhysicalLocation{Artifact: newSARIFArtifact(p.File)},
-		Logical:  []sarifLogicalLocation{{strings.TrimSpace(describe(at.Resource()) + " " + at.Path())}},
+		Logical:  []sarifLogicalLocation{{strings.TrimSpace(Describe(at.Resource()) + " " + at.Path())}},
 	}
 	if p.Line > 0 {
 		location.Physical.Region = sarifRegion{p.Line, p.Column, p.Line, p.Column + max(p.Width, 1)}
@@ -100,19 +103,26 @@ func newSARIFArtifact(path string) sarifArtifact {
 
 // sarifFixes gives a repair as replacements of text, which only a file that was read as it is can take.
 func (e *entry) sarifFixes() []sarifFix {
-	if e.Repair == nil || e.build != nil {
+	if e.Repair == nil || e.Build != nil {
 		return nil
 	}
-	file := e.filePosition(e.Repair.Edits[0].At())
-	var replacements []sarifReplacement
-	for _, c := range e.changes() {
-		replacements = append(replacements, sarifReplacement{sarifRegion{c.Line, c.Column, c.EndLine, c.EndColumn}, sarifMessage{Text: c.Text}})
+	fix := sarifFix{Description: newSARIFMessage(e.Repair.Summary + " (" + e.Repair.Safety() + ")")}
+	for _, c := range e.changes(e.Repair.Edits) {
+		file := e.filePosition(manifest.Span{Value: c.resource.Original().Root()})
+		if file.Line == 0 {
+			return nil
+		}
+		// A file may appear only once in a fix.
+		artifact := newSARIFArtifact(file.File)
+		i := slices.IndexFunc(fix.Changes, func(other sarifArtifactChange) bool { return other.Artifact == artifact })
+		if i < 0 {
+			i, fix.Changes = len(fix.Changes), append(fix.Changes, sarifArtifactChange{Artifact: artifact})
+		}
+		replacement := sarifReplacement{sarifRegion{c.Line, c.Column, c.EndLine, c.EndColumn}, sarifMessage{Text: c.Text}}
+		fix.Changes[i].Replacements = append(fix.Changes[i].Replacements, replacement)
 	}
-	if replacements == nil || file.Line == 0 {
+	if fix.Changes == nil {
 		return nil
 	}
-	return []sarifFix{{
-		Description: newSARIFMessage(e.Repair.Summary + " (" + e.Repair.Safety() + ")"),
-		Changes:     []sarifArtifactChange{{newSARIFArtifact(file.File), replacements}},
-	}}
+	return []sarifFix{fix}
 }

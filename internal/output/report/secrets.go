@@ -4,24 +4,18 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podmend/podmend/internal/lib/memo"
+	"github.com/podmend/podmend/internal/lib/redact"
 	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/rules/finding"
 )
 
 // withheld stands in for a line that holds a Secret's data.
 const withheld = "(a line with a Secret's data is not shown)"
 
-// secretFields hold a Secret's values; kubectl copies them into an annotation.
-var secretFields = [][]string{
-	{"data"},
-	{"stringData"},
-	{"metadata", "annotations", "kubectl.kubernetes.io/last-applied-configuration"},
-}
-
 // holdsSecret reports whether a value is, lies in or contains a Secret's data.
 func holdsSecret(v manifest.Value) bool {
-	return v.Resource().IsSecret() && slices.ContainsFunc(secretFields, func(keys []string) bool {
-		path, field := v.Path(), v.Resource().Root().Get(keys...).Path()
+	return v.Resource().IsSecret() && slices.ContainsFunc(v.Resource().SecretFields(), func(secret manifest.Value) bool {
+		path, field := v.Path(), secret.Path()
 		return strings.HasPrefix(path, field) || strings.HasPrefix(field, path)
 	})
 }
@@ -39,7 +33,7 @@ func secretLinesOf(text []byte) secretLines {
 	}
 	var lines secretLines
 	for _, r := range stream.Resources() {
-		for _, field := range secretValues(r) {
+		for _, field := range r.SecretFields() {
 			if field.Exists() {
 				line := manifest.Span{Value: field}.Position().Line
 				lines = append(lines, extend(lineRange{line, line}, field))
@@ -49,41 +43,13 @@ func secretLinesOf(text []byte) secretLines {
 	return lines
 }
 
-// secretValues returns where a Secret, or a kustomization that generates or patches one, may spell out its data.
-func secretValues(r *manifest.Resource) []manifest.Value {
-	var values []manifest.Value
-	if r.IsSecret() {
-		for _, keys := range secretFields {
-			values = append(values, r.Root().Get(keys...))
-		}
-	}
-	for _, generator := range r.Root().Get("secretGenerator").Items() {
-		values = append(values, generator.Get("literals"))
-	}
-	for _, key := range []string{"patches", "patchesJson6902", "patchesStrategicMerge"} {
-		for _, entry := range r.Root().Get(key).Items() {
-			for _, text := range []manifest.Value{entry, entry.Get("patch")} {
-				if text.IsScalar() && (entry.TextOf("target", "kind") == "Secret" || secretKind().MatchString(text.Text())) {
-					values = append(values, text)
-				}
-			}
-		}
-	}
-	return values
-}
-
-var secretKind = memo.Regexp(`kind\W+Secret\b`)
-
 func (s secretLines) cover(line int) bool {
 	return slices.ContainsFunc(s, func(r lineRange) bool { return r.first <= line && line <= r.last })
 }
 
 // extend widens a range to every line of a value.
 func extend(lines lineRange, v manifest.Value) lineRange {
-	for _, child := range v.Entries() {
-		lines = extend(lines, child)
-	}
-	for _, child := range v.Items() {
+	for child := range v.Children() {
 		lines = extend(lines, child)
 	}
 	if n := len(strings.TrimRight(v.Text(), " \r\n")); n > 0 {
@@ -98,5 +64,22 @@ func (e *entry) changedWords() (before, after string) {
 	if e.Repair == nil || holdsSecret(e.Repair.Edits[0].At().Value) {
 		return "", ""
 	}
-	return e.Repair.Edits[0].Before(), e.Repair.Edits[0].After()
+	return e.Secrets.Hide(e.Repair.Edits[0].Before()), e.Secrets.Hide(e.Repair.Edits[0].After())
+}
+
+// withoutSecrets returns a finding whose texts quote none of the secrets.
+func withoutSecrets(f finding.Finding, secrets redact.Secrets) finding.Finding {
+	texts := []*string{&f.Problem, &f.Symptom, &f.Advice}
+	f.Related = slices.Clone(f.Related)
+	for i := range f.Related {
+		texts = append(texts, &f.Related[i].Note)
+	}
+	if f.Repair != nil {
+		f.Repair = new(*f.Repair)
+		texts = append(texts, &f.Repair.Summary)
+	}
+	for _, text := range texts {
+		*text = secrets.Hide(*text)
+	}
+	return f
 }

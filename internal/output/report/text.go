@@ -49,8 +49,9 @@ func (t tally) verdict() string {
 }
 
 func (p printer) findings(r *Report) {
-	for i := range r.entries {
-		if e := &r.entries[i]; e.Applied {
+	entries := r.condensed()
+	for i := range entries {
+		if e := &entries[i]; e.Applied {
 			p.heading(e, green)
 			p.prose(indent, "", "", e.Problem)
 			p.prose(indent, green, "Repaired:", e.Repair.Summary+".")
@@ -64,10 +65,10 @@ func (p printer) findings(r *Report) {
 
 func (p printer) heading(e *entry, color ink) {
 	subject := e.subject()
-	if file, _ := originOf(e.At.Resource()); e.build == nil && file != "" && file != e.At.Position().File {
+	if file, _ := originOf(e.At.Resource()); e.Build == nil && file != "" && file != e.At.Position().File {
 		subject += ", from " + file
-	} else if e.build != nil {
-		subject += ", built from " + e.build.Name()
+	} else if e.Build != nil {
+		subject += ", built from " + e.Build.Name()
 	}
 	place, label := Plain(address(e.position(e.At)))+":", e.label()+"["+e.Rule+"]:"
 	opening := p.paint(bold, place) + " " + p.paint(bold+";"+color, label)
