@@ -1,10 +1,12 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"slices"
 
+	"github.com/podmend/podmend/internal/facts/cluster"
 	"github.com/podmend/podmend/internal/input/source"
 	"github.com/podmend/podmend/internal/output/report"
 )
@@ -34,7 +36,20 @@ func Load(ctx context.Context, o Options, paths []string, piped io.Reader) (*Inp
 		}
 	}
 	in.introduceApps()
+	in.shareVersion()
 	return in, nil
+}
+
+// shareVersion lets an API version in one app prove of all that their cluster is not old.
+func (in *Input) shareVersion() {
+	var proven cluster.Version
+	for _, a := range in.Apps {
+		proven = proven.Serving(a.Resources())
+	}
+	for i := range in.Apps {
+		version := &in.Apps[i].config.Cluster.Version
+		*version = cmp.Or(*version, proven)
+	}
 }
 
 func (l *loader) read(piped io.Reader) (App, error) {

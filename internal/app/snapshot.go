@@ -26,7 +26,7 @@ func Snapshot(ctx context.Context, o snapshot.Options, file string) (*snapshot.T
 	if err != nil || file == "" {
 		return taken, err
 	}
-	return taken, atomicfile.WriteAll(atomicfile.File{Path: file, Data: taken.Text})
+	return taken, atomicfile.Write(file, taken.Text)
 }
 
 // mayOverwrite keeps a slip from overwriting a manifest.

@@ -52,6 +52,7 @@ func Run(rules rule.Set, in Input) (*Outcome, error) {
 		Registries: cfg.Registries,
 	}
 	world.Cluster.OpenShift = world.Cluster.OpenShift || slices.ContainsFunc(in.Resources, onlyOpenShiftHas)
+	world.Cluster.Version = world.Cluster.Version.Serving(in.Resources)
 
 	first := analyse(rules, world, inventory.New(in.Resources, cfg.Workloads, cfg.Namespace).Knowing(in.Outside))
 	m := newMender(policy{cfg}, first)

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -103,7 +104,7 @@ func (c Cluster) With(s *Snapshot) Cluster {
 		return c
 	}
 	if !c.Version.Known() {
-		c.Version = s.version
+		c.Version = cmp.Or(s.version, c.Version)
 	}
 	c.OpenShift = c.OpenShift || s.openShift && !c.NotOpenShift
 	c.nodes = s.nodes

@@ -15,6 +15,8 @@ import (
 type Version struct {
 	major, minor, patch int
 	hasPatch            bool
+	// orLater is set when only the oldest possible version is known.
+	orLater bool
 }
 
 // Vendors append their own suffixes: v1.30.2-eks-1552ad0, v1.31.4+k3s1, 1.31+.
@@ -30,7 +32,7 @@ func ParseVersion(text string) (Version, error) {
 		n, _ := strconv.Atoi(digits) // the pattern admits only digits, or no patch
 		return n
 	}
-	return Version{number(parts[1]), number(parts[2]), number(parts[3]), parts[3] != ""}, nil
+	return Version{number(parts[1]), number(parts[2]), number(parts[3]), parts[3] != "", false}, nil
 }
 
 // UnmarshalText is ParseVersion.
@@ -41,7 +43,7 @@ func (v *Version) UnmarshalText(text []byte) (err error) {
 
 // Known reports whether at least the minor version is known.
 func (v Version) Known() bool {
-	return v.major != 0
+	return v.major != 0 && !v.orLater
 }
 
 // Before reports whether v is certainly older than the given version.
@@ -55,7 +57,7 @@ func (v Version) Before(major, minor, patch int) bool {
 
 // AtLeast reports whether v is certainly the given version or a newer one.
 func (v Version) AtLeast(major, minor, patch int) bool {
-	return v.Known() && slices.Compare([]int{v.major, v.minor, v.patch}, []int{major, minor, patch}) >= 0
+	return v.major != 0 && slices.Compare([]int{v.major, v.minor, v.patch}, []int{major, minor, patch}) >= 0
 }
 
 // String returns "1.33.2", "1.33" or "unknown".

@@ -34,6 +34,9 @@ type Finding struct {
 	// Related leads from the cause to the symptom.
 	Related []Related
 
+	// Routine marks a note that most manifests would get, such as one about old clusters. People are told of it once.
+	Routine bool
+
 	Repair *Repair
 	// Applied is set by the engine once the repair is in the output.
 	Applied bool

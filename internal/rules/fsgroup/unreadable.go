@@ -147,7 +147,7 @@ func unreadableToken(c *startup.Container, name, injector string) finding.Findin
 	}
 	switch {
 	case !w.Version().Known():
-		f.Severity, f.Advice = finding.Info, cmp.Or(f.Advice, "Set cluster.kubernetesVersion to settle it.")
+		f.Severity, f.Routine, f.Advice = finding.Info, true, cmp.Or(f.Advice, "Set cluster.kubernetesVersion to settle it.")
 		if f.Repair != nil {
 			f.Repair.Safe = false
 		}

@@ -67,7 +67,7 @@ func checkMissing(p *rule.Pass, ports []port.Port, defaultedFrom int) {
 		f.Problem = fmt.Sprintf("Port %s has no protocol, which server-side apply needs before Kubernetes 1.20.%d.", each, defaultedFrom)
 		f.Symptom = `There it fails with "an element that omits key field".`
 		if !version.Before(1, 20, defaultedFrom) {
-			f.Severity, f.Symptom = finding.Info, ""
+			f.Severity, f.Symptom, f.Routine = finding.Info, "", true
 			f.Advice = "Set cluster.kubernetesVersion to settle it."
 		}
 		meant := wiring.Meant(each)
