@@ -34,12 +34,18 @@ var plainWords = []struct{ clue, message string }{
 	{"expected <document start>", "not valid YAML: text follows the end of the document; is a --- line missing?"},
 }
 
-var parserMessage = memo.Regexp(`^(?:yaml: )?(?:line (\d+): )?(.*)`)
+var (
+	parserMessage  = memo.Regexp(`^(?:yaml: )?(?:line (\d+): )?(.*)`)
+	conflictMarker = memo.Regexp(`(?m)^(<{7}|>{7})(\s|$)`)
+)
 
 // explain turns an error of parseYAML into an [*Error] in plain words.
 func (s *source) explain(err error, e extent) error {
 	if known, ok := errors.AsType[*Error](err); ok {
 		return known
+	}
+	if marker := conflictMarker().FindStringIndex(s.text[e.start:e.end]); marker != nil {
+		return s.errorAt(e.start+marker[0], "the file has the markers of a merge conflict; settle it first")
 	}
 	parts := parserMessage().FindStringSubmatch(err.Error())
 	explained := s.errorAt(e.start, "not valid YAML: "+parts[2])

@@ -44,6 +44,7 @@ func TestBadInputNamesItsCauseAndLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"a: 1\n---\nb:\n  c: 1\n d: 2\n":                  "in.yaml:5: not valid YAML: the line is wrongly indented",
 		"a:\r\n\tb: 1\r\n":                                "in.yaml:2: not valid YAML: a tab indents",
+		"a: |\n  b\n<<<<<<< HEAD\n  c\n=======\n":         "in.yaml:3: the file has the markers of a merge conflict",
 		"a: 1\nb: c: d\n":                                 `in.yaml:2: not valid YAML: the line is wrongly indented, or a value with ": "`,
 		"a: 1\nb: 'c\nd: 2\n":                             "in.yaml:2: not valid YAML: a quote is not closed",
 		"a: 1\nb: *hunter2\n":                             "in.yaml:2: not valid YAML: an alias names no anchor",
