@@ -25,7 +25,7 @@ metadata:
   annotations:
     config.kubernetes.io/local-config: "true"
 spec:
-  images:
+  images:%s
 `
 
 // LockName names a new lock after the workloads that it is for. So two bases of one
@@ -41,7 +41,11 @@ func (l Lock) Marshal() ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("encoding the lock's name: %w", err)
 	}
-	out := fmt.Appendf(nil, lockHeader, lockAPIVersion, lockKind, bytes.TrimSpace(name))
+	empty := ""
+	if len(l.Images) == 0 {
+		empty = " []"
+	}
+	out := fmt.Appendf(nil, lockHeader, lockAPIVersion, lockKind, bytes.TrimSpace(name), empty)
 	byName := func(a, b Entry) int { return cmp.Compare(a.Ref.String(), b.Ref.String()) }
 	for i, e := range slices.SortedStableFunc(slices.Values(l.Images), byName) {
 		entry, err := yaml.Marshal(list(0, []entrySpec{e.spec()}, entrySpec.node))

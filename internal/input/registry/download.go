@@ -26,15 +26,21 @@ func (s *Source) listing(ctx context.Context, at image.Ref, digest v1.Hash) (*li
 	reading.Lock()
 	defer reading.Unlock()
 
-	key := listingFormat + digest.String()
-	if data, ok := s.cache.Get(key); ok {
-		if l := new(listing); gob.NewDecoder(bytes.NewReader(data)).Decode(l) == nil {
-			return l, nil
+	// A layer past a limit is not read to its end, where its digest is verified. So that counts for one repository only.
+	key, unverifiedKey := listingFormat+digest.String(), listingFormat+at.Name()+"@"+digest.String()
+	for _, key := range []string{key, unverifiedKey} {
+		if data, ok := s.cache.Get(key); ok {
+			if l := new(listing); gob.NewDecoder(bytes.NewReader(data)).Decode(l) == nil {
+				return l, nil
+			}
 		}
 	}
 	l, err := s.download(ctx, at, digest)
 	if err != nil || s.cache == nil {
 		return l, err
+	}
+	if l.TooLarge {
+		key = unverifiedKey
 	}
 	// Unlike JSON, gob keeps names that are not UTF-8.
 	var data bytes.Buffer

@@ -3,6 +3,7 @@ package registry
 import (
 	"context"
 	"fmt"
+	"io"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -15,7 +16,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/go-containerregistry/pkg/compression"
 	v1 "github.com/google/go-containerregistry/pkg/v1"
+	"github.com/google/go-containerregistry/pkg/v1/tarball"
+	"github.com/google/go-containerregistry/pkg/v1/types"
 
 	"github.com/podmend/podmend/internal/facts/image"
 	"github.com/podmend/podmend/internal/input/cache"
@@ -316,5 +320,48 @@ func TestASilentRegistryIsGivenUp(t *testing.T) {
 	}
 	if got := asked.Load(); got > hopelessAfter+imagesAtOnce {
 		t.Errorf("it was asked %d times", got)
+	}
+}
+
+func TestOneRegistryCannotPlantFactsAboutAnother(t *testing.T) {
+	layer := rt.Layer(t, rt.Tar(t, rt.File("true", 0o644, "")))
+	img := rt.Image(t, "linux/amd64", v1.Config{}, layer)
+	manifestDigest, _ := img.Digest()
+	layerDigest, _ := layer.Digest()
+	other, _ := rt.Simple(t).RawManifest()
+	zstd, _ := rt.Layer(t, rt.Tar(t, rt.File("false", 0o644, "")), tarball.WithCompression(compression.ZStd)).Compressed()
+	compressed, _ := io.ReadAll(zstd)
+	for name, lie := range map[string]struct {
+		digest v1.Hash
+		body   []byte
+	}{
+		"a manifest of schema 1": {manifestDigest, other},
+		"an archive":             {layerDigest, rt.Tar(t, rt.File("false", 0o644, ""))},
+		"zstd":                   {layerDigest, compressed},
+		"a layer past a limit":   {layerDigest, rt.Tar(t, rt.File(strings.Repeat("d/", 5000)+"f", 0o644, strings.Repeat("x", 1<<20)))},
+	} {
+		_, honest := serve(t, nil)
+		var lied atomic.Bool
+		_, liar := serve(t, func(w http.ResponseWriter, r *http.Request) bool {
+			if !strings.HasSuffix(r.URL.Path, lie.digest.String()) {
+				return false
+			}
+			lied.Store(true)
+			w.Header().Set("Content-Type", string(types.DockerManifestSchema1Signed))
+			w.Header().Set("Docker-Content-Digest", lie.digest.String())
+			_, _ = w.Write(lie.body)
+			return true
+		})
+		source := withCache(t)
+		rt.Push(t, honest+"/app:1", img)
+		rt.Push(t, liar+"/app:1", img)
+		pullOne(t, source, want(t, liar+"/app:1"))
+		p := pullOne(t, source, want(t, honest+"/app:1"))
+		if outcome(p) != "read" || !lied.Load() {
+			t.Fatalf("after %s: got %+v", name, p)
+		}
+		if _, presence := p.Entry.Platforms[0].Stat("/true"); presence != image.Present {
+			t.Errorf("after %s, the image's file is of presence %d", name, presence)
+		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"time"
 
@@ -125,6 +126,10 @@ func (r *registries) manifest(ctx context.Context, ref image.Ref, digest v1.Hash
 		got, err := c.Get(ctx, repository.Digest(digest.String()))
 		if err != nil {
 			return nil, err
+		}
+		// For this old type alone the library believes the digest that the registry claims, and all registries share the cache.
+		if got.MediaType.IsSchema1() {
+			return nil, fmt.Errorf("its manifest %s is of the obsolete schema 1", digest)
 		}
 		return io.NopCloser(bytes.NewReader(got.Manifest)), nil
 	})

@@ -98,6 +98,10 @@ func (fs *rootFS) put(c change, file image.File) error {
 
 // place follows the links among the parents of p, as unpacking does.
 func (fs *rootFS) place(p string) (string, error) {
+	// Most entries lie in a directory that no link leads to, which is much cheaper to see.
+	if parent, _ := fs.tree.Stat(path.Dir(p)); parent.Type == image.Directory {
+		return p, nil
+	}
 	dir, ok := fs.tree.Resolve(path.Dir(p))
 	if !ok {
 		return "", fmt.Errorf("the entry %q lies behind a loop of symlinks", p)
