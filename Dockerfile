@@ -20,6 +20,7 @@ RUN echo 'nobody:x:65534:65534:nobody:/:' >/out/passwd
 FROM $ARGOCD_IMAGE AS argocd
 COPY --from=build /out/podmend /usr/local/bin/podmend
 COPY deploy/argocd/plugin.yaml /home/argocd/cmp-server/config/plugin.yaml
+COPY deploy/argocd/pull/plugin.yaml /home/argocd/cmp-server/config-pull/plugin.yaml
 # Only /tmp is writable. A file:// base would be read from outside the app's repository.
 ENV HELM_CACHE_HOME=/tmp/helm/cache HELM_CONFIG_HOME=/tmp/helm/config HELM_DATA_HOME=/tmp/helm/data \
     GIT_ALLOW_PROTOCOL=https:http:ssh:git
@@ -30,7 +31,7 @@ LABEL org.opencontainers.image.title=podmend \
       org.opencontainers.image.description="Finds pods that will not start, and repairs their manifests" \
       org.opencontainers.image.licenses=Apache-2.0
 COPY --from=build /out/passwd /etc/passwd
-# For `podmend lock`, which reads registries.
+# For `lock` and `--pull`, which read registries.
 COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/ca-certificates.crt
 COPY --from=build /out/podmend /usr/local/bin/podmend
 USER 65534:65534

@@ -7,6 +7,9 @@ inputs:
   fail-on:
     description: The least severity that fails the step (never, error or warning). The default is that of podmend.yaml, else error.
     default: ""
+  pull:
+    description: With true, reads the images that no lock describes from their registries, and caches what they hold between runs.
+    default: "false"
 runs:
   using: composite
   steps:
@@ -19,14 +22,33 @@ runs:
       run: |
         GOBIN="$RUNNER_TEMP/podmend" go -C "$GITHUB_ACTION_PATH/../.." install ./fn/podmend
         echo "$RUNNER_TEMP/podmend" >>"$GITHUB_PATH"
+    - id: cache
+      if: inputs.pull == 'true'
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.temp }}/podmend-cache
+        # An entry of GitHub's cache never changes, so each run saves one and starts from the newest.
+        key: podmend-${{ github.job }}-${{ github.run_id }}-${{ github.run_attempt }}
+        restore-keys: |
+          podmend-${{ github.job }}-
+          podmend-
     - name: Check
       shell: bash
       env: # Inputs reach the script as data, never as its text.
         PATHS: ${{ inputs.paths }}
         FAIL_ON: ${{ inputs.fail-on }}
+        PULL: ${{ inputs.pull }}
       run: |
+        case $PULL in true | false) ;; *) echo "::error::pull must be true or false" && exit 2 ;; esac
+        export PODMEND_CACHE="$RUNNER_TEMP/podmend-cache"
         paths=()
         while IFS= read -r path; do
           [ -z "$path" ] || paths+=("$path")
         done <<<"$PATHS"
-        [ ${#paths[@]} = 0 ] || podmend check --format github ${FAIL_ON:+"--fail-on=$FAIL_ON"} -- "${paths[@]}"
+        [ ${#paths[@]} = 0 ] || podmend check --format github "--pull=$PULL" ${FAIL_ON:+"--fail-on=$FAIL_ON"} -- "${paths[@]}"
+    # The step of actions/cache that runs at the job's end would save nothing after a finding.
+    - if: ${{ !cancelled() && inputs.pull == 'true' }}
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/podmend-cache
+        key: ${{ steps.cache.outputs.cache-primary-key }}
