@@ -15,7 +15,7 @@ KPT := $(if $(shell command -v kpt),,bin/kpt)
 SEED ?= 1
 COUNT ?= 500
 
-.PHONY: build demo test test-tools lint dist bench e2e-argocd e2e-container e2e-dist e2e-kubelet clean help
+.PHONY: build demo test test-tools lint dist bench bench-pull e2e-argocd e2e-container e2e-dist e2e-kubelet clean help
 
 build: ## Write bin/podmend
 	go build -ldflags '-X github.com/podmend/podmend/internal/cli.version=$(VERSION)' -o bin/podmend ./fn/podmend
@@ -39,6 +39,9 @@ dist: bin/goreleaser ## Write release archives and checksums to dist/
 
 bench: build ## Compare whole processes with their baselines
 	go run ./e2e/bench
+
+bench-pull: bin/crane ## Compare --pull with crane and with a lock; see docs/pull.md
+	go test ./e2e -run '^$$' -bench Pull -benchtime 1x
 
 # Vetting all of Argo CD takes minutes more, and lint vets these tests.
 e2e-argocd: build bin/kustomize bin/helm3 ## Test under the real Argo CD; the first build takes ten minutes

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
-	"syscall"
 	"testing"
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
@@ -51,8 +50,8 @@ func BenchmarkLock(b *testing.B) {
 			p := newProject(b)
 			p.pod("large", host+"/large:1", "true")
 			for b.Loop() {
-				usage, _ := p.expect(0, "exec podmend lock .").SysUsage().(*syscall.Rusage)
-				b.ReportMetric(float64(usage.Maxrss)/1024, "peak-MiB")
+				p.expect(0, `rm -rf "$PODMEND_CACHE"`)
+				b.ReportMetric(float64(p.measure("podmend lock .").peakKiB)/1024, "peak-MiB")
 			}
 		})
 	}

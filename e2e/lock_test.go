@@ -164,15 +164,68 @@ func TestLockNeverLosesItsFile(t *testing.T) {
 	p.expect(0, lock+" -o podmend.lock.yaml", "added docker.io/library/app:2", "removed docker.io/library/app:1")
 }
 
-// debianRoot archives $PODMEND_ROOTFS, which debootstrap can make, or else this machine's own basic packages.
-func debianRoot(t *testing.T) []byte {
-	t.Helper()
-	if root := os.Getenv("PODMEND_ROOTFS"); root != "" {
-		return outputOf(t, "tar", "-c", "--numeric-owner", "-C", root, ".")
+func TestTwoBranchesBumpsMerge(t *testing.T) {
+	testenv.Program(t, "git")
+	images := map[string]v1.Image{}
+	for _, name := range []string{"a:1", "a:2", "a:3", "b:1", "b:2"} {
+		images[name] = rt.Simple(t, rt.Dir("zz-"+name, 0o700))
 	}
-	files := string(outputOf(t, "dpkg-query", "--listfiles", "base-files", "coreutils", "dash", "libc6"))
-	list := putFile(t, t.TempDir(), "list", files+"/var/lib/dpkg/status\n")
-	return outputOf(t, "tar", "-c", "--no-recursion", "--hard-dereference", "--ignore-failed-read", "--verbatim-files-from", "-T", list)
+	lock := updateLock + " --oci-layout " + rt.Layout(t, images)
+	p := newProject(t)
+	commit := func(branch, app, tag string) {
+		p.expect(0, "git checkout -q -B "+branch+" main")
+		p.pod(app, app+":"+tag, "true")
+		p.expect(0, lock+" && git commit -qam bump")
+	}
+	p.pod("a", "a:1", "true")
+	p.pod("b", "b:1", "true")
+	p.expect(0, "git init -qb main && git config user.name test && git config user.email test@example.com && "+lock+" && git add . && git commit -qm start")
+	commit("first", "a", "2")
+	commit("second", "b", "2")
+	p.expect(0, "git merge --no-edit first && "+lock, "is up to date")
+
+	commit("rival", "a", "3")
+	p.expect(1, "git merge --no-edit first")
+	p.expect(2, "git checkout --ours a.yaml && podmend check .", "podmend.lock.yaml:10", "merge conflict")
+}
+
+func TestTwoBasesCanEachHoldALockOfTheSameImage(t *testing.T) {
+	testenv.Program(t, "kustomize")
+	layout := rt.Layout(t, map[string]v1.Image{"app:1": busyBoxImage(t)})
+	p := newProject(t)
+	for _, base := range []string{"a", "b"} {
+		p.pod(base, "app:1", "true")
+		p.expect(0, fmt.Sprintf(`mkdir %[1]s && mv %[1]s.yaml %[1]s && podmend lock %[1]s -o %[1]s/podmend.lock.yaml --oci-layout %[2]s &&
+			echo "resources: [%[1]s.yaml, podmend.lock.yaml]" >%[1]s/kustomization.yaml`, base, layout))
+	}
+	p.expect(0, `echo "resources: [a, b]" >kustomization.yaml && kustomize build .`)
+}
+
+func TestLockKeepsTheEntriesOfASkippedApp(t *testing.T) {
+	lock := updateLock + " --oci-layout " + rt.Layout(t, map[string]v1.Image{"a:1": busyBoxImage(t), "b:1": busyBoxImage(t)})
+	p := newProject(t)
+	p.pod("a", "a:1", "true")
+	p.pod("b", "b:1", "true")
+	p.expect(0, `mkdir b && mv b.yaml b && echo "resources: [b.yaml]" >b/kustomization.yaml && `+lock)
+	before := p.lock()
+	p.expect(0, `echo "helmCharts: [{name: local}]" >>b/kustomization.yaml && `+lock, "skipped b", "removed nothing")
+	if p.lock() != before {
+		t.Errorf("the lock became\n%s", p.lock())
+	}
+	p.expect(0, "rm -r b && "+lock, "removed docker.io/library/b:1")
+}
+
+func TestReleasedLocks(t *testing.T) { runScripts(t, "testdata/lock") }
+
+// debianRoot archives $PODMEND_ROOTFS, which debootstrap can make, or else this machine's own basic packages.
+func debianRoot(tb testing.TB) []byte {
+	tb.Helper()
+	if root := os.Getenv("PODMEND_ROOTFS"); root != "" {
+		return outputOf(tb, "tar", "-c", "--numeric-owner", "-C", root, ".")
+	}
+	files := string(outputOf(tb, "dpkg-query", "--listfiles", "base-files", "coreutils", "dash", "libc6"))
+	list := putFile(tb, tb.TempDir(), "list", files+"/var/lib/dpkg/status\n")
+	return outputOf(tb, "tar", "-c", "--no-recursion", "--hard-dereference", "--ignore-failed-read", "--verbatim-files-from", "-T", list)
 }
 
 func TestLockReadsDebian(t *testing.T) {
