@@ -17,7 +17,7 @@ var usualArch = []string{"amd64", "arm64"}
 func (a App) pods() []*workload.Pod {
 	var pods []*workload.Pod
 	resources := a.Resources()
-	view := inventory.New(resources, a.config.Workloads, a.config.Namespace).View()
+	view := inventory.New(resources, inventory.Options{Kinds: a.config.Workloads, Namespace: a.config.Namespace}).View()
 	for _, r := range resources {
 		pods = append(pods, view.Pods(r)...)
 	}

@@ -47,15 +47,18 @@ type settings struct {
 	config  config.Config
 	locks   []image.Lock
 	outside inventory.Outside
+	// loose says that the app is a folder of files that nothing builds.
+	loose bool
 }
 
 func (s settings) run(resources []*manifest.Resource) (*engine.Outcome, error) {
-	return engine.Run(rules.All(), engine.Input{Resources: resources, Config: s.config, Locks: s.locks, Outside: s.outside})
+	return engine.Run(rules.All(), engine.Input{Resources: resources, Loose: s.loose, Config: s.config, Locks: s.locks, Outside: s.outside})
 }
 
 // withSettings completes an app that was loaded from dir, which is "" for a stream.
 func (l *loader) withSettings(dir string, loaded *source.App) (App, error) {
 	s, err := l.settings(dir, loaded.Streams())
+	s.loose = dir != "" && loaded.Kind == build.KindPlain
 	return App{App: loaded, settings: s}, err
 }
 
@@ -95,7 +98,7 @@ func (l *loader) settings(dir string, streams []*manifest.Stream) (settings, err
 		return settings{}, err
 	}
 	snapshot, err := l.snapshot(dir, streams)
-	return settings{merged, locks, inventory.Outside{Snapshot: snapshot}}, err
+	return settings{config: merged, locks: locks, outside: inventory.Outside{Snapshot: snapshot}}, err
 }
 
 // streamLayers reads a ResourceList's functionConfig, or the PodMends among plain documents.

@@ -87,7 +87,7 @@ func (in *Input) introduceApps() {
 	apps := slices.Clone(in.Apps)
 	tree := inventory.NewTree(func(yield func(*inventory.Inventory) bool) {
 		for _, a := range apps {
-			if !yield(inventory.New(a.Resources(), a.config.Workloads, a.config.Namespace)) {
+			if !yield(inventory.New(a.Resources(), inventory.Options{Kinds: a.config.Workloads, Namespace: a.config.Namespace})) {
 				return
 			}
 		}

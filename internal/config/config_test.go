@@ -114,7 +114,7 @@ func TestWorkloadsReachTheIndex(t *testing.T) {
 	if err != nil || len(layers) != 1 {
 		t.Fatal(layers, err)
 	}
-	if pods := inventory.New(all, config.Merge(layers...).Workloads, "").View().Pods(all[1]); len(pods) != 1 || pods[0].Name != "ark" || pods[0].Omits(workload.Additions) {
+	if pods := inventory.New(all, inventory.Options{Kinds: config.Merge(layers...).Workloads}).View().Pods(all[1]); len(pods) != 1 || pods[0].Name != "ark" || pods[0].Omits(workload.Additions) {
 		t.Errorf("got %+v", pods)
 	}
 }

@@ -102,7 +102,7 @@ func (j *judge) verdict(x *inventory.Inventory, r *manifest.Resource, w *walk) (
 			return run(&world, r)
 		}
 		view := x.View()
-		return spareImmutableJob(discountSnapshot(on(view), x, on)), view.Close()
+		return discountSnapshot(on(view), x, on), view.Close()
 	}
 	if w == nil {
 		w = &walk{}

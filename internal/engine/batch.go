@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/podmend/podmend/internal/engine/gate"
 	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/rules/finding"
 )
@@ -27,7 +28,7 @@ func (b *batch) edits() []manifest.Edit {
 }
 
 func (b *batch) onlySpellsOutDefaults() bool {
-	return !slices.ContainsFunc(b.findings, func(f *finding.Finding) bool { return !f.Repair.Default })
+	return !slices.ContainsFunc(b.findings, func(f *finding.Finding) bool { return !gate.SpellsOutDefaults(f.Repair) })
 }
 
 // isOneRepair reports whether the batch cannot be taken apart.
@@ -43,9 +44,9 @@ func sameRepair(a, b *finding.Finding) bool {
 
 var errNotInInput = errors.New("it edits an object that is not in the input")
 
-// apply makes the batch's edits in the resources of an analysis.
-func (b *batch) apply(a *analysis) (map[int]*manifest.Resource, error) {
-	resources, err := manifest.ApplyAll(b.edits())
+// apply makes edits, and returns the edited resources by their positions.
+func (a *analysis) apply(edits []manifest.Edit) (map[int]*manifest.Resource, error) {
+	resources, err := manifest.ApplyAll(edits)
 	if err != nil {
 		return nil, err
 	}

@@ -27,7 +27,9 @@ type Outcome struct {
 // Input is what a run judges, and all that is known about it.
 type Input struct {
 	Resources []*manifest.Resource
-	Config    config.Config
+	// Loose says that they are files as they lie, with no build, so that some may be patches.
+	Loose  bool
+	Config config.Config
 	// Locks count beside any ImageLocks among the resources.
 	Locks []image.Lock
 	// Outside's snapshot beats a ClusterSnapshot among the resources.
@@ -54,7 +56,8 @@ func Run(rules rule.Set, in Input) (*Outcome, error) {
 	world.Cluster.OpenShift = world.Cluster.OpenShift || slices.ContainsFunc(in.Resources, onlyOpenShiftHas)
 	world.Cluster.Version = world.Cluster.Version.Serving(in.Resources)
 
-	first := analyse(rules, world, inventory.New(in.Resources, cfg.Workloads, cfg.Namespace).Knowing(in.Outside))
+	options := inventory.Options{Kinds: cfg.Workloads, Namespace: cfg.Namespace, Loose: in.Loose}
+	first := analyse(rules, world, inventory.New(in.Resources, options).Knowing(in.Outside))
 	m := newMender(policy{cfg}, first)
 	outcome := &Outcome{UnknownImages: first.unknownImages(), Findings: first.unknownRuleNames(cfg)}
 	m.settle()

@@ -33,6 +33,7 @@ type result struct {
 }
 
 func newMender(p policy, a *analysis) *mender {
+	a.grant(p)
 	return &mender{policy: p, current: a, tried: map[identity]result{}, oneAtATime: map[*manifest.Resource]bool{}}
 }
 
@@ -51,13 +52,14 @@ func (m *mender) settle() {
 		for _, b := range batches {
 			for _, f := range b.findings {
 				applied := *f
-				applied.Applied = true
+				applied.Applied, applied.Advice = true, strings.TrimSpace(f.Repair.Risk+" "+f.Advice)
 				m.applied = append(m.applied, applied)
 				// Should the same finding come back, its repair did not hold.
 				m.tried[identityOf(f)] = result{holds: false}
 			}
 		}
 		m.current = next
+		next.grant(m.policy)
 	}
 }
 
@@ -152,6 +154,8 @@ func (m *mender) findings() []finding.Finding {
 				withdrawRepair(&f, nil)
 			} else if result := m.tried[identityOf(&f)]; !result.holds {
 				withdrawRepair(&f, result.err)
+			} else {
+				f.Advice = strings.TrimSpace(f.Repair.Risk + " " + f.Advice)
 			}
 			findings = append(findings, f)
 		}

@@ -57,23 +57,6 @@ func (p policy) severity(f *finding.Finding) finding.Severity {
 	return f.Severity
 }
 
-// spareImmutableJob makes a repair unsafe when it changes a Job that may have
-// run: its template is immutable, so the next sync would fail. Hooks are made anew.
-func spareImmutableJob(findings []finding.Finding) []finding.Finding {
-	for i, f := range findings {
-		if f.Repair == nil || !f.Repair.Safe || f.Repair.Default || f.Severity == finding.Error {
-			continue
-		}
-		job := f.Repair.Target()
-		isHook := job.Annotation("helm.sh/hook") != "" || job.Annotation("argocd.argoproj.io/hook") != ""
-		if job.Kind == "Job" && job.Group() == "batch" && !isHook {
-			f.Repair.Safe = false
-			findings[i].Advice = strings.TrimSpace("A Job's template is immutable: delete the Job before you apply the change. " + f.Advice)
-		}
-	}
-	return findings
-}
-
 // annotatedIgnore is one RULE or RULE:CONTAINER of the ignore annotation.
 type annotatedIgnore struct {
 	rule, container string

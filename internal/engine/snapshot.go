@@ -42,7 +42,7 @@ func lowerUnproven(findings, proven []finding.Finding) {
 		}
 		f.Severity = finding.Warning
 		if f.Repair != nil && !found {
-			f.Repair.Safe = false
+			f.Repair.AsksSafe = false
 		}
 	}
 }

@@ -60,7 +60,7 @@ func try(before *analysis, batches []*batch) *analysis {
 func newTrial(before *analysis, batches []*batch) *trial {
 	t := &trial{before: before, editor: map[int]*batch{}, repairers: map[int][]*batch{}, repaired: map[fault]int{}}
 	apply := func(b *batch) *batch {
-		b.edited, b.err = b.apply(before)
+		b.edited, b.err = before.apply(b.edits())
 		return b
 	}
 	for _, b := range parallel.Map(batches, apply) {

@@ -64,6 +64,9 @@ func (e Edit) MovedTo(counterpart Value) (Edit, bool) {
 	return e, e.op != insertOp || appends || sameLength
 }
 
+// IsDelete reports whether the edit removes its place.
+func (e Edit) IsDelete() bool { return e.op == deleteOp }
+
 // Equal reports whether two edits make the same change at the same place.
 func (e Edit) Equal(other Edit) bool {
 	return e.op == other.op && e.at == other.at && e.index == other.index && equal(e.value, other.value)

@@ -12,6 +12,8 @@ import (
 const (
 	helmFileAnnotation = "postrenderer.helm.sh/postrender-filename"
 	originAnnotation   = "config.kubernetes.io/origin"
+	legacyPath         = "config.kubernetes.io/path"
+	legacyIndex        = "config.kubernetes.io/index"
 )
 
 // Resource is one Kubernetes object. It is immutable and safe for concurrent use.
@@ -101,6 +103,11 @@ func (r *Resource) File() (path string, index int) {
 	return r.source.name, r.index
 }
 
+// HasPath reports whether a host has marked the resource as read from a file of a package, as kpt does.
+func (r *Resource) HasPath() bool {
+	return r.Annotation(kioutil.PathAnnotation) != "" || r.Annotation(legacyPath) != ""
+}
+
 func (r *Resource) annotatedFile() (path string, index int) {
 	// The origin comes first, since kustomize invents a path annotation after any function.
 	if origin := r.Annotation(originAnnotation); origin != "" {
@@ -111,7 +118,6 @@ func (r *Resource) annotatedFile() (path string, index int) {
 	if path = cmp.Or(path, r.Annotation(helmFileAnnotation)); path != "" {
 		return path, 0
 	}
-	const legacyPath, legacyIndex = "config.kubernetes.io/path", "config.kubernetes.io/index"
 	index, _ = strconv.Atoi(cmp.Or(r.Annotation(kioutil.IndexAnnotation), r.Annotation(legacyIndex)))
 	return cmp.Or(r.Annotation(kioutil.PathAnnotation), r.Annotation(legacyPath)), index
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"strings"
 )
 
 // Value is a place in a resource, whether anything is there or not. It follows
@@ -184,6 +185,17 @@ func (v Value) Equal(other Value) bool { return equal(v.node, other.node) }
 
 // Path names the place, as in spec.containers[0].command[1] or data["run.sh"].
 func (v Value) Path() string { return v.path.String() }
+
+// Key returns the key under which v lies, and "" for an item of a list or a root.
+func (v Value) Key() string {
+	_, last := v.path.split()
+	return last.Key
+}
+
+// IsWithin reports whether v is the other place, or lies below it.
+func (v Value) IsWithin(other Value) bool {
+	return v.Valid() && v.resource == other.resource && strings.HasPrefix(string(v.path), string(other.path))
+}
 
 // Steps returns the way from the root to v.
 func (v Value) Steps() []Step {

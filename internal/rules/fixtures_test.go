@@ -31,6 +31,7 @@ var update = flag.Bool("update", false, "rewrite the golden sections of testdata
 // on its line by `# want SEVERITY`, or on a line above by `# want+N SEVERITY`
 // where a comment cannot stand. Any other warning or error needs
 // `# want SEVERITY RULE`. NAME.golden holds the messages and the repairs.
+// A section is a loose file, and so may be a patch, unless its name starts with built-.
 // A section named common.yaml is appended to all the others.
 func TestRules(t *testing.T) {
 	for _, r := range rules.All() {
@@ -165,7 +166,7 @@ func mend(t *testing.T, name string, input []byte, fix config.Fix) ([]finding.Fi
 	slices.Reverse(layers) // The fixture's own config beats the common one.
 	cfg := config.Merge(layers...)
 	cfg.Fix = fix
-	outcome, err := engine.Run(rules.All(), engine.Input{Resources: stream.Resources(), Config: cfg})
+	outcome, err := engine.Run(rules.All(), engine.Input{Resources: stream.Resources(), Loose: !strings.HasPrefix(name, "built-"), Config: cfg})
 	if err != nil {
 		t.Fatal(err)
 	}

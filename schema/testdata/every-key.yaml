@@ -33,6 +33,9 @@ spec:
           template: template
           podSpec: ship
           selector: selector
+          podSpecPatches: [patch]
+          refuses: [ship.hostname]
+          needsContainers: true
           labels: labels
           annotations: annotations
           nodeSelector: nodeSelector
@@ -41,7 +44,7 @@ spec:
           gatedSecurityContext: true
           serviceAccount: account
           defaultAccount: true
-          pullSecrets: [{at: secrets, shape: names, ignored: true}]
+          pullSecrets: [{at: secrets, shape: names, ignored: true, unless: account}]
           pullSecretsViaAccount: true
           volumes: ["volumes[]"]
           volumeSource: source

@@ -12,6 +12,7 @@ type Image struct {
 	Published
 	Fresh    bool // the registry told it during this run
 	Floating bool // known by a tag without a version number, which may have moved since
+	Public   bool // the catalog has it under this very name, so anyone can pull it
 	Stale    bool // a lock knows the repository, but nobody this tag or digest
 }
 
@@ -67,7 +68,7 @@ func (s *Store) lookup(name string) Image {
 		return found
 	}
 	if facts := inCatalog(spellings); facts != nil {
-		return Image{Platforms: []*Facts{facts}}
+		return Image{Platforms: []*Facts{facts}, Public: inCatalog([]Ref{ref}) != nil}
 	}
 	return Image{Stale: slices.ContainsFunc(spellings, func(r Ref) bool { return describeContent(s.locked[r.Name()]) })}
 }

@@ -26,7 +26,6 @@ type Inventory struct {
 
 // common is what all versions of an inventory share.
 type common struct {
-	// namespace stands in for that of an object which has none.
 	namespace string
 	kinds     *workload.Kinds
 	// pods go by the version of a resource.
@@ -34,10 +33,19 @@ type common struct {
 	cached memo.Map[any, any]
 }
 
-// New takes stock of resources. The extra kinds beat the built-in ones, and
-// namespace stands in for that of an object which has none.
-func New(resources []*manifest.Resource, extra []workload.Kind, namespace string) *Inventory {
-	x := &Inventory{resources: resources, common: &common{namespace: namespace, kinds: workload.NewKinds(extra)}}
+// Options say how to read the resources.
+type Options struct {
+	// Kinds beat the built-in ones.
+	Kinds []workload.Kind
+	// Namespace stands in for that of an object which has none.
+	Namespace string
+	// Loose says that the resources are files as they lie, with no build, so that some may be patches.
+	Loose bool
+}
+
+// New takes stock of resources.
+func New(resources []*manifest.Resource, o Options) *Inventory {
+	x := &Inventory{resources: resources, common: &common{namespace: o.Namespace, kinds: workload.NewKinds(o.Kinds, o.Loose)}}
 	x.index()
 	return x
 }
@@ -79,6 +87,11 @@ func (c *common) Namespace(r *manifest.Resource) string {
 // Pods returns the pods that a resource asks for, the same ones at each call.
 func (c *common) Pods(r *manifest.Resource) []*workload.Pod {
 	return c.pods.Get(r, func() []*workload.Pod { return c.kinds.Pods(r) })
+}
+
+// MayBePatch reports whether a resource need not be a whole object.
+func (c *common) MayBePatch(r *manifest.Resource) bool {
+	return c.kinds.MayBePatch(r)
 }
 
 func (x *Inventory) answers(q query) iter.Seq[*manifest.Resource] {

@@ -33,7 +33,7 @@ func TestLookup(t *testing.T) {
 		object("Secret", "name: twice", "")+object("Secret", "name: twice, namespace: shop", "")+
 		object("Secret", "name: local, annotations: {config.kubernetes.io/local-config: 'true'}", "")+
 		"---\n{apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: 'system:reader'}}\n")
-	x := New(resources, nil, "shop").View()
+	x := New(resources, Options{Namespace: "shop"}).View()
 	tests := []struct {
 		kind, namespace, name string
 		want                  *manifest.Resource
@@ -68,7 +68,7 @@ func TestDataIsCompleteOnlyIfNothingElseFillsIt(t *testing.T) {
 		object("Secret", "name: s, annotations: {secret-generator.v1.mittwald.de/autogenerate: b}", "data: {a: c}"): false,
 		object("Secret", "name: s", "data: {a: Yg==}") + sealed:                                                     false,
 	} {
-		if got := New(parse(t, input), nil, "").View().Data("Secret", "", "s"); got.Complete != want {
+		if got := New(parse(t, input), Options{}).View().Data("Secret", "", "s"); got.Complete != want {
 			t.Errorf("Complete is %t for\n%s", got.Complete, input)
 		}
 	}
@@ -83,7 +83,7 @@ func TestControllersHaveSources(t *testing.T) {
 }
 
 func TestDataShowsNoSecretValue(t *testing.T) {
-	x := New(parse(t, object("Secret", "name: s", "data: {a: Yg==}")+object("ConfigMap", "name: c", "data: {b: text}, binaryData: {a: Yg==}")), nil, "").View()
+	x := New(parse(t, object("Secret", "name: s", "data: {a: Yg==}")+object("ConfigMap", "name: c", "data: {b: text}, binaryData: {a: Yg==}")), Options{}).View()
 	secret, configMap := x.Data("Secret", "", "s"), x.Data("ConfigMap", "", "c")
 	if !secret.Has("a") || secret.Has("b") || secret.Value("a").Valid() {
 		t.Errorf("the Secret gives %+v", secret)
@@ -110,7 +110,7 @@ func edit(t *testing.T, resources []*manifest.Resource, position int, field mani
 
 func TestChangeReachesItsReaders(t *testing.T) {
 	resources := parse(t, object("Service", "name: a, namespace: shop", "")+object("Service", "name: c, namespace: other", ""))
-	x := New(resources, nil, "")
+	x := New(resources, Options{})
 	change := x.Change(edit(t, resources, 0, resources[0].Root().Get("metadata", "name")))
 	type key struct{}
 	survey := func(v *View) *manifest.Resource {
@@ -146,7 +146,7 @@ func TestWithKeepsWhatDidNotChange(t *testing.T) {
 		podMounting("plain", "configMap: {name: config}")+
 		podMounting("projected", "projected: {sources: [{configMap: {name: p-config}}]}")+
 		podMounting("other", "secret: {secretName: config}"))
-	before := New(resources, nil, "")
+	before := New(resources, Options{})
 	after := before.With(edit(t, resources, 1, before.Pods(resources[1])[0].Containers[0].ImageField))
 	if after.Pods(resources[2])[0] != before.Pods(resources[2])[0] {
 		t.Error("an unchanged resource has a new pod")
@@ -183,7 +183,7 @@ spec:
 ---
 {apiVersion: eks.services.k8s.aws/v1alpha1, kind: PodIdentityAssociation, metadata: {name: a, namespace: ack}, spec: {namespace: shop, serviceAccount: job}}
 `+object("Namespace", "name: shop, annotations: {linkerd.io/inject: enabled}", ""))
-	x := New(resources, nil, "shop").View()
+	x := New(resources, Options{Namespace: "shop"}).View()
 	pod := x.Pods(resources[0])[0]
 	if got, want := pod.Nodes(cluster.Cluster{}), (cluster.Nodes{OS: []cluster.OS{"cos"}, Arch: []string{"arm64"}}); !reflect.DeepEqual(got, want) {
 		t.Errorf("nodes are %+v, want %+v", got, want)
@@ -196,7 +196,7 @@ spec:
 
 func TestExtraKindsBeatBuiltInOnes(t *testing.T) {
 	resources := parse(t, podMounting("pod", "emptyDir: {}"))
-	if pods := New(resources, []workload.Kind{{Kinds: []string{"P*"}}}, "").View().Pods(resources[0]); len(pods) > 0 {
+	if pods := New(resources, Options{Kinds: []workload.Kind{{Kinds: []string{"P*"}}}}).View().Pods(resources[0]); len(pods) > 0 {
 		t.Errorf("got %d pods", len(pods))
 	}
 }
@@ -210,7 +210,7 @@ func BenchmarkMounters(b *testing.B) {
 		resources := parse(b, input.String())
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
 			for b.Loop() {
-				x := New(resources, nil, "shop").View()
+				x := New(resources, Options{Namespace: "shop"}).View()
 				for i := range n {
 					x.Mounters(resources[2*i])
 				}

@@ -15,9 +15,9 @@ func knowing(t *testing.T, input, spec string, otherApps ...string) *Inventory {
 	}
 	var apps []*Inventory
 	for _, text := range otherApps {
-		apps = append(apps, New(parse(t, text), nil, ""))
+		apps = append(apps, New(parse(t, text), Options{}))
 	}
-	return New(parse(t, input), nil, "").Knowing(Outside{snapshot, NewTree(slices.Values(apps))})
+	return New(parse(t, input), Options{}).Knowing(Outside{snapshot, NewTree(slices.Values(apps))})
 }
 
 func secret(name, rest string) string {

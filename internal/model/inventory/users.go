@@ -1,8 +1,6 @@
 package inventory
 
 import (
-	"slices"
-
 	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/model/workload"
 )
@@ -33,7 +31,7 @@ func volumeSources(p *workload.Pod, namespace string) []reference {
 		if name := volume.Source.TextOf("claimName"); name != "" {
 			sources = append(sources, reference{"PersistentVolumeClaim", namespace, name})
 		}
-		for _, name := range configMaps(volume) {
+		for _, name := range volume.ConfigMaps() {
 			sources = append(sources, reference{"ConfigMap", namespace, name})
 		}
 	}
@@ -52,25 +50,13 @@ func (v *View) findMounters(configMap *manifest.Resource) []*workload.Container 
 	var mounters []*workload.Container
 	seen := map[*workload.Container]bool{}
 	for _, name := range workload.NamesOf(configMap) {
-		shows := func(m workload.Mount) bool { return m.Volume != nil && slices.Contains(configMaps(m.Volume), name) }
 		for _, p := range v.volumeUsers(namespace)[reference{configMap.Kind, namespace, name}] {
 			for _, c := range p.Containers {
-				if !seen[c] && slices.ContainsFunc(c.Mounts, shows) {
+				if !seen[c] && c.MountsConfigMap(configMap) {
 					seen[c], mounters = true, append(mounters, c)
 				}
 			}
 		}
 	}
 	return mounters
-}
-
-// configMaps returns the names of the ConfigMaps that the volume shows.
-func configMaps(volume *workload.Volume) []string {
-	var names []string
-	for _, ref := range volume.DataRefs() {
-		if ref.Kind == "ConfigMap" {
-			names = append(names, ref.Name)
-		}
-	}
-	return names
 }

@@ -29,7 +29,7 @@ func TestPeersStayWithinTheSelectorAndTheNamespace(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	wiring, service := WiringOf(inventory.New(stream.Resources(), nil, "").View()), OfService(stream.Resources()[0])[0]
+	wiring, service := WiringOf(inventory.New(stream.Resources(), inventory.Options{}).View()), OfService(stream.Resources()[0])[0]
 	peers := wiring.Peers(service)
 	if len(peers) != 1 || peers[0].Protocol != UDP {
 		t.Fatalf("the Service leads to %v", peers)

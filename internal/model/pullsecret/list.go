@@ -136,8 +136,8 @@ func resemblesKey(key string) bool {
 	return misspelt || key == Key || strings.EqualFold(strings.TrimSuffix(key, "s"), "pullSecret")
 }
 
-// podStrays returns the stray fields of a pod: on a container, above the pod spec, or misspelt.
-func podStrays(pod *workload.Pod) []manifest.Value {
+// StraysOf returns the stray fields of a pod: on a container, above the pod spec, or misspelt.
+func StraysOf(pod *workload.Pod) []manifest.Value {
 	if pod.Omits(workload.Schema) {
 		return nil
 	}

@@ -44,13 +44,13 @@ func TestConfiguredPathsEndAtASlash(t *testing.T) {
 
 func TestOrigins(t *testing.T) {
 	for image, want := range map[string]Origin{
-		"registry.example.com:5000/team/web": {"registry.example.com:5000", Private},
-		"acme/web":                           {"docker.io/acme", Shared},
-		"ghcr.io/acme/team/web":              {"ghcr.io/acme", Shared},
-		"nginx":                              {"docker.io", Open},
-		"111122223333.dkr.ecr.us-east-1.amazonaws.com/a": {"111122223333.dkr.ecr.us-east-1.amazonaws.com", Open},
-		"europe-docker.pkg.dev/acme/images/web":          {"europe-docker.pkg.dev", Open},
-		"acme.azurecr.io/web":                            {"acme.azurecr.io", Open},
+		"registry.example.com:5000/team/web": {Name: "registry.example.com:5000", Access: Private},
+		"acme/web":                           {Name: "docker.io/acme", Access: Shared},
+		"ghcr.io/acme/team/web":              {Name: "ghcr.io/acme", Access: Shared},
+		"nginx":                              {Name: "docker.io", Access: Open, Public: true},
+		"111122223333.dkr.ecr.us-east-1.amazonaws.com/a": {Name: "111122223333.dkr.ecr.us-east-1.amazonaws.com", Access: Open},
+		"europe-docker.pkg.dev/acme/images/web":          {Name: "europe-docker.pkg.dev", Access: Open},
+		"acme.azurecr.io/web":                            {Name: "acme.azurecr.io", Access: Open},
 		"{{inputs.image}}":                               {},
 	} {
 		if got := parsePull(image).Origin; got != want {

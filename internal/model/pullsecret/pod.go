@@ -50,7 +50,7 @@ func Of(x *inventory.View, pod *workload.Pod) *Pod {
 }
 
 func readPod(x *inventory.View, pod *workload.Pod) *Pod {
-	p := &Pod{Pod: pod, Account: accountOf(x, pod), Strays: podStrays(pod), inventory: x}
+	p := &Pod{Pod: pod, Account: accountOf(x, pod), Strays: StraysOf(pod), inventory: x}
 	for _, c := range pod.Containers {
 		text := c.Repository.Text()
 		if pull := inventory.Cached(x, pullKey{text}, func() Pull { return parsePull(text) }); pull.Origin.Name != "" {
@@ -175,6 +175,24 @@ func (p *Pod) Unserved() []Origin {
 	return origins
 }
 
+// Listed returns the secrets in those of the pod's fields that are read.
+func (p *Pod) Listed() []string {
+	var listed []string
+	for _, f := range p.PullSecrets {
+		if !f.Ignored {
+			listed = union(listed, p.Resolve(NamesIn(f.Field)...)...)
+		}
+	}
+	return listed
+}
+
+// ListsAny reports whether such a field has an entry, even one without a name. Unlike HasList it leaves out the strays.
+func (p *Pod) ListsAny() bool {
+	return slices.ContainsFunc(p.PullSecrets, func(f workload.PullSecretField) bool {
+		return !f.Ignored && (f.Field.Len() > 0 || f.Field.Text() != "")
+	})
+}
+
 // Give returns the edits that make the pod's own list hold these secrets
 // besides all that it has now, or none if it has no field for them.
 func (p *Pod) Give(names ...string) []manifest.Edit {
@@ -182,12 +200,7 @@ func (p *Pod) Give(names ...string) []manifest.Edit {
 	if i < 0 {
 		return nil
 	}
-	var listed []string
-	for _, f := range p.PullSecrets {
-		if !f.Ignored {
-			listed = union(listed, p.Resolve(NamesIn(f.Field)...)...)
-		}
-	}
+	listed := p.Listed()
 	if len(listed) == 0 || p.DropsOwn() {
 		names = union(p.Inherited, names...)
 	}

@@ -20,26 +20,31 @@
     - "*.azurecr.de"
     - "*.azurecr.us"
 
-- source: https://docs.redhat.com/en/documentation/openshift_container_platform/4.18/html/images/managing-images
+- source: &openshift https://docs.redhat.com/en/documentation/openshift_container_platform/4.18/html/images/managing-images
   access: open
-  match: [image-registry.openshift-image-registry.svc:5000, docker-registry.default.svc:5000, registry.redhat.io,
-    registry.connect.redhat.com, quay.io/openshift-release-dev/]
+  match: [registry.redhat.io, registry.connect.redhat.com, quay.io/openshift-release-dev/]
+
+# OpenShift gives every ServiceAccount a secret for its own registry.
+- source: *openshift
+  access: open
+  viaAccount: true
+  match: [image-registry.openshift-image-registry.svc:5000, docker-registry.default.svc:5000]
 
 # Everything in these is public.
-- {source: "https://docs.docker.com/docker-hub/repos/manage/trusted-content/official-images/", access: open, match: [docker.io/library/]}
-- {source: "https://github.com/kubernetes/registry.k8s.io", access: open, match: [registry.k8s.io]}
-- {source: "https://gallery.ecr.aws", access: open, match: [public.ecr.aws]}
-- {source: "https://github.com/microsoft/containerregistry", access: open, match: [mcr.microsoft.com]}
-- {source: "https://access.redhat.com/articles/RegistryAuthentication", access: open, match: [registry.access.redhat.com]}
-- {source: "https://registry.fedoraproject.org", access: open, match: [registry.fedoraproject.org]}
-- {source: "https://registry.opensuse.org", access: open, match: [registry.opensuse.org]}
-- {source: "https://www.docker.elastic.co", access: open, match: [docker.elastic.co]}
-- {source: "https://linkerd.io/2/tasks/using-a-private-docker-repository/", access: open, match: [cr.l5d.io]}
-- {source: "https://docs.fluentbit.io/manual/installation/docker", access: open, match: [cr.fluentbit.io]}
-- {source: "https://docs.linuxserver.io", access: open, match: [lscr.io]}
-- {source: "https://github.com/kyverno/kyverno/blob/main/charts/kyverno/values.yaml", access: open, match: [reg.kyverno.io]}
-- {source: "https://github.com/external-secrets/external-secrets", access: open, match: [oci.external-secrets.io]}
-- {source: "https://edu.chainguard.dev/chainguard/chainguard-registry/overview/", access: open, match: [cgr.dev/chainguard/]}
+- {source: "https://docs.docker.com/docker-hub/repos/manage/trusted-content/official-images/", access: open, public: true, match: [docker.io/library/]}
+- {source: "https://github.com/kubernetes/registry.k8s.io", access: open, public: true, match: [registry.k8s.io]}
+- {source: "https://gallery.ecr.aws", access: open, public: true, match: [public.ecr.aws]}
+- {source: "https://github.com/microsoft/containerregistry", access: open, public: true, match: [mcr.microsoft.com]}
+- {source: "https://access.redhat.com/articles/RegistryAuthentication", access: open, public: true, match: [registry.access.redhat.com]}
+- {source: "https://registry.fedoraproject.org", access: open, public: true, match: [registry.fedoraproject.org]}
+- {source: "https://registry.opensuse.org", access: open, public: true, match: [registry.opensuse.org]}
+- {source: "https://www.docker.elastic.co", access: open, public: true, match: [docker.elastic.co]}
+- {source: "https://linkerd.io/2/tasks/using-a-private-docker-repository/", access: open, public: true, match: [cr.l5d.io]}
+- {source: "https://docs.fluentbit.io/manual/installation/docker", access: open, public: true, match: [cr.fluentbit.io]}
+- {source: "https://docs.linuxserver.io", access: open, public: true, match: [lscr.io]}
+- {source: "https://github.com/kyverno/kyverno/blob/main/charts/kyverno/values.yaml", access: open, public: true, match: [reg.kyverno.io]}
+- {source: "https://github.com/external-secrets/external-secrets", access: open, public: true, match: [oci.external-secrets.io]}
+- {source: "https://edu.chainguard.dev/chainguard/chainguard-registry/overview/", access: open, public: true, match: [cgr.dev/chainguard/]}
 
 # In these, the first element of the path is the owner.
 - {source: "https://docs.docker.com/docker-hub/repos/", access: shared, match: [docker.io, "*.docker.io", registry.hub.docker.com]}

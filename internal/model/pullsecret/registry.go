@@ -2,6 +2,8 @@ package pullsecret
 
 import (
 	_ "embed"
+	"net/netip"
+	"net/url"
 	"slices"
 	"strings"
 	"sync"
@@ -25,9 +27,11 @@ const (
 
 // registry is one entry of registries.yaml.
 type registry struct {
-	Source string   `yaml:"source"`
-	Access Access   `yaml:"access"`
-	Match  []string `yaml:"match"`
+	Source     string   `yaml:"source"`
+	Access     Access   `yaml:"access"`
+	Public     bool     `yaml:"public"`
+	ViaAccount bool     `yaml:"viaAccount"`
+	Match      []string `yaml:"match"`
 }
 
 //go:embed registries.yaml
@@ -35,14 +39,14 @@ var registryTable string
 
 type knownKey struct {
 	key
-	access Access
+	*registry
 }
 
 var knownKeys = sync.OnceValue(func() []knownKey {
 	var keys []knownKey
-	for _, r := range manifest.Table[[]registry](registryTable)() {
+	for _, r := range manifest.Table[[]*registry](registryTable)() {
 		for _, text := range r.Match {
-			keys = append(keys, knownKey{parseKey(text), r.Access})
+			keys = append(keys, knownKey{parseKey(text), r})
 		}
 	}
 	return keys
@@ -53,16 +57,26 @@ type Origin struct {
 	// Name is the registry, with the owner if it is a shared one.
 	Name   string
 	Access Access
+	// Public says that anyone can pull all of it. ViaAccount says that the platform gives each ServiceAccount a secret for it.
+	Public, ViaAccount bool
 }
 
 func originOf(ref image.Ref) Origin {
 	origin, target := Origin{Name: ref.Registry}, keyOf(ref)
 	if i := slices.IndexFunc(knownKeys(), func(k knownKey) bool { return k.matches(target) }); i >= 0 {
-		origin.Access = knownKeys()[i].access
+		known := knownKeys()[i]
+		origin.Access, origin.Public, origin.ViaAccount = known.Access, known.Public, known.ViaAccount
 	}
 	if origin.Access == Shared {
 		owner, _, _ := strings.Cut(ref.Repository, "/")
 		origin.Name += "/" + owner
 	}
 	return origin
+}
+
+// isLoopback tells a registry on the node itself, as a development cluster has one, which seldom asks for a login.
+func isLoopback(registry string) bool {
+	host := (&url.URL{Host: registry}).Hostname()
+	address, err := netip.ParseAddr(host)
+	return host == "localhost" || strings.HasSuffix(host, ".localhost") || err == nil && address.IsLoopback()
 }

@@ -2,6 +2,7 @@ package pullsecret
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/model/inventory"
@@ -10,14 +11,29 @@ import (
 
 // Usage is what the pods and accounts of one namespace show about its pull secrets.
 type Usage struct {
-	// byOrigin holds the secrets that pods use for each origin, in the order of the input.
-	byOrigin map[Origin][]Precedent
+	// byProject holds the secrets that pods use for each project, in the order of the input.
+	byProject map[project][]Precedent
 	// soleOrigins holds, for a secret of unknown content, the origins of the
 	// pods that have it and could need it for nothing else.
 	soleOrigins    map[string][]Origin
 	named, serving map[string]bool
 	// access holds the kinds of registry that the pods with a secret pull from.
 	access map[string][]Access
+}
+
+// project is the images of an origin that share the first element of their path.
+// Harbor and its kin grant access by it, and often keep a public one beside private ones.
+type project struct {
+	Origin
+	name string
+}
+
+func (p Pull) project() project {
+	name, _, hasProject := strings.Cut(p.Ref.Repository, "/")
+	if !hasProject {
+		name = ""
+	}
+	return project{p.Origin, name}
 }
 
 // Precedent is a secret that one pod has for an origin.
@@ -34,7 +50,7 @@ func UsageIn(x *inventory.View, namespace string) *Usage {
 }
 
 func survey(x *inventory.View, namespace string) *Usage {
-	u := &Usage{map[Origin][]Precedent{}, map[string][]Origin{}, map[string]bool{}, map[string]bool{}, map[string][]Access{}}
+	u := &Usage{map[project][]Precedent{}, map[string][]Origin{}, map[string]bool{}, map[string]bool{}, map[string][]Access{}}
 	for r := range x.In(namespace) {
 		if IsAccount(r) {
 			for _, name := range NamesIn(r.Root().Get(Key)) {
@@ -79,9 +95,9 @@ func (u *Usage) note(p *Pod) {
 const maxPrecedents = 16
 
 func (u *Usage) add(p Precedent) {
-	others := u.byOrigin[p.Pull.Origin]
+	others := u.byProject[p.Pull.project()]
 	if len(others) < maxPrecedents && !slices.ContainsFunc(others, func(o Precedent) bool { return o.Secret == p.Secret }) {
-		u.byOrigin[p.Pull.Origin] = append(others, p)
+		u.byProject[p.Pull.project()] = append(others, p)
 	}
 }
 
@@ -121,11 +137,13 @@ func (u *Usage) Serving(name string) bool {
 // Precedents returns the secrets that would serve the pull, going by other pods:
 // one that is known to, or else all that the first such pod presumably has for it.
 func (u *Usage) Precedents(p *Pod, pull Pull) []Precedent {
+	if pull.Origin.Access == Open || isLoopback(pull.Ref.Registry) {
+		return nil
+	}
 	var presumed []Precedent
-	for _, precedent := range u.byOrigin[pull.Origin] {
+	for _, precedent := range u.byProject[pull.project()] {
 		secret := p.Secret(precedent.Secret)
 		switch {
-		case pull.Origin.Access == Open:
 		case secret.Serves(pull):
 			return []Precedent{precedent}
 		case !secret.Known() && (len(presumed) == 0 || presumed[0].Pull.Container.Pod == precedent.Pull.Container.Pod):
@@ -164,7 +182,7 @@ func (u *Usage) Hidden(p *Pod, pull Pull) []string {
 
 // presumes reports whether a hidden secret of unknown content is probably the one for the pull.
 func (u *Usage) presumes(p *Pod, pull Pull, name string) bool {
-	precedent := slices.ContainsFunc(u.byOrigin[pull.Origin], func(o Precedent) bool { return o.Secret == name })
+	precedent := slices.ContainsFunc(u.byProject[pull.project()], func(o Precedent) bool { return o.Secret == name })
 	// With more private registries than secrets, one of them is left without.
 	short := len(p.presumed(len(p.Pulls))) > len(p.Unknown(p.Own))
 	ownCannotServe := !u.MayServe(p, pull) || short && !u.isFor(p.Own, pull.Origin)

@@ -20,11 +20,11 @@ const (
 // capabilities returns the container's bounding set. Runtimes apply ALL first, then the other additions, then the other drops.
 func (c *Container) capabilities() vfs.Capabilities {
 	everything := vfs.Capabilities{Held: linux.AllCapabilities, Possible: linux.AllCapabilities}
-	if isTrue(c.SecurityContext.Get("privileged")) {
+	if isTrue(c.Security("privileged")) {
 		return everything
 	}
-	added, addsAll := namedCapabilities(c.SecurityContext.Get("capabilities", "add"))
-	dropped, dropsAll := namedCapabilities(c.SecurityContext.Get("capabilities", "drop"))
+	added, addsAll := namedCapabilities(c.Security("capabilities", "add"))
+	dropped, dropsAll := namedCapabilities(c.Security("capabilities", "drop"))
 	set := vfs.Capabilities{Held: ofEveryRuntime, Possible: ofContainerd}
 	switch {
 	case dropsAll:
@@ -54,7 +54,7 @@ func namedCapabilities(list manifest.Value) (named vfs.Capabilities, all bool) {
 }
 
 func (c *Container) noNewPrivileges() vfs.Truth {
-	if allowed, given := c.SecurityContext.Get("allowPrivilegeEscalation").Bool(); given {
+	if allowed, given := c.Security("allowPrivilegeEscalation").Bool(); given {
 		return vfs.Is(!allowed)
 	}
 	if c.Walk.AssignsIDs() {

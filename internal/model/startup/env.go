@@ -72,7 +72,7 @@ func (c *Container) declare() *declared {
 			}
 		}
 	}
-	for _, entry := range c.Env.Items() {
+	for _, entry := range c.EnvEntries() {
 		value, _ := d.expand(entry.TextOf("value"), true)
 		if entry.Has("valueFrom") {
 			ref := func(key string) string { return entry.TextOf("valueFrom", "configMapKeyRef", key) }

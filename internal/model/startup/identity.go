@@ -20,7 +20,7 @@ type Identity struct {
 }
 
 func setting(c *workload.Container, key string) manifest.Value {
-	if own := c.SecurityContext.Get(key); own.Exists() {
+	if own := c.Security(key); own.Exists() {
 		return own
 	}
 	return c.Pod.SecurityContext.Get(key)
@@ -117,4 +117,9 @@ func (c *Container) account(spec string) *vfs.User {
 		}
 	}
 	return user
+}
+
+// ChangesUser reports whether the container is seen to run something as another user than the one that it starts as.
+func (c *Container) ChangesUser() bool {
+	return slices.ContainsFunc(c.Runs, func(run *Run) bool { return run.ChangesUser })
 }

@@ -28,7 +28,7 @@ func last(t *testing.T, spec string) *startup.Container {
 	if err != nil {
 		t.Fatal(err)
 	}
-	index := inventory.New(stream.Resources(), nil, "").View()
+	index := inventory.New(stream.Resources(), inventory.Options{}).View()
 	start := startup.Follow(index.Pods(stream.Resources()[0])[0], index, cluster.Cluster{}, image.NewStore(nil, nil, nil))
 	containers := start.Walks[0].Containers
 	return containers[len(containers)-1]

@@ -56,6 +56,7 @@ func (l ContainerLayout) read(p *Pod, at manifest.Value) []*Container {
 			EnvFrom:         field("envFrom"),
 			SecurityContext: field("securityContext"),
 			MountList:       item.Get("volumeMounts"),
+			defaults:        defaults,
 		}
 		if l.Script != "" {
 			c.Script = item.Get(l.Script)

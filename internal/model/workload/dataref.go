@@ -1,6 +1,10 @@
 package workload
 
-import "github.com/podmend/podmend/internal/manifest"
+import (
+	"slices"
+
+	"github.com/podmend/podmend/internal/manifest"
+)
 
 // DataRef is a pod's reference to a ConfigMap or Secret.
 type DataRef struct {
@@ -46,4 +50,21 @@ func dataRefs(sources []manifest.Value, configMapKey, secretKey string) []DataRe
 		}
 	}
 	return refs
+}
+
+// ConfigMaps returns the names of the ConfigMaps that the volume shows.
+func (v *Volume) ConfigMaps() []string {
+	var names []string
+	for _, ref := range v.DataRefs() {
+		if ref.Kind == "ConfigMap" {
+			names = append(names, ref.Name)
+		}
+	}
+	return names
+}
+
+// MountsConfigMap reports whether the container mounts a ConfigMap of its namespace, by any of its names.
+func (c *Container) MountsConfigMap(configMap *manifest.Resource) bool {
+	isIt := func(name string) bool { return slices.Contains(NamesOf(configMap), name) }
+	return slices.ContainsFunc(c.Mounts, func(m Mount) bool { return m.Volume != nil && slices.ContainsFunc(m.Volume.ConfigMaps(), isIt) })
 }

@@ -73,7 +73,7 @@ func guessPod(v manifest.Value) *Pod {
 	if isPodSpec(v.Get("spec")) {
 		layout.PodSpec, layout.Template = "", "."
 	}
-	p := layout.read(v)
+	p := layout.read(v, false)
 	p.Name = v.Path()
 	return p
 }

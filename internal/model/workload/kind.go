@@ -48,6 +48,12 @@ type PodLayout struct {
 	PodSpec  Path `yaml:"podSpec"`
 	// Selector is a field that the whole object needs, so that its lack shows a patch.
 	Selector Path `yaml:"selector"`
+	// PodSpecPatches are strings with a patch that the operator applies to the finished pod spec.
+	PodSpecPatches []Path `yaml:"podSpecPatches"`
+	// Refuses lists fields of a pod that the kind does not take, so that no repair may write them.
+	Refuses []Path `yaml:"refuses"`
+	// NeedsContainers says that the kind refuses a pod spec without the key containers.
+	NeedsContainers bool `yaml:"needsContainers"`
 
 	Labels          Path `yaml:"labels"`
 	Annotations     Path `yaml:"annotations"`
@@ -84,6 +90,8 @@ type PullSecretLayout struct {
 	Shape Shape `yaml:"shape"`
 	// Ignored says that the operator accepts the field and never reads it.
 	Ignored bool `yaml:"ignored"`
+	// Unless names a field with which the operator leaves pull secrets to the user's own account.
+	Unless Path `yaml:"unless"`
 }
 
 // Shape is the type of a field that names pull secrets.
@@ -132,6 +140,7 @@ var (
 // Kinds finds the pods in resources of any kind. It is safe for concurrent use.
 type Kinds struct {
 	extra []Kind
+	loose bool
 	// found holds nil for a kind that no table describes.
 	found memo.Map[groupKind, *Kind]
 }
@@ -139,8 +148,9 @@ type Kinds struct {
 type groupKind struct{ group, kind string }
 
 // NewKinds returns the built-in kinds, and extra ones that beat them.
-func NewKinds(extra []Kind) *Kinds {
-	return &Kinds{extra: extra}
+// loose says that the resources are read from files as they lie, with no build.
+func NewKinds(extra []Kind, loose bool) *Kinds {
+	return &Kinds{extra: extra, loose: loose}
 }
 
 // Pods reads the pods that a resource asks for.
@@ -155,7 +165,7 @@ func (k *Kinds) Pods(r *manifest.Resource) []*Pod {
 	}
 	var pods []*Pod
 	for i := range kind.Pods {
-		pods = append(pods, kind.Pods[i].pods(r)...)
+		pods = append(pods, kind.Pods[i].pods(r, k.MayBePatch(r))...)
 	}
 	return pods
 }

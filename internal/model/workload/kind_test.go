@@ -39,7 +39,7 @@ func readFile(t *testing.T, name string) string {
 
 func TestKinds(t *testing.T) {
 	resources := parse(t, readFile(t, "testdata/kinds.yaml"))
-	x := NewKinds(nil)
+	x := NewKinds(nil, true)
 	var got strings.Builder
 	for _, r := range resources {
 		fmt.Fprintln(&got, r.Kind, r.Name)
@@ -93,7 +93,7 @@ func TestGuessedPods(t *testing.T) {
 		"{openAPIV3Schema: {default: {pod: " + spec + "}}}": 0,
 	} {
 		r := parse(t, "{apiVersion: example.com/v1, kind: Thing, spec: "+text+"}")[0]
-		if got := len(NewKinds(nil).Pods(r)); got != want {
+		if got := len(NewKinds(nil, true).Pods(r)); got != want {
 			t.Errorf("%d pods in %s", got, text)
 		}
 	}
@@ -130,7 +130,7 @@ func TestOddShapes(t *testing.T) {
 		odd := yaml.MustParse(rapid.SampledFrom([]string{"null", "text", "7", "[]", "{}", "[null, [a], b]", "{a: {b: c}}"}).Draw(rt, "odd"))
 		*rapid.SampledFrom(valuesOf(root.Field("spec").Value.YNode())).Draw(rt, "field") = *odd.YNode()
 		resources := parse(t, root.MustString())
-		x := NewKinds(nil)
+		x := NewKinds(nil, true)
 		for _, p := range x.Pods(resources[0]) {
 			p.Nodes(cluster.Cluster{})
 			for _, c := range p.Containers {

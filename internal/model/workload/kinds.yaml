@@ -19,6 +19,10 @@
   pods:
     - template: spec.template
       gatedSecurityContext: true
+      refuses:
+        - spec.template.spec.restartPolicy
+        - spec.template.spec.securityContext.fsGroupChangePolicy
+        - spec.template.spec.securityContext.sysctls
       adds: {env: [PORT, K_*], paths: [/var/log]}
 
 - group: apps.kruise.io
@@ -121,6 +125,7 @@
   pods:
     - at: spec
       template: override.statefulSet.spec.template
+      needsContainers: true
       partial: true
       verbatim: true
       affinity: affinity
@@ -137,6 +142,7 @@
     - at: spec
       template: template
       partial: true
+      needsContainers: true
       serviceAccount: serviceAccountName
       operatorContainers:
         - {name: bootstrap-controller, init: true}
@@ -156,7 +162,7 @@
       affinity: affinity
       securityContext: podSecurityContext
       serviceAccount: serviceAccountName
-      pullSecrets: [{at: imagePullSecrets}]
+      pullSecrets: [{at: imagePullSecrets, unless: serviceAccountName}]
       operatorContainers: [{name: postgres, image: imageName, env: env, securityContext: securityContext}]
 
 - group: argoproj.io
@@ -178,6 +184,7 @@
       pullSecrets: [{at: $.spec.imagePullSecrets}]
       volumes: ["volumes[]", "$.spec.volumes[]", "$.spec.templateDefaults.volumes[]"]
       claimTemplates: $.spec.volumeClaimTemplates[]
+      podSpecPatches: [podSpecPatch, $.spec.templateDefaults.podSpecPatch, $.spec.podSpecPatch]
       containers:
         - {at: "initContainers[]", init: true}
         - {at: container, defaults: $.spec.templateDefaults.container}
@@ -198,6 +205,7 @@
       pullSecrets: [{at: $.spec.workflowSpec.imagePullSecrets}]
       volumes: ["volumes[]", "$.spec.workflowSpec.volumes[]", "$.spec.workflowSpec.templateDefaults.volumes[]"]
       claimTemplates: $.spec.workflowSpec.volumeClaimTemplates[]
+      podSpecPatches: [podSpecPatch, $.spec.workflowSpec.templateDefaults.podSpecPatch, $.spec.workflowSpec.podSpecPatch]
       containers:
         - {at: "initContainers[]", init: true}
         - {at: container, defaults: $.spec.workflowSpec.templateDefaults.container}

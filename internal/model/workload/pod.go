@@ -36,6 +36,8 @@ type Pod struct {
 	Adds cluster.Injected
 
 	nodeSelector, affinity manifest.Value
+	refused                []manifest.Value
+	needsContainers        bool
 	volumes                map[string]*Volume
 }
 
@@ -55,6 +57,14 @@ func (p *Pod) MountsOf(v *Volume) []Mount {
 		}
 	}
 	return mounts
+}
+
+// HasLastingData reports whether the pod has a volume that outlasts it, and whose files the kubelet would give to an fsGroup.
+func (p *Pod) HasLastingData() bool {
+	return slices.ContainsFunc(p.Volumes, func(v *Volume) bool {
+		readOnly, _ := v.Source.Get("readOnly").Bool()
+		return v.Kind == Claim || v.Kind == OtherVolume && !readOnly && v.Source.Key() != "nfs"
+	})
 }
 
 // PullSecretField is a field that names pull secrets.
@@ -100,6 +110,26 @@ type Container struct {
 	Script                                                              manifest.Value
 	Command, Args, WorkingDir, Env, EnvFrom, SecurityContext, MountList manifest.Value
 	Mounts                                                              []Mount
+
+	// defaults is the container that the operator merges this one over, field by field, if the manifest has one.
+	defaults manifest.Value
+}
+
+// EnvEntries returns the items of env, after those that the container inherits and does not set itself.
+func (c *Container) EnvEntries() []manifest.Value {
+	own, inherited := c.Env.Items(), c.defaults.Get("env")
+	if inherited == c.Env {
+		return own
+	}
+	isSet := func(entry manifest.Value) bool {
+		return slices.ContainsFunc(own, func(other manifest.Value) bool { return other.TextOf("name") == entry.TextOf("name") })
+	}
+	return append(slices.DeleteFunc(inherited.Items(), isSet), own...)
+}
+
+// Security returns a field of the container's securityContext, or else the one that it inherits. The pod's does not count.
+func (c *Container) Security(keys ...string) manifest.Value {
+	return either(c.SecurityContext.Get(keys...), c.defaults.Get("securityContext").Get(keys...))
 }
 
 // Texts returns the items of the container's command and args, and then the values in its env.

@@ -10,13 +10,13 @@ import (
 )
 
 // pods reads every pod that the layout finds in a resource.
-func (l *PodLayout) pods(r *manifest.Resource) []*Pod {
+func (l *PodLayout) pods(r *manifest.Resource, mayBePatch bool) []*Pod {
 	var pods []*Pod
 	for i, at := range cmp.Or(l.At, ".").objects(r.Root()) {
 		if l.When != "" && !l.When.Field(at).Exists() {
 			continue
 		}
-		p := l.read(at)
+		p := l.read(at, mayBePatch)
 		if strings.Contains(string(l.At), "[]") {
 			p.Name = strings.TrimSpace(l.Name + " " + cmp.Or(at.TextOf("name"), strconv.Itoa(i)))
 		}
@@ -27,7 +27,7 @@ func (l *PodLayout) pods(r *manifest.Resource) []*Pod {
 	return pods
 }
 
-func (l *PodLayout) read(at manifest.Value) *Pod {
+func (l *PodLayout) read(at manifest.Value, mayBePatch bool) *Pod {
 	template := l.Template.Field(at)
 	spec := either(template.Get("spec"), l.PodSpec.Field(at))
 	p := &Pod{
@@ -43,14 +43,21 @@ func (l *PodLayout) read(at manifest.Value) *Pod {
 		nodeSelector:          either(l.NodeSelector.Field(at), spec.Get("nodeSelector")),
 		affinity:              either(l.Affinity.Field(at), spec.Get("affinity")),
 		Adds:                  l.Adds,
+		needsContainers:       l.NeedsContainers,
 	}
 	if l.GatedSecurityContext && !p.SecurityContext.Exists() {
 		p.SecurityContext = manifest.Value{}
 	}
 	l.readVolumes(p, at)
 	l.readContainers(p, at)
+	for _, path := range l.Refuses {
+		p.refused = append(p.refused, path.Places(at)...)
+	}
 
-	isPatch := hasPatchDirective(p) || !l.Partial && (l.lacksSelector(p, at) || lacksImage(p))
+	isPatch := hasPatchDirective(p) || l.isOverridden(at)
+	if mayBePatch && !l.Partial {
+		isPatch = isPatch || l.looksLikePatch(p, at)
+	}
 	p.Unknowns = l.unknowns() | (Base | Additions | IDs).when(isPatch)
 	for _, c := range p.Containers {
 		passedOn := l.Verbatim && !isPatch && !c.Omits(Defaults)
@@ -65,10 +72,6 @@ func (l *PodLayout) read(at manifest.Value) *Pod {
 
 func (l *PodLayout) unknowns() Unknowns {
 	return Additions.when(l.Partial) | IDs.when(l.Partial && !l.KeepsIDs) | Parameters.when(l.Templated) | Schema.when(l.guessed)
-}
-
-func (l *PodLayout) lacksSelector(p *Pod, at manifest.Value) bool {
-	return l.Selector != "" && !l.Selector.Field(at).Exists() && !p.Labels.Exists()
 }
 
 // DefaultAccount is the ServiceAccount of a pod that names none.
@@ -86,6 +89,9 @@ func (l *PodLayout) account(at, spec manifest.Value) manifest.Value {
 func (l *PodLayout) pullSecrets(at, spec manifest.Value) []PullSecretField {
 	var fields []PullSecretField
 	for _, layout := range l.PullSecrets {
+		if layout.Unless.Field(at).Exists() {
+			continue
+		}
 		for _, field := range layout.At.Places(at) {
 			fields = append(fields, PullSecretField{field, cmp.Or(layout.Shape, References), layout.Ignored})
 		}
@@ -100,38 +106,6 @@ func (l *PodLayout) pullSecrets(at, spec manifest.Value) []PullSecretField {
 func (p *Pod) empty() bool {
 	return len(p.Containers) == 0 && len(p.Volumes) == 0 &&
 		!slices.ContainsFunc(p.PullSecrets, func(f PullSecretField) bool { return f.Field.Exists() })
-}
-
-// lacksImage reports what the API server would refuse in a whole pod, and what
-// is usual in a patch: no main container, or one without an image.
-func lacksImage(p *Pod) bool {
-	return !slices.ContainsFunc(p.Containers, func(c *Container) bool { return c.Role == Main }) ||
-		slices.ContainsFunc(p.Containers, func(c *Container) bool { return !c.Repository.Exists() })
-}
-
-// hasPatchDirective looks for the keys of a strategic merge patch, such as $patch.
-func hasPatchDirective(p *Pod) bool {
-	places := []manifest.Value{p.Resource.Root(), p.Spec}
-	for _, c := range p.Containers {
-		places = append(places, c.Field)
-		for _, m := range c.Mounts {
-			places = append(places, m.Field)
-		}
-	}
-	for _, v := range p.Volumes {
-		places = append(places, v.Field)
-	}
-	return slices.ContainsFunc(places, IsPatch)
-}
-
-// IsPatch reports whether an object holds a directive of a strategic merge patch.
-func IsPatch(object manifest.Value) bool {
-	for key := range object.Texts() {
-		if strings.HasPrefix(key, "$") {
-			return true
-		}
-	}
-	return false
 }
 
 func (l *PodLayout) readVolumes(p *Pod, at manifest.Value) {

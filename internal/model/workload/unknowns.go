@@ -10,7 +10,7 @@ const (
 	Additions Unknowns = 1 << iota
 	// IDs are the user and groups that others fill in where the manifest gives none.
 	IDs
-	// Base is the object that a patch is for. Whatever the patch omits, its base may say.
+	// Base is the rest of a pod that is patched: the base that a patch is for, or the patch that an operator applies.
 	Base
 	// Schema is the meaning of the fields around a pod that was found in an unknown kind.
 	Schema

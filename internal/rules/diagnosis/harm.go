@@ -17,13 +17,15 @@ type Harm struct {
 	Severity finding.Severity
 	Symptom  string
 	Related  []finding.Related
-	Stops    bool
+	// Stops and NeverReady are as in a finding.
+	Stops, NeverReady bool
 }
 
 // Finding starts the report of the word that does the harm.
 func (h Harm) Finding(w shell.Word, problem string) finding.Finding {
 	return finding.Finding{
-		Severity: h.Severity, At: w.At, Subject: w.Text, Problem: problem, Symptom: h.Symptom, Related: h.Related, Stops: h.Stops,
+		Severity: h.Severity, At: w.At, Subject: w.Text, Problem: problem, Symptom: h.Symptom, Related: h.Related,
+		Stops: h.Stops, NeverReady: h.NeverReady,
 	}
 }
 
@@ -83,7 +85,7 @@ func (f Failure) effectOn(later *startup.Container) Harm {
 		}
 	}
 	for _, effect := range later.Main().Faults {
-		runsOutput := effect.Kind == shell.NotExecutable && !f.Guarded && slices.Contains(f.redirections(), effect.Place.Location())
+		runsOutput := effect.Kind == shell.NotExecutable && !f.Guarded && slices.Contains(f.Redirections(), effect.Place.Location())
 		if effect.Fatal && (effect.Root() == f.Fault || runsOutput) {
 			return Lacks(CommandOf(later), effect)
 		}
@@ -91,8 +93,8 @@ func (f Failure) effectOn(later *startup.Container) Harm {
 	return Harm{}
 }
 
-// redirections returns the files that the step wrote though it failed: those that took its output.
-func (f Failure) redirections() []vfs.Location {
+// Redirections returns the files that the step wrote though it failed: those that took its output.
+func (f Failure) Redirections() []vfs.Location {
 	var files []vfs.Location
 	for _, w := range f.Run.Writes {
 		if w.Call == f.Call && f.Call.Name() == "cat" {
@@ -156,7 +158,7 @@ func (f Failure) isExpected() bool {
 func (f Failure) missedDelivery(step *shell.Fault) Harm {
 	// A later step may have made up for this one.
 	missing := slices.DeleteFunc(slices.Clone(step.Targets), func(target vfs.Location) bool { return isFile(f.Run.FS.At(target)) })
-	for _, target := range append(missing, f.redirections()...) {
+	for _, target := range append(missing, f.Redirections()...) {
 		if v := f.Container.Walk.VolumeAt(target); v != nil && v.Kind == workload.HostPath && IsCopy(step.Call) {
 			return Harm{Severity: finding.Warning, Symptom: "The script goes on, and the node never gets the file."}
 		}

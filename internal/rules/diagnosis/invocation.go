@@ -91,7 +91,8 @@ func (in Invocation) phase() string {
 
 // ends is the harm of a failed command line. The symptom is that of a container's own command.
 func (in Invocation) ends(symptom string) Harm {
-	h := Harm{Severity: finding.Error, Stops: true}
+	// A liveness probe and a preStop hook only come into play once the pod may be Ready.
+	h := Harm{Severity: finding.Error, Stops: true, NeverReady: in.Run.Purpose != startup.Liveness && in.Run.Purpose != startup.PreStop}
 	switch in.Run.Purpose {
 	case startup.Command:
 		h.Symptom = symptom
@@ -119,7 +120,7 @@ func (in Invocation) suspected(symptom string) Harm {
 
 func (in Invocation) loopsForever() Harm {
 	if in.Container.Role == workload.Init {
-		return Harm{Severity: finding.Error, Stops: true, Symptom: "The script tries again for ever, so the pod stays in Init."}
+		return Harm{Severity: finding.Error, Stops: true, NeverReady: true, Symptom: "The script tries again for ever, so the pod stays in Init."}
 	}
 	return Harm{Severity: finding.Warning, Stops: true, Symptom: "The script tries again for ever."}
 }

@@ -22,12 +22,12 @@ func EmptyMount(c *startup.Container, m *startup.Mount) Harm {
 		Related:  []finding.Related{{At: AtMount(m), Note: "mounted here, as an empty directory"}},
 	}
 	if m.Over.Is(vfs.File) == vfs.Yes {
-		h.Severity, h.Stops = finding.Error, true
+		h.Severity, h.Stops, h.NeverReady = finding.Error, true, true
 		h.Symptom = fmt.Sprintf("The kubelet makes a directory of subPath %s, which cannot be mounted over the file %s: "+
 			"container %s fails with RunContainerError, \"not a directory\".", m.SubPath, m.Path, c.Name)
 	} else if fault := WantedFrom(c, m); fault != nil {
 		needed := Lacks(CommandOf(c), fault)
-		h.Severity, h.Stops, h.Related = finding.Error, true, append(h.Related, needed.Related...)
+		h.Severity, h.Stops, h.NeverReady, h.Related = finding.Error, true, true, append(h.Related, needed.Related...)
 		h.Symptom += " " + needed.Symptom
 	}
 	if mayHoldUnseenFiles(c) {

@@ -16,7 +16,7 @@ func (f Failure) ReplacedPath() manifest.Value {
 	}
 	usual := f
 	usual.Fault = &shell.Fault{FS: f.FS, Path: f.Container.Facts.Config.SearchPath()}
-	for _, entry := range f.Container.Env.Items() {
+	for _, entry := range f.Container.EnvEntries() {
 		if entry.TextOf("name") == "PATH" && usual.OnPath(f.Word.Text) != "" {
 			return entry.Get("value")
 		}
@@ -49,7 +49,7 @@ func SetElsewhere(c *startup.Container, w shell.Word) *ForeignVariable {
 			if other == c || !other.Declares(name) {
 				continue
 			}
-			for _, entry := range other.Env.Items() {
+			for _, entry := range other.EnvEntries() {
 				if entry.TextOf("name") == name {
 					return &ForeignVariable{name, other.Container, entry, c.Env}
 				}

@@ -53,7 +53,7 @@ func checkCommandMissing(p *rule.Pass, c *startup.Container) {
 		case len(candidates) == 1:
 			r, exact := scriptedit.PointAt(f.Fault, candidates[0].Name)
 			safe := exact && f.Severity == finding.Error && f.IsProgram() && c.User.Can(vfs.Execute, candidates[0].Place.Node) == vfs.Yes
-			report.Repair = scriptedit.SafeIf(safe, r.Repair("run %s", rule.Show(candidates[0].Name)))
+			report.Repair = scriptedit.AskSafeIf(safe, r.Repair("run %s", rule.Show(candidates[0].Name)))
 			report.Otherwise = "Run " + rule.Show(candidates[0].Name) + " instead."
 		case len(candidates) > 1:
 			report.Advice = "Name the one that you mean: there are " + diagnosis.PathsOf(candidates) + "."

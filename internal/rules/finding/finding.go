@@ -47,6 +47,8 @@ type Finding struct {
 	Turn int
 	// Stops is set when the container ends here, so that what follows was not reached.
 	Stops bool
+	// NeverReady is set when the pod never becomes Ready, whichever client applies it. It counts only for an error.
+	NeverReady bool
 }
 
 // Related is another place that takes part in a finding.
@@ -60,11 +62,11 @@ type Related struct {
 type Repair struct {
 	// Summary is a lower-case imperative phrase, such as "set protocol: TCP".
 	Summary string
-	// Safe marks the one sensible choice, which cannot stop a running pod or a sync.
+	// AsksSafe is how a rule says that this is the one sensible choice, fit to be applied by default.
+	AsksSafe bool
+	// Safe and Risk are the verdict of the engine's gate, which overwrites them. Risk says what the repair could harm, if the gate knows.
 	Safe bool
-	// Default marks a repair that only spells out what the API server fills in,
-	// so that even an immutable template accepts it.
-	Default bool
+	Risk string
 	// Edits may change several resources, and are made all or not at all. The first holds the words that a result shows.
 	Edits []manifest.Edit
 }

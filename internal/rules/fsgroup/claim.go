@@ -68,7 +68,7 @@ func checkClaim(p *rule.Pass, c *startup.Container) {
 				Problem: fmt.Sprintf("Container %s runs as %s and the pod has no fsGroup, but the claim at %s belongs to root when it is new.",
 					c.Name, rule.DescribeUser(c), m.Path),
 				Symptom: `The first write there fails with "Permission denied", usually ending in CrashLoopBackOff.`,
-				Repair:  setGroup(c.Walk), Advice: riskOfGroup(c.Walk),
+				Repair:  setGroup(c.Walk),
 			})
 		}
 	}

@@ -33,11 +33,12 @@ func setGroup(w *startup.Walk) *finding.Repair {
 	}
 	gid := chooseGroup(w)
 	repair := &finding.Repair{
-		Summary: fmt.Sprintf("set fsGroup: %d in the pod's securityContext", gid),
-		Safe:    riskOfGroup(w) == "",
-		Edits:   []manifest.Edit{manifest.Set(context.Get(groupKey), manifest.Int(gid))},
+		Summary:  fmt.Sprintf("set fsGroup: %d in the pod's securityContext", gid),
+		AsksSafe: true,
+		Edits:    []manifest.Edit{manifest.Set(context.Get(groupKey), manifest.Int(gid))},
 	}
-	if policy := context.Get(policyKey); touchesData(w) && !policy.Exists() && !w.Version().Before(1, 20, 0) {
+	policy := context.Get(policyKey)
+	if canSet := !policy.Exists() && w.Pod.Accepts(policy) && !w.Version().Before(1, 20, 0); canSet && w.Pod.HasLastingData() {
 		repair.Summary += ", with fsGroupChangePolicy: OnRootMismatch"
 		repair.Edits = append(repair.Edits, manifest.Set(policy, manifest.String("OnRootMismatch")))
 	}
@@ -58,33 +59,4 @@ func chooseGroup(w *startup.Walk) int64 {
 		}
 	}
 	return fallbackGroup
-}
-
-// riskOfGroup says how a new fsGroup could stop a pod that runs, or is "" if it cannot.
-func riskOfGroup(w *startup.Walk) string {
-	if touchesData(w) {
-		return "fsGroup also makes existing data on the pod's volumes group-writable, which some programs, such as PostgreSQL, refuse."
-	}
-	if w.Pod.Omits(workload.Additions) {
-		return "fsGroup also changes the volumes that the operator adds."
-	}
-	for _, c := range w.Containers {
-		for _, m := range c.Mounts {
-			isPrivate := func(f startup.File) bool {
-				return f.From.Kind != "" && f.Node.Mode&0o040 == 0 && c.User.Owns(f.Node) != vfs.No
-			}
-			if slices.ContainsFunc(m.Files(), isPrivate) {
-				return fmt.Sprintf("fsGroup also makes the files at %s in container %s group-readable, which ssh refuses for a key.", m.Path, c.Name)
-			}
-		}
-	}
-	return ""
-}
-
-// touchesData reports whether the kubelet might change files that outlast the pod.
-func touchesData(w *startup.Walk) bool {
-	return slices.ContainsFunc(w.Volumes, func(v *startup.Volume) bool {
-		readOnly, _ := v.Source.Get("readOnly").Bool()
-		return v.Kind == workload.Claim || v.Kind == workload.OtherVolume && !readOnly && !v.Source.Parent().Has("nfs")
-	})
 }

@@ -104,24 +104,23 @@ func onContainer(c *startup.Container, stray []string, openShift bool) finding.F
 		f.Advice = "Remove it: this resource has no place for it."
 		return f
 	}
-	f.Repair = &finding.Repair{Summary: "remove it from the container", Safe: true}
+	f.Repair = &finding.Repair{Summary: "remove it from the container", AsksSafe: true}
 	for _, key := range stray {
-		if openShift || pod.Has(key) {
+		if openShift || pod.Has(key) || !c.Pod.Accepts(pod.Get(key)) {
 			continue
 		}
-		f.Repair.Summary, f.Advice = fmt.Sprintf("move it from container %s to the pod's securityContext", c.Name), riskOfGroup(c.Walk)
-		f.Repair.Safe = f.Repair.Safe && f.Advice == "" && allAgree(c, key)
+		f.Repair.Summary = fmt.Sprintf("move it from container %s to the pod's securityContext", c.Name)
+		f.Repair.AsksSafe = f.Repair.AsksSafe && allAgree(c, key)
 		f.Repair.Edits = append(f.Repair.Edits, manifest.Set(pod.Get(key), manifest.Copy(own.Get(key))))
 	}
 	f.Repair.Edits = append(f.Repair.Edits, deleteKeys(own, stray)...)
 	return f
 }
 
-// allAgree reports whether all containers that set a field give it the value that c does, and the pod can take that.
+// allAgree reports whether all containers that set a field give it the value that c does.
 func allAgree(c *startup.Container, key string) bool {
 	own := c.SecurityContext.Get(key)
-	_, isID := own.Int()
-	return (isID || key != groupKey) && !slices.ContainsFunc(c.Pod.Containers, func(other *workload.Container) bool {
+	return !slices.ContainsFunc(c.Pod.Containers, func(other *workload.Container) bool {
 		theirs := other.SecurityContext.Get(key)
 		return theirs.Exists() && !own.Equal(theirs)
 	})

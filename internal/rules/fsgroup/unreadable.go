@@ -1,7 +1,6 @@
 package fsgroup
 
 import (
-	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -112,17 +111,17 @@ func unreadableFile(c *startup.Container, m *startup.Mount, file startup.File) f
 		Severity: finding.Error, At: rule.At(m.Field), Subject: m.Name,
 		Problem: fmt.Sprintf("Container %s runs as %s, but %s to root with mode %04o.", c.Name, rule.DescribeUser(c), what, file.Node.Mode),
 		Symptom: `The read fails with "Permission denied".`,
-		Repair:  setGroup(c.Walk), Advice: riskOfGroup(c.Walk),
+		Repair:  setGroup(c.Walk),
 	}
 	if file.Mode.Exists() {
 		f.At, f.Related = rule.At(file.Mode), []finding.Related{{At: rule.At(m.Field), Note: "mounted here"}}
 	}
 	if mode := file.Node.Mode | 0o044; f.Repair == nil && file.Mode.Exists() {
-		f.Advice, f.Repair = "", rule.UnsafeRepair(fmt.Sprintf("set the mode to %04o", mode), manifest.Set(file.Mode, manifest.Octal(mode)))
+		f.Repair = rule.UnsafeRepair(fmt.Sprintf("set the mode to %04o", mode), manifest.Set(file.Mode, manifest.Octal(mode)))
 	}
 	switch fault := diagnosis.FailureIn(c, m, diagnosis.UnreadableProjection); {
 	case fault != nil && fault.Certain:
-		f.Stops = fault.Fatal
+		f.Stops, f.NeverReady = fault.Fatal, fault.NeverReady && fault.Severity == finding.Error
 	case c.User.Can(vfs.Read, file.Node) != vfs.No, file.Node.Maybe && file.From.Optional(), hasReader(c.Walk, m.Volume, file):
 		f.Severity = finding.Warning
 	}
@@ -143,13 +142,13 @@ func unreadableToken(c *startup.Container, name, injector string) finding.Findin
 		Problem: fmt.Sprintf("Container %s runs as %s, but up to Kubernetes 1.18 only root can read the token of %s, %s.",
 			c.Name, rule.DescribeUser(c), injector, name),
 		Symptom: `The pod starts, and its calls to the cloud fail with "permission denied".`,
-		Repair:  setGroup(w), Advice: riskOfGroup(w),
+		Repair:  setGroup(w),
 	}
 	switch {
 	case !w.Version().Known():
-		f.Severity, f.Routine, f.Advice = finding.Info, true, cmp.Or(f.Advice, "Set cluster.kubernetesVersion to settle it.")
+		f.Severity, f.Routine, f.Advice = finding.Info, true, "Set cluster.kubernetesVersion to settle it."
 		if f.Repair != nil {
-			f.Repair.Safe = false
+			f.Repair.AsksSafe = false
 		}
 	case slices.ContainsFunc(w.Containers, func(other *startup.Container) bool { return other.User.Root != vfs.No }):
 		f.Severity = finding.Warning

@@ -48,7 +48,7 @@ func decimalMode(w *startup.Walk, v *startup.Volume, field manifest.Value) findi
 	}
 	if group := setGroup(w); group != nil && lacksGroup(w) && slices.ContainsFunc(w.Containers, barred) {
 		f.Repair.Summary += ", and " + group.Summary
-		f.Repair.Edits, f.Advice = append(f.Repair.Edits, group.Edits...), riskOfGroup(w)
+		f.Repair.Edits = append(f.Repair.Edits, group.Edits...)
 	}
 	return f
 }

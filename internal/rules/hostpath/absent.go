@@ -158,7 +158,7 @@ func (c nodeCheck) mayDrop() bool {
 
 func (c nodeCheck) fileRepair(allFail bool) *finding.Repair {
 	if shared, ok := cluster.SharedPath(c.nodes, c.known.Purpose); ok && c.ownsVolume() {
-		return &finding.Repair{Summary: "mount " + shared + " with type: File", Safe: allFail, Edits: c.takeFile(shared)}
+		return &finding.Repair{Summary: "mount " + shared + " with type: File", AsksSafe: allFail, Edits: c.takeFile(shared)}
 	}
 	if c.mayDrop() {
 		return c.drop()

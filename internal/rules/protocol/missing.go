@@ -75,7 +75,6 @@ func checkMissing(p *rule.Pass, ports []port.Port, defaultedFrom int) {
 			meant = ""
 		}
 		f.Repair = setProtocol(each, cmp.Or(meant, port.TCP), meant == "")
-		f.Repair.Default = meant == ""
 		p.Report(f)
 	}
 }

@@ -174,7 +174,7 @@ func portFinding(p port.Port, severity finding.Severity) finding.Finding {
 
 func setProtocol(p port.Port, protocol string, safe bool) *finding.Repair {
 	return &finding.Repair{
-		Summary: "set protocol: " + protocol, Safe: safe,
+		Summary: "set protocol: " + protocol, AsksSafe: safe,
 		Edits: []manifest.Edit{manifest.Set(p.Field.Get("protocol"), manifest.String(protocol))},
 	}
 }

@@ -23,7 +23,8 @@ var droppedRule = &rule.Rule{
 		Finds: "A pull secret that an operator accepts and never hands to the pod.",
 		Why: "Some operators never read a field that their CRD has. Others put pull secrets only on a ServiceAccount that they create, " +
 			"and create none unless the resource names one. The manifest looks right, and the pod pulls anonymously.",
-		Repair: "Adds the secret to the field that works, or names a new ServiceAccount for the operator to create. Both are safe.",
+		Repair: "Adds the secret to the field that works, or names a new ServiceAccount for the operator to create. " +
+			"That is safe unless the pod would lose something by it, such as a role of the `default` account.",
 		Limits: "It knows the operators in the table of workloads, as of the commits named there. " +
 			"The `default` ServiceAccount may have the secret in the cluster, so this is an error only when that account is in the input.",
 		Example: `apiVersion: zookeeper.pravega.io/v1beta1
@@ -69,7 +70,7 @@ func checkDropped(p *rule.Pass, workloadPod *workload.Pod) {
 func ignoredField(f *finding.Finding, pod *pullsecret.Pod, lost []string) {
 	f.Problem = fmt.Sprintf("The operator never reads this field, so %s does not reach the pod.", f.Subject)
 	if edits := pod.Give(lost...); len(edits) > 0 {
-		f.Repair = &finding.Repair{Summary: "add it to " + pod.PullSecrets[0].Field.Path(), Safe: true, Edits: edits}
+		f.Repair = &finding.Repair{Summary: "add it to " + pod.PullSecrets[0].Field.Path(), AsksSafe: true, Edits: edits}
 	}
 }
 
@@ -81,7 +82,7 @@ func defaultAccount(p *rule.Pass, f *finding.Finding, pod *pullsecret.Pod) {
 	}
 	if pod.ServiceAccount.Valid() {
 		// The new account must also have what the pod got from the default one.
-		f.Repair = &finding.Repair{Safe: true, Edits: pod.Give()}
+		f.Repair = &finding.Repair{AsksSafe: true, Edits: pod.Give()}
 		nameAccount(p, pod, f.Repair)
 	}
 }
@@ -97,7 +98,7 @@ func nameAccount(p *rule.Pass, pod *pullsecret.Pod, repair *finding.Repair) {
 	if workload.IsName(p.Resource.Name) {
 		base = p.Resource.Name + "-" + base
 	} else {
-		repair.Safe = false // Another resource without a fixed name would share the account.
+		repair.AsksSafe = false // Another resource without a fixed name would share the account.
 	}
 	name := base
 	for n := 2; p.Inventory.Find("ServiceAccount", p.Inventory.Namespace(p.Resource), name) != nil; n++ {

@@ -74,7 +74,7 @@ func checkHidden(p *rule.Pass, workloadPod *workload.Pod) {
 			f.Severity = finding.Error
 		}
 		if edits := pod.Give(hidden...); len(edits) > 0 {
-			f.Repair = &finding.Repair{Summary: "add " + secrets + " to the pod's list", Safe: true, Edits: edits}
+			f.Repair = &finding.Repair{Summary: "add " + secrets + " to the pod's list", AsksSafe: true, Edits: edits}
 		}
 		p.Report(f)
 	}

@@ -24,7 +24,7 @@ var invalidRule = &rule.Rule{
 		Why: "`imagePullSecrets` is a list of `{name}` on a pod spec or ServiceAccount. Another shape is refused, and elsewhere the field is refused or dropped. " +
 			"The kubelet looks for the Secret only beside the pod, skips it silently unless its type is `kubernetes.io/dockerconfigjson` " +
 			"or the legacy `kubernetes.io/dockercfg`, and uses a login only if its host, port and path match the image.",
-		Repair: "Reshapes or moves the list, which is safe. Proposes the Secret's type, which is immutable: a deployed Secret must be deleted first. " +
+		Repair: "Reshapes or moves the list, which is safe unless a new list would hide secrets of an unknown ServiceAccount. Proposes the Secret's type, which is immutable: a deployed Secret must be deleted first. " +
 			"A wrong host, key or namespace is only explained, since podmend never copies, redirects or prints a credential.",
 		Limits: "It cannot tell whether a password is right. A Secret that the kubelet skips is an error only beside an image from a private registry. " +
 			"Of a SealedSecret or ExternalSecret it knows only the type. " +
@@ -86,7 +86,7 @@ func reportStrays(p *rule.Pass, strays []manifest.Value, proper workload.PullSec
 	}
 	// A list of the wrong shape is reshaped first.
 	if !proper.Field.Exists() || proper.Field.IsList() {
-		f.Repair = &finding.Repair{Summary: "move " + rule.AndList(pullsecret.NamesIn(strays...)) + " there", Safe: true, Edits: add}
+		f.Repair = &finding.Repair{Summary: "move " + rule.AndList(pullsecret.NamesIn(strays...)) + " there", AsksSafe: true, Edits: add}
 		for _, stray := range strays {
 			f.Repair.Edits = append(f.Repair.Edits, manifest.Delete(stray))
 		}
@@ -119,9 +119,13 @@ func checkField(p *rule.Pass, field workload.PullSecretField) {
 		Problem:   fmt.Sprintf("%s must be %s.", v.Path(), shapeWords[field.Shape]),
 		Symptom:   "The object is refused, or the entry is lost and the pod stays in ImagePullBackOff.",
 		Otherwise: "Keep only the names of Secrets in it.",
+		// A lenient client drops an entry's unknown key, but no client gets past a wrong type.
+		NeverReady: slices.ContainsFunc(wrong, func(item manifest.Value) bool {
+			return item == v || !item.IsMap() || field.Shape != workload.References
+		}),
 	}
 	if edits := reshape(field, wrong); len(edits) > 0 {
-		f.Repair = &finding.Repair{Summary: "write it as " + shapeWords[field.Shape], Safe: true, Edits: edits}
+		f.Repair = &finding.Repair{Summary: "write it as " + shapeWords[field.Shape], AsksSafe: true, Edits: edits}
 	}
 	p.Report(f)
 }

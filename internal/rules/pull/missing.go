@@ -21,13 +21,15 @@ var missingRule = &rule.Rule{
 		Finds: "A pod that lacks the pull secret which the config, or another pod in its namespace, uses for the same private registry, or any secret for an image that needs a login.",
 		Why: "The kubelet pulls with only the secrets of the pod, or else of its ServiceAccount. " +
 			"Hook Jobs and sidecars are often forgotten, and work until they land on a node that has not cached the image. " +
-			"On a shared host such as Docker Hub or ghcr.io the owner must match too. " +
+			"The host and the first element of the path must match, which is the owner on Docker Hub or ghcr.io and the project on Harbor. " +
 			"A Secret for a private registry that nothing names counts as well: a reference to it is then missing or misspelt. " +
 			"So does an image that `--pull` or `lock` could read only with your login, when the pod's own list or its ServiceAccount is known.",
 		Repair: "Adds the secret to the pod, with those that its ServiceAccount gave it, which a list of its own would hide. " +
-			"That is safe when `registries` in the config asks for it, the pod lists a secret already, or its account is in the input.",
+			"That is safe when the pod lists a secret already, or its account is known, or the new list is known to serve each image " +
+			"that is not public: by the Secret's content, or by `registries` in the config.",
 		Limits: "It is a warning, since the image may be public or the nodes may have a login. Public registries, ECR, GCR, Artifact Registry " +
-			"and ACR need no secret unless the config names one. A secret that is not in the input may be for any of its pod's images.",
+			"and ACR need no secret unless the config names one, and on loopback another pod's secret is no evidence. " +
+			"A secret that is not in the input may be for any of its pod's images.",
 		Example: `apiVersion: v1
 kind: Pod
 metadata:
@@ -57,9 +59,8 @@ const pullFails = "On a node that has not cached the image, the pod stays in Ima
 type want struct {
 	secrets []string
 	// because ends the sentence "its pull secrets lack regcred, which ...".
-	because    string
-	related    []finding.Related
-	configured bool
+	because string
+	related []finding.Related
 	// spare says that only the Secret itself hints at its use.
 	spare bool
 }
@@ -101,11 +102,11 @@ func wantOf(p *rule.Pass, pod *pullsecret.Pod, pull pullsecret.Pull) want {
 	if len(usage.Hidden(pod, pull)) > 0 {
 		return want{}
 	}
-	if secret := configuredSecret(p, pull); secret != "" {
+	if secret := p.ConfiguredSecret(pull.Ref); secret != "" {
 		if secret = pod.Resolve(secret)[0]; slices.Contains(pod.Effective(), secret) {
 			return want{}
 		}
-		return want{secrets: []string{secret}, because: "the config names for it", configured: true}
+		return want{secrets: []string{secret}, because: "the config names for it"}
 	}
 	if secret := pod.Mountable(pull); secret != "" && !usage.MayServe(pod, pull) {
 		return want{secrets: []string{secret}, because: "its ServiceAccount has under secrets, where the kubelet does not look"}
@@ -134,17 +135,6 @@ func usageOf(p *rule.Pass) *pullsecret.Usage {
 	return pullsecret.UsageIn(p.Inventory, p.Inventory.Namespace(p.Resource))
 }
 
-// configuredSecret returns the secret of the longest entry of registries that matches.
-func configuredSecret(p *rule.Pass, pull pullsecret.Pull) string {
-	secret, longest := "", 0
-	for _, registry := range p.Registries {
-		if len(registry.Match) > longest && pullsecret.Matches(registry.Match, pull.Ref) {
-			secret, longest = registry.Secret, len(registry.Match)
-		}
-	}
-	return secret
-}
-
 func missingSecret(p *rule.Pass, pod *pullsecret.Pod, pull pullsecret.Pull, w want) finding.Finding {
 	secrets := rule.AndList(w.secrets)
 	f := finding.Finding{
@@ -157,16 +147,12 @@ func missingSecret(p *rule.Pass, pod *pullsecret.Pod, pull pullsecret.Pull, w wa
 		f.Advice = "Add it to the pod's ServiceAccount."
 		return f
 	}
-	// OpenShift gives every account a secret that no manifest shows.
-	hidesNothing := pod.HasList || pod.Account != nil && !p.Cluster.OpenShift
-	f.Repair = &finding.Repair{Summary: "add " + secrets + " to them", Safe: w.configured || hidesNothing, Edits: edits}
+	f.Repair = &finding.Repair{Summary: "add " + secrets + " to them", AsksSafe: !w.spare, Edits: edits}
 	if pod.DropsOwn() {
 		nameAccount(p, pod, f.Repair)
 	}
 	if w.spare {
-		f.Repair.Safe, f.Advice = false, "Check the names of the pull secrets that it has for a slip."
-	} else if !f.Repair.Safe {
-		f.Advice = "Its ServiceAccount may supply the secret in the cluster; if not, naming it under registries in the config makes the repair safe."
+		f.Advice = "Check the names of the pull secrets that it has for a slip."
 	}
 	return f
 }

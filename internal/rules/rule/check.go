@@ -97,6 +97,6 @@ func samePlace(a, b *finding.Finding) bool {
 func doubt(f *finding.Finding) {
 	f.Severity = min(f.Severity, finding.Warning)
 	if f.Repair != nil {
-		f.Repair.Safe = false
+		f.Repair.AsksSafe = false
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/podmend/podmend/internal/facts/image"
 	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/model/inventory"
+	"github.com/podmend/podmend/internal/model/pullsecret"
 	"github.com/podmend/podmend/internal/model/startup"
 	"github.com/podmend/podmend/internal/model/workload"
 	"github.com/podmend/podmend/internal/rules/finding"
@@ -58,6 +59,17 @@ type World struct {
 	Registries []config.Registry
 }
 
+// ConfiguredSecret returns the pull secret that the config names for an image, by its longest entry that matches, or "".
+func (w *World) ConfiguredSecret(ref image.Ref) string {
+	secret, longest := "", 0
+	for _, registry := range w.Registries {
+		if len(registry.Match) > longest && pullsecret.Matches(registry.Match, ref) {
+			secret, longest = registry.Secret, len(registry.Match)
+		}
+	}
+	return secret
+}
+
 // Pass is one rule's run on one resource.
 type Pass struct {
 	*World
@@ -70,7 +82,22 @@ type Pass struct {
 // Report records a finding, and fills in its rule, owner and step.
 func (p *Pass) Report(f finding.Finding) {
 	f.Rule, f.Owner, f.Step = p.rule.Name, p.Resource, cmp.Or(f.Step, p.rule.Step)
+	if f.Repair != nil {
+		f.Repair = p.fit(*f.Repair)
+	}
 	p.findings = append(p.findings, f)
+}
+
+// fit suits a repair to the kinds of the resources that it edits. It returns nil if one of them refuses it.
+func (p *Pass) fit(repair finding.Repair) *finding.Repair {
+	for _, target := range repair.Targets() {
+		for _, pod := range p.Inventory.Pods(target) {
+			if repair.Edits = pod.Fit(repair.Edits); len(repair.Edits) == 0 {
+				return nil
+			}
+		}
+	}
+	return &repair
 }
 
 // At points a finding at a whole value.

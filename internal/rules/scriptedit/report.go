@@ -11,10 +11,10 @@ import (
 	"github.com/podmend/podmend/internal/rules/rule"
 )
 
-// SafeIf marks a repair, which may be nil.
-func SafeIf(safe bool, r *finding.Repair) *finding.Repair {
+// AskSafeIf asks for a repair, which may be nil, to be applied by default.
+func AskSafeIf(safe bool, r *finding.Repair) *finding.Repair {
 	if r != nil {
-		r.Safe = safe
+		r.AsksSafe = safe
 	}
 	return r
 }
@@ -24,15 +24,10 @@ func SafeIf(safe bool, r *finding.Repair) *finding.Repair {
 func Report(p *rule.Pass, c *startup.Container, f finding.Finding) {
 	if f.Repair != nil && f.Repair.Target().Kind == "ConfigMap" {
 		configMap, steps := f.Repair.Target(), f.Repair.Edits[0].At().Steps()
-		immutable, _ := configMap.Root().Get("immutable").Bool()
-		f.Repair.Safe = f.Repair.Safe && !immutable
 		for _, other := range p.Inventory.Mounters(configMap) {
 			if other.Image == c.Image {
-				// The same image, with another environment, may expand the word to something else.
-				f.Repair.Safe = f.Repair.Safe && (other == c.Container || !strings.Contains(f.Repair.Edits[0].Before(), "$"))
 				continue
 			}
-			f.Repair.Safe = false
 			line := slices.Concat(other.Command.Items(), other.Args.Items())
 			if slices.ContainsFunc(line, func(item manifest.Value) bool { return strings.Contains(item.Text(), steps[len(steps)-1].Key) }) {
 				f.Otherwise = fmt.Sprintf("Container %s runs the same script in another image, so give this one a copy and %s there.", other.Name, f.Repair.Summary)

@@ -9,7 +9,6 @@ import (
 	"github.com/podmend/podmend/internal/model/shell"
 	"github.com/podmend/podmend/internal/model/startup"
 	"github.com/podmend/podmend/internal/model/vfs"
-	"github.com/podmend/podmend/internal/model/workload"
 	"github.com/podmend/podmend/internal/rules/diagnosis"
 	"github.com/podmend/podmend/internal/rules/finding"
 	"github.com/podmend/podmend/internal/rules/mountedit"
@@ -27,7 +26,8 @@ var copySource = &rule.Rule{
 		Why: "Images move files between tags, a relative path depends on the working directory, and an unset variable expands to nothing. " +
 			"Without `set -e` the init container still exits 0. The kubelet then makes a directory of the missing subPath, " +
 			"and the main container fails with `not a directory`.",
-		Repair: "Names the image's one file of that name. That is safe for an executable. " +
+		Repair: "Names the image's one file of that name. That is safe where a program is wanted and the pod never gets ready without it, " +
+			"or the copy lands in an emptyDir and on no container's PATH. " +
 			"A near name, a directory and a copy that follows links are unsafe.",
 		Limits: "The image must be in a lock or the catalog. After a program that podmend does not model, any file may exist.",
 		Example: `apiVersion: v1
@@ -97,7 +97,11 @@ func absentSource(f diagnosis.Failure) finding.Finding {
 	}
 	candidates := f.FilesNamed(path.Base(name))
 	executables := f.ExecutablesNamed(path.Base(name))
-	if rest == "" && len(executables) > 0 && f.Call.Name() != "cd" {
+	switch {
+	case rest != "" || f.Call.Name() == "cd":
+	case !wantsProgram(f):
+		candidates = slices.DeleteFunc(candidates, func(c diagnosis.Candidate) bool { return isInstalledProgram(f.Container, c) })
+	case len(executables) > 0:
 		candidates = executables
 	}
 	switch nearest, download := f.NearestSibling(name), downloadedBeside(f); {
@@ -130,6 +134,34 @@ func suitsStep(f diagnosis.Failure, name string) bool {
 	return takesDirectory || f.Resolve(diagnosis.Absolute(f.Dir, name)).Is(vfs.File) == vfs.Yes
 }
 
+// wantsProgram reports whether the missing source was a program: it lay where
+// programs do, or its copy is run, or is mounted over a program or on PATH.
+func wantsProgram(f diagnosis.Failure) bool {
+	if diagnosis.HoldsPrograms(f.Container, path.Dir(diagnosis.Absolute(f.Dir, f.Word.Text))) {
+		return true
+	}
+	copies := slices.Concat(f.Targets, f.Redirections())
+	return slices.ContainsFunc(f.Container.Walk.Containers, func(c *startup.Container) bool {
+		return slices.ContainsFunc(copies, func(target vfs.Location) bool { return takesAsProgram(c, target) })
+	})
+}
+
+func takesAsProgram(c *startup.Container, file vfs.Location) bool {
+	name := diagnosis.PathIn(c, file)
+	if name == "" {
+		return false
+	}
+	runsIt := func(fault *shell.Fault) bool {
+		return (fault.Kind == shell.NotFound || fault.Kind == shell.NotExecutable) && fault.Place.Path == name
+	}
+	return diagnosis.HoldsPrograms(c, path.Dir(name)) || diagnosis.IsExecutable(c, c.ImageFS.Resolve(name, nil)) ||
+		slices.ContainsFunc(c.Runs, func(run *startup.Run) bool { return slices.ContainsFunc(run.Faults, runsIt) })
+}
+
+func isInstalledProgram(c *startup.Container, candidate diagnosis.Candidate) bool {
+	return diagnosis.IsExecutable(c, candidate.Place) && diagnosis.HoldsPrograms(c, path.Dir(candidate.Name))
+}
+
 // downloadedBeside returns the word for the one download in the directory where the step looked, or "".
 func downloadedBeside(f diagnosis.Failure) string {
 	dir, _ := path.Split(f.Word.Text)
@@ -157,9 +189,7 @@ func takeFrom(f diagnosis.Failure, source diagnosis.Candidate) *finding.Repair {
 	readable := f.Container.User.Can(vfs.Read, source.Place.Node) == vfs.Yes && f.FS.Resolve(source.Name, f.Container.User).Exists() == vfs.Yes
 	// A script that downloads may have meant a file of its own, and not the image's.
 	fromImage := len(f.Run.Downloads) == 0 || path.IsAbs(f.Word.Text) && !diagnosis.IsScratch(f.Word.Text) && f.Mount() == nil
-	// A main container that runs without the file would begin to write where it never has.
-	needed := f.Severity == finding.Error || f.Container.Role == workload.Init
-	return scriptedit.SafeIf(exact && needed && copies && readable && fromImage && diagnosis.IsExecutable(f.Container, source.Place) && canDeliver(f), r.Repair(summary, rule.Show(source.Name)))
+	return scriptedit.AskSafeIf(exact && wantsProgram(f) && copies && readable && fromImage && diagnosis.IsExecutable(f.Container, source.Place) && canDeliver(f), r.Repair(summary, rule.Show(source.Name)))
 }
 
 // canDeliver reports whether the step is known to be able to write its targets.

@@ -1,0 +1,45 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/podmend/podmend/internal/engine/gate"
+	"github.com/podmend/podmend/internal/lib/parallel"
+	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/rules/finding"
+)
+
+// grant has the gate say which of an analysis's repairs are safe, whatever their rules made of them.
+func (a *analysis) grant(p policy) {
+	g := &gate.Gate{World: a.world, Inventory: a.inventory, Apply: a.apply}
+	g.NeverReady = func(owner *manifest.Resource, at manifest.Span) bool {
+		i, inInput := a.position[owner.Original()]
+		return inInput && a.provesFailure(p, a.verdicts[i].findings, at)
+	}
+	var repairable []*finding.Finding
+	for _, v := range a.verdicts {
+		for i := range v.findings {
+			if v.findings[i].Repair != nil {
+				repairable = append(repairable, &v.findings[i])
+			}
+		}
+	}
+	judge := func(f *finding.Finding) gate.Verdict {
+		// After a bug of ours the repair is only proposed.
+		defer func() { _ = recover() }()
+		return g.Judge(f)
+	}
+	for i, verdict := range parallel.Map(repairable, judge) {
+		repairable[i].Repair.Safe, repairable[i].Repair.Risk = verdict.Safe, verdict.Risk
+	}
+}
+
+// provesFailure reports whether the error at a place keeps the pod from becoming Ready, or another in the same
+// container does. An error that the user has turned off may be a false one, and proves nothing.
+func (a *analysis) provesFailure(p policy, findings []finding.Finding, at manifest.Span) bool {
+	i := slices.IndexFunc(findings, func(f finding.Finding) bool { return f.Severity == finding.Error && f.At.SameStart(at) })
+	return i >= 0 && slices.ContainsFunc(findings, func(f finding.Finding) bool {
+		isBeside := f.At.SameStart(at) || f.Turn > 0 && f.Turn == findings[i].Turn && f.Container == findings[i].Container
+		return isBeside && f.Severity == finding.Error && f.NeverReady && p.shows(&f, a.inventory)
+	})
+}

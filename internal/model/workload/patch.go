@@ -1,0 +1,87 @@
+package workload
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/podmend/podmend/internal/manifest"
+)
+
+// IsPatch reports whether an object holds a directive of a strategic merge patch.
+func IsPatch(object manifest.Value) bool {
+	for key := range object.Texts() {
+		if strings.HasPrefix(key, "$") {
+			return true
+		}
+	}
+	return false
+}
+
+// MayBePatch reports whether a resource comes from a file that nothing has built, and so
+// need not be a whole object. kpt sends every file of a package, its patches too.
+func (k *Kinds) MayBePatch(r *manifest.Resource) bool {
+	return k.loose || r.HasPath()
+}
+
+// hasPatchDirective looks for the keys of a strategic merge patch, such as $patch.
+func hasPatchDirective(p *Pod) bool {
+	places := []manifest.Value{p.Resource.Root(), p.Spec}
+	for _, c := range p.Containers {
+		places = append(places, c.Field)
+		for _, m := range c.Mounts {
+			places = append(places, m.Field)
+		}
+	}
+	for _, v := range p.Volumes {
+		places = append(places, v.Field)
+	}
+	return slices.ContainsFunc(places, IsPatch)
+}
+
+// looksLikePatch reports that the pod lacks what a whole one needs, and what patches leave out.
+func (l *PodLayout) looksLikePatch(p *Pod, at manifest.Value) bool {
+	hasImage := func(c *Container) bool { return c.Repository.Exists() }
+	if !slices.ContainsFunc(p.Containers, func(c *Container) bool { return c.Role == Main }) {
+		return true
+	}
+	switch selected := l.Selector.Field(at).Exists(); {
+	case l.Selector != "" && !selected && !p.Labels.Exists():
+		return true
+	case selected && p.Labels.Exists():
+		// Patches seldom repeat both, so one container without an image is more likely a slip.
+		return !slices.ContainsFunc(p.Containers, hasImage)
+	default:
+		return slices.ContainsFunc(p.Containers, func(c *Container) bool { return !hasImage(c) })
+	}
+}
+
+// isOverridden reports whether the operator applies a patch that may change how the pod starts.
+func (l *PodLayout) isOverridden(at manifest.Value) bool {
+	return slices.ContainsFunc(l.PodSpecPatches, func(path Path) bool {
+		text := path.Field(at).Text()
+		if text == "" {
+			return false
+		}
+		patch, err := manifest.Parse("", text)
+		return err != nil || len(patch.Resources()) != 1 || !setsOnlySize(patch.Resources()[0].Root())
+	})
+}
+
+// setsOnlySize reports whether a patch of a pod spec sets nothing but its containers' processors and memory, as most do.
+func setsOnlySize(v manifest.Value) bool {
+	if v.IsList() {
+		return !slices.ContainsFunc(v.Items(), func(item manifest.Value) bool { return !setsOnlySize(item) })
+	}
+	for key, value := range v.Entries() {
+		switch key {
+		case "name", "cpu", "memory", "ephemeral-storage":
+		case "initContainers", "containers", "resources", "requests", "limits":
+			if !setsOnlySize(value) {
+				return false
+			}
+		default:
+			return false
+		}
+	}
+	return v.IsMap()
+}
