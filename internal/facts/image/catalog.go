@@ -24,6 +24,10 @@ var builtInCatalog = sync.OnceValues(func() (catalog, error) { return openCatalo
 
 // catalogLookup returns what the built-in catalog knows of ref, or nil.
 func catalogLookup(ref Ref) *Facts {
+	// The newest entry may stand for latest, but not for what it was on the day that someone pinned it.
+	if ref.Tag == latest && ref.Digest != "" {
+		return nil
+	}
 	var facts *Facts
 	c, err := builtInCatalog()
 	if err == nil {

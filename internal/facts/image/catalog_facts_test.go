@@ -215,6 +215,34 @@ func TestCatalogDownloaderVerifiesTLS(t *testing.T) {
 	}
 }
 
+func TestLatestIsTheNewestEntryAndFloats(t *testing.T) {
+	_, specs := catalogSpecs(t)
+	for file, spec := range specs {
+		var newest version
+		var ofNewest, ofLatest *catalogEntry
+		for i := range spec.Entries {
+			entry := &spec.Entries[i]
+			if entry.hasTag(latest) {
+				ofLatest = entry
+			}
+			if len(entry.Tags) == 0 {
+				continue
+			}
+			// Flavours of one version follow each other, with the usual one last.
+			if v, _ := splitTag(slices.Max(entry.Tags[0].corners())); slices.Compare(v, newest) >= 0 {
+				newest, ofNewest = v, entry
+			}
+		}
+		// Its one entry is a smaller flavour than latest.
+		if file == "buildpack-deps" {
+			continue
+		}
+		if found := NewStore(nil, nil, nil).Lookup(spec.Repositories[0]); ofLatest != ofNewest || len(found.Platforms) != 1 || !found.Floating {
+			t.Errorf("%s: latest is %+v, from the entry %+v; the newest is %+v", file, found, ofLatest, ofNewest)
+		}
+	}
+}
+
 func TestCatalogKnowsOnlyItsRanges(t *testing.T) {
 	digest := "@sha256:" + strings.Repeat("0", 64)
 	for _, name := range []string{
@@ -223,13 +251,13 @@ func TestCatalogKnowsOnlyItsRanges(t *testing.T) {
 		catalogued(t, name)
 	}
 	for name := range strings.FieldsSeq(`
-		alpine alpine:latest alpine:edge alpine:3 alpine:3.7 alpine:3.25 alpine` + digest + `
+		alpine:latest` + digest + ` buildpack-deps alpine:edge alpine:3 alpine:3.7 alpine:3.25 alpine` + digest + `
 		busybox:1 busybox:musl busybox:stable busybox:1.27.2 busybox:1.39 busybox:1.36-slim
 		debian:stable debian:9 debian:14 debian:trixie-20240110 debian:bookworm-backports ubuntu:18.04 ubuntu:rolling
 		viaductoss/ksops:v2.1.2 viaductoss/ksops:v4 viaductoss/ksops:v4.5.2 viaductoss/ksops:4.2.0
 		quay.io/argoproj/argocd:v2.1.0 quay.io/argoproj/argocd:v2.13.0-rc1 quay.io/argoproj/argocd:v3.5.2
 		isindir/sops-secrets-operator:0.21.2 ottoyiu/k8s-ec2-srcdst:v0.0.2 curlimages/curl:8.1.2
-		gcr.io/distroless/static-debian12 gcr.io/distroless/static-debian12:debug
+		gcr.io/distroless/static-debian12:debug
 		example.com/library/alpine:3.22 docker.io/library/alp:3.22 someone/busybox:1.36`) {
 		if platforms := NewStore(nil, nil, nil).Lookup(name).Platforms; len(platforms) > 0 {
 			t.Errorf("%s is known", name)

@@ -16,6 +16,9 @@ type Image struct {
 	Stale    bool // a lock knows the repository, but nobody this tag or digest
 }
 
+// Unknown reports whether nothing is known of the image's content, and it may well exist.
+func (i Image) Unknown() bool { return len(i.Platforms) == 0 && i.Absent == "" }
+
 // Store finds the facts of images: the configuration beats locks, which beat
 // what was pulled, which beats the catalog. It is safe for concurrent use.
 type Store struct {
@@ -65,10 +68,11 @@ func (s *Store) lookup(name string) Image {
 		found := joined(entries, ref)
 		fillBusyBox(found.Platforms, spellings)
 		found.Floating = len(found.Platforms) > 0 && ref.floats() && !found.Fresh
+		found.Public = !found.Private && catalogLookup(ref) != nil
 		return found
 	}
 	if facts := inCatalog(spellings); facts != nil {
-		return Image{Platforms: []*Facts{facts}, Public: inCatalog([]Ref{ref}) != nil}
+		return Image{Platforms: []*Facts{facts}, Floating: ref.Tag == latest, Public: catalogLookup(ref) != nil}
 	}
 	return Image{Stale: slices.ContainsFunc(spellings, func(r Ref) bool { return describeContent(s.locked[r.Name()]) })}
 }

@@ -3,7 +3,7 @@ repositories:
   - docker.io/alpine/git
   - mirror.gcr.io/alpine/git
 entries:
-  - tags: ["v{2.24.1..2.49.1}", "{2.24.1..2.49.1}"]
+  - tags: ["v{2.24.1..2.49.1}", "{2.24.1..2.49.1}", latest]
     source: https://github.com/alpine-docker/git/blob/master/Dockerfile
     from: [alpine/base]
     config:

@@ -17,7 +17,7 @@ entries:
       /usr/bin
         elf: helm
         elf loader=/lib/ld-musl-x86_64.so.1: git wget
-  - tags: ["{3.12.2..3.19.2}"]
+  - tags: ["{3.12.2..3.19.2}", latest]
     source: *source
     from: [alpine-helm/3.7]
     files: |

@@ -81,7 +81,7 @@ entries:
 
   # These releases are known by their packages, not by a listing. Their BusyBox may have any of its usual applets.
   - name: "3.21"
-    tags: ["{3.21..3.24}"]
+    tags: ["{3.21..3.24}", latest]
     source: https://github.com/docker-library/repo-info/tree/master/repos/alpine/local
     from: [alpine/3.20]
     tools: {shell: ash, busybox: 1.37.0}

@@ -54,7 +54,7 @@ entries:
     tags: ["v{3.3.1..3.3.14}"]
     source: https://github.com/argoproj/argo-cd/blob/v3.3.14/Dockerfile
     from: [ubuntu/26.04, argocd/since-2.14]
-  - tags: ["v{3.4.0..3.4.7}", "v{3.5.0..3.5.1}"]
+  - tags: ["v{3.4.0..3.4.7}", "v{3.5.0..3.5.1}", latest]
     source: https://github.com/argoproj/argo-cd/blob/v3.5.1/Dockerfile
     from: [argocd/v3.3]
     config:

@@ -22,7 +22,7 @@ entries:
         dir mode=775: bitnami
       /opt/bitnami/kubectl/bin
         elf: kubectl
-  - tags: ["{1.30..1.33}", "{1.30..1.33}-debian-12-r{0..999}"]
+  - tags: ["{1.30..1.33}", "{1.30..1.33}-debian-12-r{0..999}", latest]
     source: https://github.com/bitnami/containers/blob/0a6dd9e077ad1d88e13657c447225f5dc8fe16b1/bitnami/kubectl/1.33/debian-12/Dockerfile
     from: [bitnami-os-shell/minideb, bitnami-kubectl/own]
     files: |

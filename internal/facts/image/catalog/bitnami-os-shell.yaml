@@ -4,7 +4,7 @@ repositories:
   - public.ecr.aws/bitnami/os-shell
   - mirror.gcr.io/bitnami/os-shell
 entries:
-  - tags: ["12-debian-12-r{16..51}"]
+  - tags: ["12-debian-12-r{16..51}", latest]
     source: &source https://github.com/bitnami/containers/blob/ece6867336cf7582de17f93c19f051a9eca65faa/bitnami/os-shell/12/debian-12/Dockerfile
     from: [bitnami-os-shell/minideb]
     config:

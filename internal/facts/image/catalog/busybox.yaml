@@ -99,7 +99,7 @@ entries:
     source: *source
     from: [busybox/static, busybox/env]
     tools: {shell: ash, busybox: 1.38.0}
-  - tags: ["{1.38..1.38}", "{1.38..1.38}-glibc"]
+  - tags: ["{1.38..1.38}", "{1.38..1.38}-glibc", latest]
     source: *source
     from: [busybox/glibc, busybox/env]
     tools: {shell: ash, busybox: 1.38.0}

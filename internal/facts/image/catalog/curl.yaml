@@ -22,7 +22,7 @@ entries:
   - tags: ["{8.9.0..8.11.0}"]
     source: https://github.com/curl/curl-container/blob/8.11.0/create_base_image.sh
     from: [alpine/3.20, curl/at-home]
-  - tags: ["{8.11.1..8.21.0}"]
+  - tags: ["{8.11.1..8.21.0}", latest]
     source: &new https://github.com/curl/curl-container/blob/8.21.0/create_base_image.sh
     from: [alpine/3.21, curl/at-home]
 

@@ -29,7 +29,7 @@ entries:
       complete: true
       users:
         - {name: _apt, uid: 42, gid: 65534, home: /nonexistent}
-  - tags: ["{13..13}", "{13..13}-slim", trixie, trixie-slim, "trixie-{20250811..20991231}", "trixie-{20250811..20991231}-slim"]
+  - tags: ["{13..13}", "{13..13}-slim", trixie, trixie-slim, "trixie-{20250811..20991231}", "trixie-{20250811..20991231}-slim", latest]
     source: *source
     from: [debian/merged, debian/zoneinfo, debian/minimal, debian/libraries]
     tools: {shell: dash, pipefail: true, gnu: true, coreutils: "9.7"}

@@ -7,6 +7,9 @@ entries:
   - tags: [nonroot]
     source: &source https://github.com/GoogleContainerTools/distroless/blob/main/static/static.bzl
     from: [distroless-debian12/base, distroless-debian12/nonroot]
+  - tags: [latest]
+    source: *source
+    from: [distroless-debian12/base, distroless-debian12/root]
 
   - name: base
     source: *source
@@ -23,6 +26,13 @@ entries:
       env: ["PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin", SSL_CERT_FILE=/etc/ssl/certs/ca-certificates.crt]
       user: "65532"
       workingDir: /home/nonroot
+
+  - name: root
+    source: *source
+    config:
+      env: ["PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin", SSL_CERT_FILE=/etc/ssl/certs/ca-certificates.crt]
+      user: "0"
+      workingDir: /
 
   # Debian's base-files with no program at all. Only the static image lacks glibc.
   - name: common

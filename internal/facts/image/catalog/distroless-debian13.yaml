@@ -7,6 +7,9 @@ entries:
   - tags: [nonroot]
     source: &source https://github.com/GoogleContainerTools/distroless/blob/main/static/static.bzl
     from: [distroless-debian13/base, distroless-debian12/nonroot]
+  - tags: [latest]
+    source: *source
+    from: [distroless-debian13/base, distroless-debian12/root]
 
   - name: base
     source: *source

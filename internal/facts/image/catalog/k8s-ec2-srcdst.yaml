@@ -4,7 +4,7 @@ repositories:
   - mirror.gcr.io/ottoyiu/k8s-ec2-srcdst
 entries:
   - name: v0.2
-    tags: ["v{0.2.0..0.3.0}"]
+    tags: ["v{0.2.0..0.3.0}", latest]
     source: https://github.com/ottoyiu/k8s-ec2-srcdst/blob/v0.3.0/Dockerfile
     config:
       cmd: [/k8s-ec2-srcdst]

@@ -66,7 +66,7 @@ entries:
   - tags: [v4.4.0]
     source: https://github.com/viaduct-ai/kustomize-sops/blob/v4.4.0/Dockerfile
     from: [distroless-debian12/base, ksops/distroless]
-  - tags: ["v{4.5.0..4.5.1}"]
+  - tags: ["v{4.5.0..4.5.1}", latest]
     source: https://github.com/viaduct-ai/kustomize-sops/blob/v4.5.1/Dockerfile
     from: [distroless-debian13/base, ksops/distroless]
 

@@ -33,7 +33,7 @@ entries:
     from: [ubuntu/minimal, debian/gnupg, sops-secrets-operator/uid-1001]
     tools: {shell: dash, gnu: true}
   # Ubuntu 24.10 to 26.04.
-  - tags: ["{0.14.0..0.21.1}"]
+  - tags: ["{0.14.0..0.21.1}", latest]
     source: https://github.com/isindir/sops-secrets-operator/blob/0.21.1/Dockerfile
     from: [ubuntu/26.04, debian/gnupg, sops-secrets-operator/uid-1001]
 

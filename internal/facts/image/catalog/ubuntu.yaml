@@ -25,7 +25,7 @@ entries:
     tools: {shell: dash, gnu: true, coreutils: "9.4"}
   # Its utilities are uutils, which no Debian image has, so the program directories stay open.
   - name: "26.04"
-    tags: ["26.04", resolute, "resolute-{20260423..20991231}"]
+    tags: ["26.04", resolute, "resolute-{20260423..20991231}", latest]
     source: *info
     from: [ubuntu/base, ubuntu/user]
     tools: {shell: dash, pipefail: true}
