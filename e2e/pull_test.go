@@ -21,7 +21,7 @@ func TestPullKnowsAnImageWithNoLock(t *testing.T) {
 	p := newProject(t)
 	p.pod("copy", tools, "cp /opt/old/tool /tmp/")
 
-	p.expect(0, "podmend check .", "1 unknown image")
+	p.expect(0, "podmend check . | tail -n 1", "Nothing is known about 1 image", "--pull")
 	p.expect(0, `test ! -e "$PODMEND_CACHE"`)
 	p.expect(0, `for i in 1 2 3 4; do podmend check --pull --format json . >"$HOME/$i" & done; wait; cd; cmp 1 2 && cmp 1 3 && cmp 1 4 && cat 1`, "copy-source")
 	p.expect(1, "podmend check --pull .", "copy-source", "0 unknown images", "podmend fix", " --pull .")
@@ -35,6 +35,7 @@ func TestPullKnowsAnImageWithNoLock(t *testing.T) {
 	p.pod("other", host+"/tools:2.0", "true")
 	p.expect(1, "podmend check --pull .", "using what is cached of "+tools+": unreachable", "cannot read "+host+"/tools:2.0", "copy-source", "1 unknown image")
 	p.expect(0, "podmend render --pull", "kind: Pod")
+	p.expect(1, "podmend render --pull 2>&1 | grep -e --pull")
 }
 
 func TestPullLeavesAloneWhatALockDescribes(t *testing.T) {
@@ -64,7 +65,7 @@ func TestAnAbsentTagIsAnErrorWhenPulledAndAWarningWhenLocked(t *testing.T) {
 	p := newProject(t)
 	p.pod("web", host+"/web:v2.6.0", "true")
 	p.pod("typo", host+"/wbe:2.6.0", "true")
-	p.expect(1, "podmend check --pull .", "error[image-absent]", "2 errors", "2.6.0.", "repository wbe")
+	p.expect(1, "podmend check --pull .", "error[image-absent]", "2 errors, 0 warnings, 0 unknown images", "2.6.0.", "repository wbe")
 
 	p.expect(1, updateLock, "no such tag; the nearest is 2.6.0", "no such repository")
 	p.expect(0, "podmend check . && podmend lock . --check", "warning[image-absent]", "2 warnings")

@@ -62,6 +62,7 @@ func (in *Input) newResult() Result {
 
 // add enters an app's outcome.
 func (r *Result) add(a App, outcome *engine.Outcome) {
+	r.Report.Pulled = a.hasPulled()
 	r.Report.Add(outcome, a.origin())
 	r.Failed = r.Failed || report.Fails(outcome.Findings, a.config.FailOn)
 }

@@ -32,3 +32,7 @@ func (in *Input) Pull(ctx context.Context, from *registry.Source) ([]*registry.P
 	}
 	return pulled, nil
 }
+
+func (s settings) hasPulled() bool {
+	return slices.ContainsFunc(s.locks, func(lock image.Lock) bool { return lock.Pulled })
+}

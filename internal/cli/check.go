@@ -17,6 +17,7 @@ func newCheckCommand(o *options) *cobra.Command {
 A kustomization or a chart is built first, and its findings point at the files that you edit.
 podmend.yaml and podmend.lock.yaml are looked for in and above each folder.`,
 		Example: `  podmend check .
+  podmend check --pull .
   podmend check --kube-version 1.33 overlays/prod
   helm template . | podmend check
   podmend check --format sarif . > podmend.sarif`,

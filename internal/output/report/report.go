@@ -20,6 +20,9 @@ import (
 
 // Report gathers the outcomes of one command. The zero value is empty and ready.
 type Report struct {
+	// Pulled says that the registries were asked already for the images that are unknown.
+	Pulled bool
+
 	entries       []entry
 	resources     int
 	unknownImages []string
@@ -118,8 +121,12 @@ func (r *Report) tally() tally {
 
 // unknownImagesNote keeps silence from being taken for health.
 func (r *Report) unknownImagesNote() string {
-	return fmt.Sprintf("Nothing is known about %s (%s), so faults that depend on an image's contents may be missed. "+
-		"`podmend lock` reads images from their registries.", Count(len(r.unknownImages), "image"), FirstFew(r.unknownImages))
+	note := fmt.Sprintf("Nothing is known about %s (%s), so faults that depend on an image's contents may be missed.",
+		Count(len(r.unknownImages), "image"), FirstFew(r.unknownImages))
+	if r.Pulled {
+		return note
+	}
+	return note + " To read images from their registries, run `podmend lock`, or add `--pull`."
 }
 
 // FirstFew names the first items of a list, and counts the rest.
