@@ -67,7 +67,7 @@ func runScripts(t *testing.T, dir string, programs ...string) {
 			env.Setenv("HOME", filepath.Join(env.WorkDir, ".home"))
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "copytree": copytree},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "copytree": copytree, "serve": serve},
 	})
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/podmend/podmend/internal/config"
 	"github.com/podmend/podmend/internal/engine"
 	"github.com/podmend/podmend/internal/input/build"
+	"github.com/podmend/podmend/internal/input/deployed"
 	"github.com/podmend/podmend/internal/input/source"
 	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/output/report"
@@ -23,12 +24,16 @@ type Input struct {
 	Skipped []source.Skipped
 	// Failures tells why the other apps could not be loaded, each cause once.
 	Failures []error
+	// deployedFiles are the folders that are judged only as something deploys them. fix repairs their files.
+	deployedFiles []App
 }
 
 // App is a set of resources that are judged together, with the settings that hold for them.
 type App struct {
 	*source.App
 	settings
+	// deployed is set for what a Flux or Argo CD object deploys.
+	deployed *deployed.App
 	// dropsLocalConfig leaves what is marked as local config out of the output, as kustomize does. Argo CD would apply it.
 	dropsLocalConfig bool
 }
@@ -69,8 +74,12 @@ func (r *Result) add(a App, outcome *engine.Outcome) {
 
 // origin leads back to the app's files.
 func (a App) origin() report.Origin {
-	origin := report.Origin{Secrets: a.Secrets}
-	if a.Kind != build.KindPlain {
+	origin := report.Origin{Secrets: a.Secrets, By: a.Deployer()}
+	switch {
+	case a.Kind == build.KindPlain:
+	case a.deployed != nil:
+		origin.Build = a.deployed
+	default:
 		origin.Build = a.Map()
 	}
 	return origin

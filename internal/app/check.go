@@ -38,6 +38,8 @@ func (a App) judge() (*engine.Outcome, error) {
 
 func (c *Checked) proposalsOf(a App) *Proposals {
 	switch {
+	case a.Kind == build.KindChart && a.deployed != nil:
+		return new(Proposals) // No command makes these.
 	case a.Kind == build.KindChart:
 		return &c.InCharts
 	case a.Dir == "":

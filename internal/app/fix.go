@@ -30,21 +30,31 @@ type Fixed struct {
 func (in *Input) Fix(ctx context.Context, preview bool) (*Fixed, error) {
 	fixed := &Fixed{Result: in.newResult()}
 	for _, a := range in.Apps {
+		if a.deployed != nil {
+			continue
+		}
 		m, err := a.mend(ctx)
 		if err != nil {
 			return nil, err
 		}
-		for i := range m.made.Findings {
-			m.made.Findings[i].Applied = !preview
-		}
-		fixed.Changes = append(fixed.Changes, m.changes...)
-		fixed.Report.Add(m.made, a.origin())
+		fixed.addMade(a, m, preview)
 		fixed.add(m.after, m.left)
+	}
+	if err := in.fixDeployed(ctx, fixed, preview); err != nil {
+		return nil, err
 	}
 	stale := patch.FindStale(ctx, fixed.Changes)
 	fixed.Changes, fixed.BrokenPatches = append(fixed.Changes, stale.Removals...), stale.Broken
 	fixed.Failed = fixed.Failed || len(stale.Broken) > 0
 	return fixed, nil
+}
+
+func (f *Fixed) addMade(a App, m *mending, preview bool) {
+	for i := range m.made.Findings {
+		m.made.Findings[i].Applied = !preview
+	}
+	f.Changes = append(f.Changes, m.changes...)
+	f.Report.Add(m.made, a.origin())
 }
 
 // mending is what fix would do to one app.
@@ -79,14 +89,18 @@ func (a App) mend(ctx context.Context) (*mending, error) {
 	m.made = &engine.Outcome{Findings: slices.DeleteFunc(outcome.Findings, func(f finding.Finding) bool {
 		return !f.Applied || m.obstacle(f.Repair) != ""
 	})}
+	return m, m.judgeRest()
+}
+
+func (m *mending) judgeRest() (err error) {
 	if m.left, err = m.after.judge(); err != nil {
-		return nil, err
+		return err
 	}
 	for i := range m.left.Findings {
 		f := &m.left.Findings[i]
 		f.Advice = strings.TrimSpace(f.Advice + " Left as it is: " + m.whyLeft(f) + ".")
 	}
-	return m, nil
+	return nil
 }
 
 func (m *mending) plan(ctx context.Context, outcome *engine.Outcome) (err error) {
@@ -116,6 +130,9 @@ func identityOf(r *manifest.Resource) identity {
 // obstacle tells why a repair, of this build or the next, cannot be made in the sources, or is "".
 func (m *mending) obstacle(repair *finding.Repair) string {
 	if m.after.Kind == build.KindChart {
+		if m.after.deployed != nil {
+			return releaseObstacle
+		}
 		return chartObstacle
 	}
 	var reason string
@@ -135,6 +152,8 @@ func (m *mending) whyLeft(f *finding.Finding) string {
 		return "the settings turn this repair off"
 	case f.Severity < settings.FixFrom:
 		return "fix writes no patch for a mere note"
+	case m.after.deployed != nil && (f.Repair.Safe || settings.Fix == config.FixUnsafe):
+		return deploymentObstacle
 	case f.Repair.Safe:
 		return "its repair did not pass the check together with the others"
 	default:

@@ -43,7 +43,7 @@ func (w *wants) add(a App, known func(image.Ref) bool) {
 		}
 		for _, c := range pod.Containers {
 			switch ref, err := image.ParseRef(c.Image); {
-			case c.Image == "":
+			case c.Image == "", a.Secrets.In(c.Image): // A lock or a note would show the name.
 			case err != nil:
 				w.badNames[c.Image] = err
 			case !known(ref):

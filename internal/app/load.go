@@ -11,16 +11,17 @@ import (
 	"github.com/podmend/podmend/internal/output/report"
 )
 
-// Load reads or builds the apps that paths name or hold. If piped is not nil, its text is the first app.
+// Load reads or builds the apps that paths name or hold, and those that these deploy. If piped is not nil, its text is the first app.
 func Load(ctx context.Context, o Options, paths []string, piped io.Reader) (*Input, error) {
-	l := &loader{Options: o}
+	l := &loader{Options: o, paths: paths, charts: o.Charts}
 	in := &Input{}
+	var loads []load
 	if piped != nil {
 		a, err := l.read(piped)
 		if err != nil {
 			return nil, err
 		}
-		in.Apps = append(in.Apps, a)
+		loads = append(loads, load{app: a})
 	}
 	targets, skipped, err := source.Discover(paths)
 	if err != nil {
@@ -29,15 +30,29 @@ func Load(ctx context.Context, o Options, paths []string, piped io.Reader) (*Inp
 	in.Skipped = skipped
 	for _, target := range targets {
 		a, err := l.load(ctx, target)
-		if err == nil {
-			in.Apps, in.Skipped = append(in.Apps, a), append(in.Skipped, a.Skipped...)
-		} else if !slices.ContainsFunc(in.Failures, func(told error) bool { return told.Error() == err.Error() }) {
-			in.Failures = append(in.Failures, err)
-		}
+		loads = append(loads, load{target, a, err})
+	}
+	if err := l.follow(ctx, in, loads); err != nil {
+		return nil, err
 	}
 	in.introduceApps()
 	in.shareVersion()
 	return in, nil
+}
+
+// load is what came of loading one target.
+type load struct {
+	target source.Target
+	app    App
+	err    error
+}
+
+func (in *Input) add(a App, err error) {
+	if err == nil {
+		in.Apps, in.Skipped = append(in.Apps, a), append(in.Skipped, a.Skipped...)
+	} else if !slices.ContainsFunc(in.Failures, func(told error) bool { return told.Error() == err.Error() }) {
+		in.Failures = append(in.Failures, err)
+	}
 }
 
 // shareVersion lets an API version in one app prove of all that their cluster is not old.

@@ -63,7 +63,9 @@ func (l Locking) Update(ctx context.Context, in *Input) (*Locked, error) {
 
 // lacksAnApp reports whether the paths hold an app whose resources are unknown.
 func (in *Input) lacksAnApp() bool {
-	return len(in.Failures) > 0 || slices.ContainsFunc(in.Apps, func(a App) bool { return a.Kind != build.KindPlain && len(a.Files) == 0 })
+	return len(in.Failures) > 0 || slices.ContainsFunc(in.Apps, func(a App) bool {
+		return a.Kind != build.KindPlain && len(a.Files) == 0 && a.deployed == nil || len(a.gaps()) > 0
+	})
 }
 
 func newLockName(apps []App) string {

@@ -83,7 +83,7 @@ func (r Rendering) build(ctx context.Context, o build.Options) (*source.App, err
 	case r.Command != nil:
 		out.Text, err = build.Command(ctx, r.Dir, r.Command, o)
 	case r.builds(build.KindKustomization):
-		out, err = build.Kustomization(r.Dir, o)
+		out, err = build.Kustomization(ctx, r.Dir, o)
 	case r.builds(build.KindChart):
 		out.Text, err = build.Chart(ctx, r.Dir, o)
 	default:

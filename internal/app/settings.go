@@ -10,6 +10,7 @@ import (
 	"github.com/podmend/podmend/internal/engine"
 	"github.com/podmend/podmend/internal/facts/image"
 	"github.com/podmend/podmend/internal/input/build"
+	"github.com/podmend/podmend/internal/input/chart"
 	"github.com/podmend/podmend/internal/input/source"
 	"github.com/podmend/podmend/internal/lib/memo"
 	"github.com/podmend/podmend/internal/manifest"
@@ -26,6 +27,8 @@ type Options struct {
 	ClusterFile string
 	// Defaults lie below every config, and Overrides above.
 	Defaults, Overrides config.Layer
+	// Charts fetches remote charts. Without it they are not analysed.
+	Charts *chart.Store
 }
 
 // loader finds the settings of apps.
@@ -35,6 +38,10 @@ type loader struct {
 	host config.Layer
 	// root, if set, is the repository: the search for a config and a lock neither leaves it nor follows a link out.
 	root build.Root
+	// paths are those that the user named.
+	paths []string
+	// charts is nil for a build on its way to a cluster, which gets no chart that its own tool would not.
+	charts build.Charts
 
 	// The apps of a tree mostly share their files, which are read once.
 	readConfigs map[string][]config.Layer
@@ -66,7 +73,10 @@ func (l *loader) withSettings(dir string, loaded *source.App) (App, error) {
 // It cannot know of a config that only the build will bring.
 func (l *loader) buildOptions(dir string) (build.Options, error) {
 	s, err := l.settings(dir, nil)
-	o := build.Options{Root: l.root, Namespace: s.config.Namespace}
+	o := build.Options{Root: l.root, Namespace: s.config.Namespace, Charts: l.charts}
+	if err == nil && l.charts != nil && dir != "" {
+		o.ChartRoot, err = build.NewRoot(l.repositoryOf(dir))
+	}
 	if version := s.cluster().Version; version.Known() {
 		o.KubeVersion = version.String()
 	}

@@ -27,7 +27,9 @@ func (o *options) open(cmd *cobra.Command, load func(app.Options) (*app.Input, e
 	if err != nil {
 		return nil, err
 	}
-	in, err := load(app.Options{ConfigFile: o.config, LockFiles: o.locks, ClusterFile: o.cluster, Defaults: o.defaults, Overrides: flags})
+	charts, done := o.openCharts(cmd)
+	defer done()
+	in, err := load(app.Options{Charts: charts, ConfigFile: o.config, LockFiles: o.locks, ClusterFile: o.cluster, Defaults: o.defaults, Overrides: flags})
 	if err != nil {
 		return nil, err
 	}

@@ -44,6 +44,7 @@ Exit codes: 0 the lock is current; 1 an image could not be read, or --check foun
 }
 
 func (l *lockOptions) lock(cmd *cobra.Command, paths []string) error {
+	l.pullsCharts = l.pull || l.layout == ""
 	l.pull = false // what is pulled for one run must not pass for an old lock
 	in, err := l.load(cmd, paths)
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/podmend/podmend/internal/app"
 	"github.com/podmend/podmend/internal/input/cache"
+	"github.com/podmend/podmend/internal/input/chart"
 	"github.com/podmend/podmend/internal/input/registry"
 	"github.com/podmend/podmend/internal/output/report"
 )
@@ -25,12 +26,13 @@ const (
 // pullOptions are the flags that let a command read images.
 type pullOptions struct {
 	pull        bool
+	pullsCharts bool          // also without pull
 	pullTimeout time.Duration // zero is the command's default
 }
 
 func (o *pullOptions) addPullFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.BoolVar(&o.pull, "pull", false, "read the images that no config or lock describes from their registries, through a cache")
+	flags.BoolVar(&o.pull, "pull", false, "read the images that no config or lock describes from their registries,\nand fetch remote charts, through a cache")
 	flags.DurationVar(&o.pullTimeout, "pull-timeout", 0,
 		fmt.Sprintf("stop pulling after this `time`, and judge with what was read\n(default %v for the filter and render, else %v)", deployPullTime, checkPullTime))
 	completeWith(cmd, "pull-timeout")
@@ -41,6 +43,15 @@ func (o *pullOptions) timeLimit(cmd *cobra.Command) time.Duration {
 		return cmp.Or(o.pullTimeout, deployPullTime)
 	}
 	return cmp.Or(o.pullTimeout, checkPullTime)
+}
+
+// openCharts serves --pull for charts, which are needed before it is known which images there are.
+func (o *pullOptions) openCharts(cmd *cobra.Command) (charts *chart.Store, done func()) {
+	if !o.pull && !o.pullsCharts {
+		return nil, func() {}
+	}
+	c, _ := cache.Open() // What is wrong with the cache is told when the images are read.
+	return chart.NewStore(registry.Remote(c), o.timeLimit(cmd)), func() { _ = c.Close() }
 }
 
 // pullImages serves --pull. What goes wrong with a registry is told, and fails nothing.

@@ -22,6 +22,14 @@ type Options struct {
 
 	// Overlay holds files, by absolute path, that a kustomization sees instead of or beside those on disk.
 	Overlay map[string][]byte
+	// AnyFile lets a kustomization name files outside its folder, as Flux does.
+	AnyFile bool
+	// Charts, if set, has a kustomization's helmCharts rendered, and a chart's missing dependencies added in a copy of it.
+	Charts Charts
+	// ChartRoot confines what is read on account of Charts, where Root is zero.
+	ChartRoot Root
+	// OnRead, if set, is told of each chart and values file that is read on account of Charts.
+	OnRead func(realPath string)
 
 	// Release is a chart's release name. The default is Helm's, "release-name".
 	Release string
@@ -30,8 +38,18 @@ type Options struct {
 	APIVersions            []string
 	// Values are values files, the last of which wins. They are the caller's to confine.
 	Values []string
+	// WithoutDefaults leaves the chart's own values out.
+	WithoutDefaults bool
+	// Flags are further flags of `helm template`, each in one word.
+	Flags []string
 	// Dependencies fetches a chart's missing dependencies, which writes into its folder.
 	Dependencies bool
+}
+
+func (o Options) noteRead(path string) {
+	if resolved, err := realPath(path); err == nil && o.OnRead != nil {
+		o.OnRead(resolved)
+	}
 }
 
 // Kind tells how a folder is built.
@@ -44,8 +62,12 @@ const (
 	KindChart
 )
 
-// ChartFile is the file that makes a folder a chart.
-const ChartFile = "Chart.yaml"
+const (
+	// ChartFile is the file that makes a folder a chart.
+	ChartFile = "Chart.yaml"
+	// ValuesFile has a chart's default values.
+	ValuesFile = "values.yaml"
+)
 
 // Detect tells the kind of dir. A kustomization beats a chart, as it does in Argo CD.
 func Detect(dir string) Kind {
@@ -66,6 +88,14 @@ func KustomizationFile(dir string) (string, bool) {
 		}
 	}
 	return "", false
+}
+
+// Entry returns what a build that includes dir has among its reads: the kustomization or, for a chart, the folder.
+func Entry(dir string) string {
+	if path, ok := KustomizationFile(dir); ok {
+		return path
+	}
+	return dir
 }
 
 // Exists reports whether there is a file at path, be it a link that leads nowhere.

@@ -6,11 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"sigs.k8s.io/yaml"
 )
 
 // ErrNeedsDependencies marks a chart whose charts folder is not filled.
@@ -21,22 +20,48 @@ func Chart(ctx context.Context, dir string, o Options) ([]byte, error) {
 	if err := o.Root.checkTree(dir, map[string]bool{}); err != nil {
 		return nil, err
 	}
-	argv, err := templateCommand(o)
-	if err != nil {
-		return nil, err
+	if o.WithoutDefaults {
+		return completeChart(ctx, dir, o)
 	}
-	out, err := Command(ctx, dir, argv, o)
+	out, err := template(ctx, dir, o)
+	switch {
 	// Only Helm can tell which dependencies are missing, and this is how it says so.
-	if err == nil || !strings.Contains(err.Error(), "missing in charts/ directory") {
+	case err == nil || !strings.Contains(err.Error(), "missing in charts/ directory"):
 		return out, err
-	}
-	if !o.Dependencies {
+	case o.Charts != nil:
+		if out, err = completeChart(ctx, dir, o); err != nil {
+			return nil, Unavailable(HelmFailure(err), "Make `helm dependency build` and `helm template` succeed there.")
+		}
+		return out, nil
+	case !o.Dependencies:
 		return nil, fmt.Errorf("%w\n%w", err, ErrNeedsDependencies)
 	}
 	if err := fetchDependencies(ctx, dir, o); err != nil {
 		return nil, err
 	}
+	return template(ctx, dir, o)
+}
+
+func template(ctx context.Context, dir string, o Options) ([]byte, error) {
+	argv, err := templateCommand(o)
+	if err != nil {
+		return nil, err
+	}
 	return Command(ctx, dir, argv, o)
+}
+
+// HelmFailure returns an error of Chart in one line, and without the folder, which may be a temporary one.
+func HelmFailure(err error) error {
+	failure, ok := errors.AsType[*commandError](err)
+	switch {
+	case !ok:
+		return err
+	case errors.Is(err, exec.ErrNotFound):
+		return &UnavailableError{Reason: "it needs helm, which is not on PATH", Cure: "Install Helm."}
+	}
+	_, cause, _ := strings.Cut(failure.stderr, "Error: ")
+	cause, _, _ = strings.Cut(cause, "Use --debug")
+	return fmt.Errorf("helm fails: %s", strings.Join(strings.Fields(cmp.Or(cause, failure.err.Error())), " "))
 }
 
 // templateCommand spells each value so that Helm cannot take it for a flag, a URL or a list.
@@ -59,7 +84,7 @@ func templateCommand(o Options) ([]string, error) {
 		// The flag takes a CSV record, so a comma in a bare name would start another path.
 		argv = append(argv, `--values="`+strings.ReplaceAll(path, `"`, `""`)+`"`)
 	}
-	return append(argv, "--", cmp.Or(o.Release, "release-name"), "."), nil
+	return slices.Concat(argv, o.Flags, []string{"--", cmp.Or(o.Release, "release-name"), "."}), nil
 }
 
 // fetchDependencies fills the chart's charts folder, at the versions in its Chart.lock if it has one.
@@ -84,10 +109,7 @@ func fetchDependencies(ctx context.Context, dir string, o Options) error {
 		scheme, path, _ := strings.Cut(repository, "://")
 		switch scheme {
 		case "file":
-			if !filepath.IsAbs(path) {
-				path = dir + string(filepath.Separator) + path
-			}
-			err = o.Root.checkTree(path, map[string]bool{})
+			err = o.Root.checkTree(pathFrom(dir, path), map[string]bool{})
 		case "http", "https":
 			err = helm("repo", "add", fmt.Sprint("repository", i), repository)
 		}
@@ -100,29 +122,11 @@ func fetchDependencies(ctx context.Context, dir string, o Options) error {
 
 // dependencyRepositories lists the repositories in every file from which Helm reads dependencies.
 func dependencyRepositories(dir string) ([]string, error) {
+	chart, err := readMetadata(dir, slices.Concat(dependencyFiles, lockFiles)...)
 	var repositories []string
-	for _, name := range []string{ChartFile, "Chart.lock", "requirements.yaml", "requirements.lock"} {
-		path := filepath.Join(dir, name)
-		if !Exists(path) {
-			continue
-		}
-		data, err := os.ReadFile(path)
-		if err != nil {
-			return nil, err
-		}
-		var file struct {
-			Dependencies []struct {
-				Repository string `json:"repository"`
-			} `json:"dependencies"`
-		}
-		// Helm's own parser, which ignores the case of keys: no dependency may go unseen.
-		if err := yaml.Unmarshal(data, &file); err != nil {
-			return nil, fmt.Errorf("%s: %w", path, err)
-		}
-		for _, dependency := range file.Dependencies {
-			repositories = append(repositories, dependency.Repository)
-		}
+	for _, dependency := range chart.Dependencies {
+		repositories = append(repositories, dependency.Repository)
 	}
 	slices.Sort(repositories)
-	return slices.Compact(repositories), nil
+	return slices.Compact(repositories), err
 }

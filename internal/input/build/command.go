@@ -18,18 +18,29 @@ func Command(ctx context.Context, dir string, argv []string, o Options) ([]byte,
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	cmd.Dir, cmd.Stderr = dir, &stderr
 	out, err := boundedOutput(cmd)
-	switch {
-	case errors.Is(err, exec.ErrNotFound):
-		return nil, fmt.Errorf("building %s needs %s, which is not on PATH", dir, argv[0])
-	case err != nil:
-		// The arguments stay out of the message: they may hold a credential, and Argo CD shows it to all.
-		return nil, fmt.Errorf("building %s: %s failed: %w%s", dir, argv[0], err, strings.TrimRight("\n"+stderr.String(), "\n"))
+	if err != nil {
+		return nil, &commandError{dir, argv[0], stderr.String(), err}
 	}
 	if o.Stderr != nil {
 		_, _ = stderr.WriteTo(o.Stderr) // A lost warning must not fail a good build.
 	}
 	return out, nil
 }
+
+// commandError leaves out the arguments: they may hold a credential, and Argo CD shows the message to all.
+type commandError struct {
+	dir, program, stderr string
+	err                  error
+}
+
+func (e *commandError) Error() string {
+	if errors.Is(e.err, exec.ErrNotFound) {
+		return fmt.Sprintf("building %s needs %s, which is not on PATH", e.dir, e.program)
+	}
+	return fmt.Sprintf("building %s: %s failed: %v%s", e.dir, e.program, e.err, strings.TrimRight("\n"+e.stderr, "\n"))
+}
+
+func (e *commandError) Unwrap() error { return e.err }
 
 // boundedOutput is cmd.Output for a program that might never stop printing.
 func boundedOutput(cmd *exec.Cmd) ([]byte, error) {

@@ -1,6 +1,8 @@
 package build
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -10,6 +12,9 @@ import (
 	"sync"
 
 	"sigs.k8s.io/kustomize/api/krusty"
+	"sigs.k8s.io/kustomize/api/types"
+	"sigs.k8s.io/kustomize/kyaml/filesys"
+	"sigs.k8s.io/yaml"
 
 	"github.com/podmend/podmend/internal/lib/memo"
 	"github.com/podmend/podmend/internal/lib/redact"
@@ -33,22 +38,26 @@ type Output struct {
 //
 // Where a kustomization runs podmend as a transformer, that step is left out. Its PodMend, the outermost
 // if there are several, ends the output instead, after each ImageLock and ClusterSnapshot that the build read.
-func Kustomization(dir string, o Options) (Output, error) {
+func Kustomization(ctx context.Context, dir string, o Options) (Output, error) {
 	top, err := o.Root.Resolve(dir)
 	if err != nil {
 		return Output{}, err
 	}
-	files, err := newView(o)
+	files, err := newView(ctx, o)
 	if err != nil {
 		return Output{}, err
 	}
-	text, err := kustomize(files, top)
-	out := Output{Reads: slices.Sorted(maps.Keys(files.filesRead))}
+	text, err := kustomize(files, top, o.AnyFile)
+	out := Output{Reads: append(slices.Sorted(maps.Keys(files.filesRead)), files.charts.reads...)}
 	if files.refused != nil {
 		return out, fmt.Errorf("building %s: %w", dir, files.refused)
 	}
 	if err != nil {
-		return out, buildError(dir, files.filesRead.allSecrets().Hide(unknownAnchor().ReplaceAllString(err.Error(), "unknown anchor")))
+		err = buildError(dir, files.filesRead.allSecrets().Hide(unknownAnchor().ReplaceAllString(err.Error(), "unknown anchor")))
+		if files.charts.used && !errors.Is(err, ErrNeedsPlugins) {
+			err = Unavailable(err, inflationCure)
+		}
+		return out, err
 	}
 	out.Secrets = files.filesRead.copiedSecrets()
 	out.Text, err = files.own.appendTo(text)
@@ -58,7 +67,27 @@ func Kustomization(dir string, o Options) (Output, error) {
 // unknownAnchor matches the words with which the YAML library quotes a value that starts with an asterisk, as a password may.
 var unknownAnchor = memo.Regexp(`unknown anchor '.*?'`)
 
-func kustomize(files *view, dir string) (text []byte, err error) {
+// PostRender applies a kustomization's patches and images to what Helm printed. It sees no file.
+func PostRender(text []byte, k types.Kustomization) ([]byte, error) {
+	const name = "/rendered.yaml"
+	k.Resources = []string{name[1:]}
+	kustomization, err := yaml.Marshal(k)
+	for _, inline := range inlineYAML(&k) {
+		err = cmp.Or(err, manifest.CheckAliases("a patch", inline))
+	}
+	files := filesys.MakeFsInMemory()
+	err = cmp.Or(err, manifest.CheckAliases("Helm's output", string(text)), files.WriteFile(name, text), files.WriteFile("/kustomization.yaml", kustomization))
+	if err != nil {
+		return nil, err
+	}
+	out, err := kustomize(files, "/", false)
+	if err != nil {
+		return nil, errors.New(filesRead{name: string(text)}.allSecrets().Hide(err.Error()))
+	}
+	return out, nil
+}
+
+func kustomize(files filesys.FileSystem, dir string, anyFile bool) (text []byte, err error) {
 	krustyMu.Lock()
 	defer krustyMu.Unlock()
 	defer func() {
@@ -69,6 +98,9 @@ func kustomize(files *view, dir string) (text []byte, err error) {
 	}()
 	options := krusty.MakeDefaultOptions()
 	options.Reorder = krusty.ReorderOptionUnspecified // the command's default
+	if anyFile {
+		options.LoadRestrictions = types.LoadRestrictionsNone
+	}
 	resources, err := krusty.MakeKustomizer(options).Run(files, dir)
 	if err != nil {
 		return nil, err

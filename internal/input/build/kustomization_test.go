@@ -2,6 +2,7 @@ package build_test
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -19,7 +20,7 @@ func function(apiVersion, kind, name string) string {
 }
 
 func built(dir string, o build.Options) ([]byte, error) {
-	out, err := build.Kustomization(dir, o)
+	out, err := build.Kustomization(context.Background(), dir, o)
 	return out.Text, err
 }
 
@@ -254,7 +255,7 @@ func TestKustomizationTellsWhatItCopiesOutOfSecrets(t *testing.T) {
 		"replacements: [{source: {name: t, fieldPath: 'stringData.[db.url]', options: {delimiter: '@', index: 0}}" + target: "me:pw",
 		"vars: [{name: V, objref: {apiVersion: v1, kind: Secret, name: s}, fieldref: {fieldpath: data.pass}}]\n":            "aHVudGVyMg==",
 	} {
-		out, err := build.Kustomization(files{
+		out, err := build.Kustomization(t.Context(), files{
 			"kustomization.yaml": "resources: [a.yaml]\nsecretGenerator: [{name: s, envs: [s.env]}]\n" + settings,
 			"s.env":              "pass=hunter2\nuser=postgres\n",
 			"a.yaml":             configMap("a") + "---\n{apiVersion: v1, kind: Secret, metadata: {name: t}, stringData: {db.url: 'me:pw@db'}}\n",

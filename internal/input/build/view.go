@@ -2,6 +2,7 @@ package build
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -24,6 +25,7 @@ type view struct {
 
 	root       Root
 	basesAbove bool
+	charts     *inflater
 	overlay    map[string][]byte // by real path
 
 	refused        error             // about the first file that led out of the root or passed a limit
@@ -34,8 +36,9 @@ type view struct {
 	filesRead      filesRead
 }
 
-func newView(o Options) (*view, error) {
+func newView(ctx context.Context, o Options) (*view, error) {
 	v := &view{
+		charts:         newInflater(ctx, o),
 		FileSystem:     filesys.MakeFsOnDisk(),
 		root:           o.Root,
 		basesAbove:     o.BasesAbove,
@@ -127,7 +130,7 @@ func inClone(path string) bool {
 	return tempErr == nil && err == nil && strings.HasPrefix(resolved, filepath.Join(temp, "kustomize-"))
 }
 
-// rewrite takes podmend out of a kustomization's plugins.
+// rewrite takes podmend out of a kustomization's plugins, and puts what its charts render to in their place.
 func (v *view) rewrite(path, dir string, data []byte) ([]byte, error) {
 	var k types.Kustomization
 	if usable := k.Unmarshal(data) == nil && k.CheckEmpty() == nil; !usable {
@@ -139,7 +142,14 @@ func (v *view) rewrite(path, dir string, data []byte) ([]byte, error) {
 		}
 	}
 	v.noteDataFiles(dir, &k)
-	changed := false
+	charts, err := v.charts.take(dir, &k)
+	if err != nil {
+		return nil, v.refuse(err)
+	}
+	for _, objects := range charts {
+		k.Resources = append(k.Resources, v.addFile(dir, objects))
+	}
+	changed := len(charts) > 0
 	lists := [][]string{k.Transformers, k.Validators}
 	if v.pluginDirs[dir] {
 		lists = append(lists, k.Resources)

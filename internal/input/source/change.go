@@ -40,7 +40,7 @@ func (a *App) Rebuild(ctx context.Context, changes []atomicfile.Change) (*App, e
 	target.named, options.Overlay = true, map[string][]byte{}
 	maps.Copy(options.Overlay, a.Options.Overlay)
 	for _, c := range changes {
-		options.Overlay[realPath(c.Path)] = c.After
+		options.Overlay[RealPath(c.Path)] = c.After
 	}
 	return target.Load(ctx, options)
 }

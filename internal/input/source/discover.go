@@ -117,11 +117,11 @@ func (d *discovery) addFile(path string, named bool) {
 		d.addKustomization(u.by, named)
 		return
 	}
-	if isOwnFile(path) {
+	if IsOwnFile(path) {
 		return
 	}
 	// A file that is reached twice, by a link or by two paths, must be repaired once.
-	if resolved := realPath(path); !d.taken[resolved] {
+	if resolved := RealPath(path); !d.taken[resolved] {
 		d.taken[resolved] = true
 		target := d.target(build.KindPlain, filepath.Dir(path), named)
 		target.files = append(target.files, path)

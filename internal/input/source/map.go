@@ -33,11 +33,17 @@ func (a *App) Map() *Map {
 
 func (a *App) readSources() *sources {
 	top, _ := readKustomization(a.Dir)
-	s := &sources{kustomizations: top.tree(), documents: map[string][]*manifest.Resource{}}
+	return a.sourcesOf(top, top)
+}
+
+// sourcesOf takes what went into the build from one form of the app's kustomization, and the places from the other.
+func (a *App) sourcesOf(built, written kustomization) *sources {
+	s := &sources{kustomizations: built.tree(), documents: map[string][]*manifest.Resource{}}
+	s.findOrigins(a.Resources())
+	s.kustomizations[0] = written
 	for _, k := range s.kustomizations {
 		s.patches = append(s.patches, s.patchesOf(k)...)
 	}
-	s.findOrigins(a.Resources())
 	return s
 }
 

@@ -24,6 +24,9 @@ func (s *sources) locate(at manifest.Span, built manifest.Position) manifest.Pos
 		nearest, _ := follow(from.document.Root(), routeTo(at.Value))
 		return manifest.Span{Value: nearest}.Position()
 	}
+	if position, ok := s.locateInHelmCharts(at); ok && from.file == "" {
+		return position
+	}
 	built.File, built.Line = cmp.Or(from.file, s.kustomizations[0].file), 0
 	return built
 }

@@ -93,6 +93,7 @@ func (s *sources) declaredIn(k kustomization, declared []origin, outer []string)
 		}
 		s.hasRemote = s.hasRemote || !build.Exists(path)
 	}
+	s.hasRemote = s.hasRemote || k.Has("helmCharts")
 	for _, generated := range [][2]string{{"configMapGenerator", "ConfigMap"}, {"secretGenerator", "Secret"}} {
 		for _, generator := range k.Get(generated[0]).Items() {
 			add(k.file, nil, identity{generated[1], generator.TextOf("namespace"), generator.TextOf("name")})

@@ -100,14 +100,8 @@ func below(operation manifest.Value, route []hop) ([]hop, bool) {
 
 // position places a span of the patch in the file that holds its text.
 func (p patch) position(at manifest.Span) manifest.Position {
-	inner := at.Position()
-	if !p.inline.Exists() || inner.Line == 0 {
-		return inner
+	if p.inline.Exists() {
+		at = Inside(p.inline, at)
 	}
-	lines := strings.SplitAfter(p.inline.Text(), "\n")
-	start := len(strings.Join(lines[:inner.Line-1], ""))
-	line := []rune(lines[inner.Line-1])
-	from := min(inner.Column-1, len(line))
-	to := min(from+inner.Width, len(line))
-	return manifest.Span{Value: p.inline, Start: start + len(string(line[:from])), End: start + len(string(line[:to]))}.Position()
+	return at.Position()
 }

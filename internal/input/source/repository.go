@@ -14,7 +14,8 @@ const (
 	ClusterFile = "podmend.cluster.yaml"
 )
 
-func isOwnFile(path string) bool {
+// IsOwnFile reports whether a file is one of podmend's own, by its name.
+func IsOwnFile(path string) bool {
 	name := filepath.Base(path)
 	return name == ConfigFile || name == LockFile || name == ClusterFile
 }
@@ -68,8 +69,8 @@ func absolute(path string) string {
 	return path
 }
 
-// realPath also follows links, if the path is there.
-func realPath(path string) string {
+// RealPath returns a path as an App's Reads have it: absolute and, if it is there, without links.
+func RealPath(path string) string {
 	if resolved, err := filepath.EvalSymlinks(absolute(path)); err == nil {
 		return resolved
 	}
@@ -79,13 +80,13 @@ func realPath(path string) string {
 func realPaths(paths []string) []string {
 	resolved := make([]string, len(paths))
 	for i, path := range paths {
-		resolved[i] = realPath(path)
+		resolved[i] = RealPath(path)
 	}
 	return resolved
 }
 
-// relative spells an absolute path from the working directory, so that messages stay short.
-func relative(path string) string {
+// Relative spells an absolute path from the working directory, so that messages stay short.
+func Relative(path string) string {
 	if rel, err := filepath.Rel(absolute("."), path); err == nil {
 		return rel
 	}

@@ -30,6 +30,11 @@ func Plain(dir string, files []string) Target {
 	return Target{Kind: build.KindPlain, Dir: dir, files: files}
 }
 
+// Named returns the target in dir as one that the user named: whatever keeps it from being built is an error.
+func Named(kind build.Kind, dir string) Target {
+	return Target{Kind: kind, Dir: dir, named: true}
+}
+
 // App is a set of resources that are judged together.
 type App struct {
 	Target
@@ -84,10 +89,12 @@ func (t Target) Load(ctx context.Context, o build.Options) (*App, error) {
 	var err error
 	switch t.Kind {
 	case build.KindKustomization:
-		out, err = build.Kustomization(t.Dir, o)
+		out, err = build.Kustomization(ctx, t.Dir, o)
 	case build.KindChart:
-		out.Text, err = build.Chart(ctx, t.Dir, o)
 		out.Reads = realPaths(append([]string{t.Dir}, o.Values...))
+		noting := o
+		noting.OnRead = func(path string) { out.Reads = append(out.Reads, path) }
+		out.Text, err = build.Chart(ctx, t.Dir, noting)
 	default:
 		return t.read()
 	}
@@ -103,6 +110,9 @@ func (t Target) Load(ctx context.Context, o build.Options) (*App, error) {
 
 // needs tells what a sound app lacks to be built here, or is "". Such an app must not keep a whole tree from being judged.
 func needs(buildError error) string {
+	if unavailable, ok := errors.AsType[*build.UnavailableError](buildError); ok {
+		return unavailable.Reason
+	}
 	switch {
 	case errors.Is(buildError, build.ErrNeedsPlugins):
 		return "it needs kustomize plugins; pipe `kustomize build` into podmend"
@@ -120,7 +130,7 @@ func (t Target) read() (*App, error) {
 		switch {
 		case err == nil && slices.ContainsFunc(file.Resources(), IsObject):
 			app.Files = append(app.Files, file)
-		case err == nil, !t.named && isForeign(file):
+		case err == nil, !t.named && IsForeign(file):
 			app.Skipped = append(app.Skipped, Skipped{path, "it has no apiVersion"})
 		default:
 			return nil, err
@@ -129,8 +139,8 @@ func (t Target) read() (*App, error) {
 	return app, nil
 }
 
-// isForeign reports whether a file that does not parse was never a manifest, like another tool's template.
-func isForeign(file File) bool {
+// IsForeign reports whether a file that does not parse was never a manifest, like another tool's template.
+func IsForeign(file File) bool {
 	return file.Text != "" && !strings.Contains(file.Text, "apiVersion") && !strings.Contains(file.Text, "\x00")
 }
 

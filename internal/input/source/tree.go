@@ -67,7 +67,7 @@ func (d *discovery) addFolder(dir, root string) error {
 	}
 	for _, path := range paths {
 		switch u, used := d.uses[absolute(path)]; {
-		case used && build.Within(absolute(root), absolute(u.by.dir)), isOwnFile(path):
+		case used && build.Within(absolute(root), absolute(u.by.dir)), IsOwnFile(path):
 		case !used && d.usedFolders[absolute(dir)]:
 			// It may well be a patch that is commented out.
 			d.skip(path, "no kustomization lists it")
@@ -107,7 +107,7 @@ func Overlays(files []string, wanted func(dir string) bool) []string {
 	}
 	size := map[string]int{}
 	for root := range roots {
-		dirs, _ := folders(relative(root)) // What cannot be listed cannot be repaired either.
+		dirs, _ := folders(Relative(root)) // What cannot be listed cannot be repaired either.
 		for _, dir := range dirs {
 			if !wanted(dir) {
 				continue

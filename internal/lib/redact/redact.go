@@ -17,8 +17,9 @@ const minInsideWords = 6
 
 // Secrets is a set of texts that must not be shown. The zero value is empty.
 type Secrets struct {
-	long  *strings.Replacer
-	short *regexp.Regexp
+	long   *strings.Replacer
+	short  *regexp.Regexp
+	values []string
 }
 
 // New returns a set of values, in each form in which a message may quote them.
@@ -37,7 +38,7 @@ func New(values ...string) Secrets {
 			short = append(short, regexp.QuoteMeta(strings.ToValidUTF8(form, "?")))
 		}
 	}
-	var s Secrets
+	s := Secrets{values: values}
 	if long != nil {
 		s.long = strings.NewReplacer(long...)
 	}
@@ -45,6 +46,17 @@ func New(values ...string) Secrets {
 		s.short = regexp.MustCompile(`(^|[^\pL\pN])(?:` + strings.Join(short, "|") + `)($|[^\pL\pN])`)
 	}
 	return s
+}
+
+// With returns the union of two sets.
+func (s Secrets) With(other Secrets) Secrets {
+	switch {
+	case len(other.values) == 0:
+		return s
+	case len(s.values) == 0:
+		return other
+	}
+	return New(slices.Concat(s.values, other.values)...)
 }
 
 // forms returns a value as it is, in Go's quotes, cut short as the YAML library does, and word by word.

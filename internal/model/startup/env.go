@@ -85,7 +85,7 @@ func (c *Container) declare() *declared {
 
 // valueOf returns a ConfigMap's value. A Secret's is unknown, so that no message can hold it.
 func valueOf(data *inventory.Data, key string) string {
-	if data == nil || !data.Value(key).Exists() {
+	if data == nil || !data.Value(key).Exists() || workload.HoldsUnknown(data.Value(key).Text()) {
 		return shell.Unknown
 	}
 	return data.Value(key).Text()
@@ -93,7 +93,7 @@ func valueOf(data *inventory.Data, key string) string {
 
 func (d *declared) mayBeSet(name string) bool {
 	byCluster := d.Omits(workload.Additions) || d.Walk.Injection.SetsEnv(name) || serviceVariable().MatchString(name)
-	return byCluster || slices.ContainsFunc(d.openPrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+	return byCluster || strings.HasPrefix(name, workload.UnknownVariable) || slices.ContainsFunc(d.openPrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 }
 
 // Declares reports whether the manifest gives the container a variable, so that $(name) expands.
@@ -103,9 +103,9 @@ func (c *Container) Declares(name string) bool {
 }
 
 var (
-	reference = memo.Regexp(`\$\$|\$\([^)]*\)`)
+	reference = memo.Regexp(`\$\$|\$\([^)]*\)|` + workload.UnknownValuePattern)
 	// operatorVariable also matches what Argo Workflows and Tekton fill in.
-	operatorVariable = memo.Regexp(`\{\{.*?\}\}|\$\$|\$\([^()]*\)`)
+	operatorVariable = memo.Regexp(`\{\{.*?\}\}|\$\$|\$\([^()]*\)|` + workload.UnknownValuePattern)
 	dottedName       = memo.Regexp(`^[\w-]+[.\[][^\s]*$`)
 	upperCaseName    = memo.Regexp(`^[A-Z][A-Z0-9_]*$`)
 )
@@ -150,7 +150,7 @@ func (d *declared) resolve(ref string, references bool) (value string, replaced 
 	name := strings.TrimSuffix(strings.TrimPrefix(ref, "$("), ")")
 	value, isSet := d.vars[name]
 	switch {
-	case d.Pod.Omits(workload.Parameters) && (ref[0] == '{' || dottedName().MatchString(name)):
+	case workload.HoldsUnknown(ref), d.Pod.Omits(workload.Parameters) && (ref[0] == '{' || dottedName().MatchString(name)):
 		return shell.Unknown, true
 	case !references:
 		return "", false

@@ -24,6 +24,7 @@ type jsonFinding struct {
 	Resource         jsonResource `json:"resource"`
 	Container        string       `json:"container,omitempty"`
 	App              string       `json:"app,omitempty"`
+	DeployedBy       string       `json:"deployedBy,omitempty"`
 	jsonPlace
 	Related []jsonRelated `json:"related,omitempty"`
 	Repair  jsonRepair    `json:"repair"`
@@ -83,7 +84,7 @@ func (e *entry) jsonFinding() jsonFinding {
 		jsonPlace:        e.jsonPlace(e.At),
 		Repair:           jsonRepair{Status: e.Status()},
 	}
-	if e.Build != nil {
+	if f.DeployedBy = e.By; e.Build != nil {
 		f.App = e.Build.Name()
 	}
 	for _, related := range e.Related {

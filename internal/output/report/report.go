@@ -42,6 +42,8 @@ type Build interface {
 // Origin tells how the resources of an outcome came about. It is zero for those that were read as they are.
 type Origin struct {
 	Build Build
+	// By names the Flux or Argo CD object that deploys them.
+	By string
 	// Secrets are the values that a build copied out of Secrets.
 	Secrets redact.Secrets
 }

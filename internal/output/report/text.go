@@ -70,6 +70,9 @@ func (p printer) heading(e *entry, color ink) {
 	} else if e.Build != nil {
 		subject += ", built from " + e.Build.Name()
 	}
+	if e.By != "" {
+		subject += ", deployed by " + e.By
+	}
 	place, label := Plain(address(e.position(e.At)))+":", e.label()+"["+e.Rule+"]:"
 	opening := p.paint(bold, place) + " " + p.paint(bold+";"+color, label)
 	if p.fits(place + " " + label + " " + subject) {

@@ -1,0 +1,198 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/podmend/podmend/internal/engine"
+	"github.com/podmend/podmend/internal/input/build"
+	"github.com/podmend/podmend/internal/input/deployed"
+	"github.com/podmend/podmend/internal/input/gitops"
+	"github.com/podmend/podmend/internal/input/source"
+	"github.com/podmend/podmend/internal/manifest"
+)
+
+// follow fills the input with what was loaded and with what that deploys. What is deployed is not judged again alone.
+func (l *loader) follow(ctx context.Context, in *Input, loads []load) error {
+	followed, err := l.deployedBy(ctx, loads)
+	if err != nil {
+		return err
+	}
+	read := readsOf(followed, loads)
+	for _, one := range loads {
+		a := one.app
+		switch {
+		case one.target.Kind != build.KindPlain && read.has(build.Entry(one.target.Dir), one.target.Kind):
+			if one.err == nil && a.Kind == build.KindKustomization && len(a.Files) > 0 {
+				in.deployedFiles = append(in.deployedFiles, a)
+			}
+		case one.target.Kind == build.KindPlain && one.err == nil && slices.ContainsFunc(a.Files, read.hasFile):
+			in.deployedFiles = append(in.deployedFiles, a.only(read.hasFile))
+			in.add(a.only(func(file source.File) bool { return !read.hasFile(file) }), nil)
+		default:
+			in.add(a, one.err)
+		}
+	}
+	settled := map[*deployed.App]settings{}
+	for _, d := range followed {
+		a, err := l.asDeployed(d, settled)
+		in.add(a, err)
+		in.Skipped = append(in.Skipped, gapsOf(a)...)
+	}
+	in.Skipped = slices.DeleteFunc(in.Skipped, func(s source.Skipped) bool { return read.has(build.Entry(s.Path), build.KindPlain) })
+	return nil
+}
+
+// deployedBy follows the objects of each repository.
+func (l *loader) deployedBy(ctx context.Context, loads []load) ([]*deployed.App, error) {
+	var repositories []string
+	apps := map[string][]*source.App{}
+	for _, one := range loads {
+		if one.err != nil || !slices.ContainsFunc(one.app.Resources(), gitops.Deploys) {
+			continue
+		}
+		dir := l.repositoryOf(one.target.Dir)
+		if apps[dir] == nil {
+			repositories = append(repositories, dir)
+		}
+		apps[dir] = append(apps[dir], one.app.App)
+	}
+	var mu sync.Mutex // for the loader's files
+	options := func(dir string) (build.Options, error) {
+		mu.Lock()
+		defer mu.Unlock()
+		return l.buildOptions(dir)
+	}
+	var followed []*deployed.App
+	for _, dir := range repositories {
+		repository, err := deployed.OpenRepository(ctx, dir, dir)
+		if err != nil {
+			return nil, err
+		}
+		followed = append(followed, gitops.Follow(ctx, &deployed.Builder{Repository: repository, Options: options}, apps[dir])...)
+	}
+	return followed, ctx.Err()
+}
+
+// repositoryOf returns the root of the repository around dir, spelt like dir. Outside a git checkout
+// it is the outermost folder that the user is in or has named. It is "" for a stream.
+func (l *loader) repositoryOf(dir string) string {
+	if dir == "" {
+		return ""
+	}
+	root := source.RepositoryRoot(dir)
+	for _, path := range l.paths {
+		if named, err := filepath.Abs(path); err == nil && build.Within(named, root) && !build.Exists(filepath.Join(root, ".git")) {
+			root = named
+		}
+	}
+	if filepath.IsAbs(dir) {
+		return root
+	}
+	return source.Relative(root)
+}
+
+// reads tells, by real path, who has read a file or a chart.
+type reads struct{ deployments, kustomizations map[string]bool }
+
+func readsOf(followed []*deployed.App, loads []load) reads {
+	r := reads{map[string]bool{}, map[string]bool{}}
+	for _, a := range followed {
+		for _, path := range a.Reads {
+			r.deployments[path] = true
+		}
+	}
+	for _, one := range loads {
+		if one.err == nil && one.target.Kind == build.KindKustomization {
+			for _, path := range one.app.Reads {
+				r.kustomizations[path] = true
+			}
+		}
+	}
+	return r
+}
+
+// has reports whether something deploys a path. A kustomization does so with the charts in its helmCharts.
+func (r reads) has(path string, kind build.Kind) bool {
+	if kind == build.KindChart {
+		path = source.RealPath(path)
+		return r.deployments[path] || r.kustomizations[path]
+	}
+	return len(r.deployments) > 0 && r.deployments[source.RealPath(path)]
+}
+
+func (r reads) hasFile(file source.File) bool { return r.has(file.Path, build.KindPlain) }
+
+// only returns a plain folder's app with some of its files.
+func (a App) only(keep func(source.File) bool) App {
+	a.App = new(*a.App)
+	a.Files = slices.DeleteFunc(slices.Clone(a.Files), func(file source.File) bool { return !keep(file) })
+	return a
+}
+
+// asDeployed gives an app the settings in and above its folder. What it finds none of there, it takes from what deploys it.
+func (l *loader) asDeployed(d *deployed.App, settled map[*deployed.App]settings) (App, error) {
+	dir := d.Dir
+	for _, outer := range slices.Backward(d.Lineage()) {
+		if len(l.findAll(source.ConfigFile, outer.Dir)) > 0 {
+			dir = outer.Dir
+			break
+		}
+	}
+	outer, isSettled := settled[d.By.In]
+	var outerErr error
+	if !isSettled {
+		outer, outerErr = l.settings(d.By.In.Dir, nil)
+	}
+	a, err := l.withSettings(dir, d.App)
+	if dir != d.Dir {
+		own, ownErr := l.settings(d.Dir, d.Streams())
+		a.locks, a.outside, err = own.locks, own.outside, cmp.Or(err, ownErr)
+	}
+	if len(a.locks) == 0 {
+		a.locks = outer.locks
+	}
+	a.outside.Snapshot = cmp.Or(a.outside.Snapshot, outer.outside.Snapshot)
+	a.deployed, a.config.Namespace = d, cmp.Or(d.Namespace, a.config.Namespace)
+	settled[d] = a.settings
+	return a, cmp.Or(err, outerErr)
+}
+
+// run judges resources of the app, and leaves out what rests on values that only the cluster has.
+func (a App) run(resources []*manifest.Resource) (*engine.Outcome, error) {
+	outcome, err := a.settings.run(resources)
+	if err == nil && a.deployed != nil {
+		outcome.Findings = a.deployed.Sift(outcome.Findings)
+	}
+	return outcome, err
+}
+
+// Deployer names the object that deploys the app, and the folder where its tree starts, which tells one cluster from another.
+// It is "" for an app that nothing deploys.
+func (a App) Deployer() string {
+	if a.deployed == nil {
+		return ""
+	}
+	name := a.deployed.By.Ref().String()
+	if root := a.deployed.Lineage()[0]; root.Dir != "" {
+		name += " (" + root.Dir + ")"
+	}
+	return a.Secrets.Hide(name)
+}
+
+func (a App) gaps() []*build.UnavailableError {
+	if a.deployed == nil {
+		return nil
+	}
+	return a.deployed.Gaps
+}
+
+func gapsOf(a App) (skipped []source.Skipped) {
+	for _, gap := range a.gaps() {
+		skipped = append(skipped, source.Skipped{Path: a.Deployer(), Reason: a.Secrets.Hide(gap.Reason)})
+	}
+	return skipped
+}
