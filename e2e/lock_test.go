@@ -89,9 +89,9 @@ func busyBoxImage(tb testing.TB, more ...rt.Entry) v1.Image {
 func TestLockFollowsARegistry(t *testing.T) {
 	host, stop := startRegistry(t, false)
 	tools := host + "/tools:1.0"
-	rt.Push(t, tools, busyBoxImage(t, rt.File("opt/old/tool", 0o755, "")))
+	rt.Push(t, tools, busyBoxImage(t, rt.File("opt/old/bin/tool", 0o755, "")))
 	p := newProject(t)
-	p.pod("copy", tools, "cp /opt/old/tool /tmp/")
+	p.pod("copy", tools, "cp /opt/old/bin/tool /tmp/")
 
 	p.expect(1, "podmend lock . --check", tools+" is not in the lock")
 	p.expect(0, updateLock, "added "+tools)

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/podmend/podmend/e2e/kubelet/internal/node"
 )
 
 const namespace = "shop"
@@ -17,6 +19,8 @@ type draft struct {
 	images []image // for init containers
 
 	objects          []*yaml.Node // all but the workload
+	elsewhere        []*yaml.Node // those that podmend is not shown
+	lenientClient    bool         // Helm applies the workload
 	spec             podSpec
 	main             container
 	app              image // main's
@@ -106,6 +110,11 @@ func (p *draft) render() (string, error) {
 		p.spec.RestartPolicy = "OnFailure"
 	case 3, 4:
 		workload = object(pick(p.dice, "StatefulSet", "DaemonSet"), "app", namespace, deployment("app", "{}"))
+	}
+	if p.lenientClient {
+		if err := put(workload, raw("{%s: Helm}", node.ManagedBy), "metadata", "labels"); err != nil {
+			return "", err
+		}
 	}
 	var spec yaml.Node
 	if err := spec.Encode(p.spec); err != nil {

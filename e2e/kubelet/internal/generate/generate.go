@@ -20,6 +20,8 @@ type Case struct {
 	Name string
 	// Manifest is a YAML stream whose last object holds the pod.
 	Manifest string
+	// Elsewhere is a YAML stream of objects that the cluster has, and podmend is not shown.
+	Elsewhere string
 	// PullSecret, if set, is the secret that the team has told podmend to use
 	// for [standin.PrivateRegistry].
 	PullSecret string
@@ -52,6 +54,24 @@ func (g *Generator) Case(number uint64) (Case, error) {
 	d.oddness = pick(d, 2, 5, 12)
 	p := &draft{dice: d, images: g.public, number: number}
 
+	if p.chance(quirkShare) {
+		p.addQuirk()
+	} else {
+		p.compose(g)
+	}
+	manifest, err := p.render()
+	if err != nil {
+		return Case{}, err
+	}
+	elsewhere, err := encode(p.elsewhere)
+	return Case{Name: fmt.Sprintf("seed%d-pod%03d", g.seed, number), Manifest: manifest, Elsewhere: elsewhere, PullSecret: p.configuredSecret}, err
+}
+
+// quirkShare is the percentage of pods that work in an odd way on purpose.
+const quirkShare = 15
+
+// compose makes a pod of one or two features.
+func (p *draft) compose(g *Generator) {
 	features := p.drawFeatures()
 	candidates := g.public
 	if p.chance(12) {
@@ -59,15 +79,13 @@ func (g *Generator) Case(number uint64) (Case, error) {
 	}
 	// A container without a shell can do one thing only.
 	needsShell := len(features) > 1 || features[0].needsShell
-	p.setMain(pickWhere(d, candidates, func(i image) bool { return i.hasShell() || !needsShell }))
+	p.setMain(pickWhere(p.dice, candidates, func(i image) bool { return i.hasShell() || !needsShell }))
 	for _, feature := range features {
 		feature.add(p)
 	}
 	p.addPullSecrets()
 	p.addCommand()
 	p.addSecurity()
-	manifest, err := p.render()
-	return Case{Name: fmt.Sprintf("seed%d-pod%03d", g.seed, number), Manifest: manifest, PullSecret: p.configuredSecret}, err
 }
 
 // feature is something that a pod gives its main container.

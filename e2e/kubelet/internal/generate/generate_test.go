@@ -66,6 +66,7 @@ func TestCasesVaryInStyleAndIngredients(t *testing.T) {
 		"- |\n", "- >\n", "command: [", "run.sh: |", `\r\n`, "defaultMode: 0400", "subPath:", "hostPath:", "secretKeyRef:",
 		"imagePullSecrets:", "persistentVolumeClaim:", "postStart:", "readinessProbe:", "runAsNonRoot: true", "kind: Job",
 		"kind: CronJob", "subPathExpr:", "name: helper", "name: seed-settings", "mountPath: /run/secrets\n", "port: 53",
+		"name: set-up", "managed-by: Helm", "name: sender",
 	} {
 		if !strings.Contains(all.String(), fragment) {
 			t.Errorf("no case has %q", fragment)

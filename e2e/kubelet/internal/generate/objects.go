@@ -113,6 +113,9 @@ func put(node, value *yaml.Node, path ...string) error {
 }
 
 func encode(objects []*yaml.Node) (string, error) {
+	if len(objects) == 0 {
+		return "", nil
+	}
 	var stream bytes.Buffer
 	encoder := yaml.NewEncoder(&stream)
 	for _, object := range objects {

@@ -117,5 +117,5 @@ func podOf(workload *yaml.RNode, node string) (*yaml.RNode, error) {
 		return spec.SetMapField(field.Value, yaml.GetValue(field.Key))
 	})
 	pod := literal("{apiVersion: v1, kind: Pod, metadata: {name: pod, namespace: %s}}", workload.GetNamespace())
-	return pod, errors.Join(err, pod.SetMapField(spec, "spec"))
+	return pod, errors.Join(err, pod.SetLabels(workload.GetLabels()), pod.SetMapField(spec, "spec"))
 }

@@ -54,13 +54,20 @@ func (n *Node) Run(ctx context.Context, manifest string) (Outcome, error) {
 	return outcome, n.api.Send(ctx, http.MethodDelete, collection(r.pod)+"/"+r.pod.GetName(), nil)
 }
 
-// create refuses unknown fields, as kubectl does.
+// ManagedBy is the label by which an object says that Helm applies it.
+const ManagedBy = "app.kubernetes.io/managed-by"
+
+// create refuses unknown fields as kubectl does, or drops them as Helm does.
 func (n *Node) create(ctx context.Context, object *yaml.RNode) error {
 	body, err := object.MarshalJSON()
 	if err != nil {
 		return err
 	}
-	return n.api.Send(ctx, http.MethodPost, collection(object)+"?fieldValidation=Strict", body)
+	validation := "Strict"
+	if object.GetLabels()[ManagedBy] == "Helm" {
+		validation = "Ignore"
+	}
+	return n.api.Send(ctx, http.MethodPost, collection(object)+"?fieldValidation="+validation, body)
 }
 
 // observe follows the namespace's one pod until its fate is plain.

@@ -51,7 +51,7 @@ func Try(ctx context.Context, c generate.Case, run Runner) (Trial, error) {
 			if err != nil {
 				return t, fmt.Errorf("%w in\n%s", err, v.manifest)
 			}
-			if outcomes[v.manifest], err = run(ctx, manifest); err != nil {
+			if outcomes[v.manifest], err = run(ctx, c.Elsewhere+"---\n"+manifest); err != nil {
 				return t, err
 			}
 		}
