@@ -33,10 +33,10 @@ func (a *absence) Error() string {
 }
 
 func (r *registries) absence(ctx context.Context, ref image.Ref, err error) (*absence, bool) {
-	repository, nameErr := repositoryOf(ref)
-	if nameErr != nil || !saysUnknown(err, "/manifests/") {
+	if !saysUnknown(err, "/manifests/") {
 		return nil, false
 	}
+	repository, _ := repositoryOf(ref) // it was asked, so it is a name
 	tags, listErr := download(ctx, r, ref, func(c client, repository name.Repository) ([]string, error) { return c.tags(ctx, repository) })
 	proof := &absence{certain: listErr == nil || r.logins.has(ctx, repository) || !r.anonymous.pings.challenged(repository.RegistryStr())}
 	switch {
