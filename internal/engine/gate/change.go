@@ -25,9 +25,10 @@ var changes = []*change{
 	{isMadeBy: editsPullSecrets, running: hidesNoPullSecret},
 	{isMadeBy: editsAccount, running: losesNothingWithAccount},
 	{isMadeBy: setsGroup, lasting: groupSparesData, running: groupSparesUsers},
+	{isMadeBy: setsGroupPolicy, running: hasNoLastingData},
 	{isMadeBy: setsPodField, lasting: valuesAreValid},
 	{isMadeBy: removesStray},
-	{isMadeBy: editsHostPath, lasting: writesNoHostPath},
+	{isMadeBy: editsHostPath, lasting: writesNoHostPath, running: runsAsBefore},
 }
 
 // effect is one kind of change to one pod.
@@ -68,6 +69,8 @@ func (r *review) effects() (effects []effect, understood bool) {
 				}
 				known = true
 			}
+			// In an unknown kind any field may mean something else, or be refused.
+			understood = understood && (!pod.Omits(workload.Schema) || r.neverReady(pod.Resource))
 		}
 		understood = understood && known
 	}

@@ -1,9 +1,7 @@
 package gate
 
 import (
-	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -12,7 +10,6 @@ import (
 	"github.com/podmend/podmend/internal/model/startup"
 	"github.com/podmend/podmend/internal/model/vfs"
 	"github.com/podmend/podmend/internal/model/workload"
-	"github.com/podmend/podmend/internal/rules/diagnosis"
 )
 
 func editsCommand(e manifest.Edit, pod *workload.Pod) bool {
@@ -56,104 +53,40 @@ func (r *review) ownContainer() *workload.Container {
 	return nil
 }
 
-// onlyDeliversFiles holds if all that the repaired script does anew is to put files
-// into an emptyDir, where they replace nothing and no container looks for programs.
-func onlyDeliversFiles(r *review, pod *workload.Pod) string {
+// runsAsBefore holds if no step of the pod fails anew, and it starts no program that may do anything.
+func runsAsBefore(r *review, pod *workload.Pod) string {
+	return r.compareContainers(pod, func(before, after *startup.Container) string {
+		for i, run := range after.Runs[:min(len(after.Runs), len(before.Runs))] {
+			switch old := before.Runs[i]; {
+			case run.Succeeds == vfs.No && old.Succeeds != vfs.No, hasNewFault(old, run):
+				return "a step of container " + after.Name + " would then fail"
+			case (run.RanUnknown || old.RanUnknown) && !slices.EqualFunc(run.Programs, old.Programs, samePath):
+				return "container " + after.Name + " would then run other programs than it does now"
+			}
+		}
+		return ""
+	})
+}
+
+func samePath(a, b vfs.Place) bool {
+	return a.Path == b.Path
+}
+
+func hasNewFault(before, after *startup.Run) bool {
+	return slices.ContainsFunc(after.Faults, func(f *shell.Fault) bool {
+		return !slices.ContainsFunc(before.Faults, func(old *shell.Fault) bool { return old.Kind == f.Kind && old.Word.Text == f.Word.Text })
+	})
+}
+
+// compareContainers shows a test each container before and after the repair. The test returns a clause that names a risk, or "".
+func (r *review) compareContainers(pod *workload.Pod, test func(before, after *startup.Container) string) string {
 	before, after := r.walksBefore(pod), r.walksAfter(pod)
-	if len(before) == 0 || len(before) != len(after) {
-		return "What the change does to the pod cannot be followed."
-	}
-	for i, w := range after {
+	for i, w := range after[:min(len(before), len(after))] {
 		for n, c := range w.Containers {
-			old := before[i].Containers[n]
-			if risk := cmp.Or(runsAsBefore(old, c), writesOnlyNewFiles(old, c)); risk != "" {
+			if risk := test(before[i].Containers[n], c); risk != "" {
 				return "The pod may be running today, and " + risk + "."
 			}
 		}
 	}
 	return ""
-}
-
-func runsAsBefore(before, after *startup.Container) string {
-	samePath := func(a, b vfs.Place) bool { return a.Path == b.Path }
-	for i, run := range after.Runs[:min(len(after.Runs), len(before.Runs))] {
-		switch old := before.Runs[i]; {
-		case run.Succeeds == vfs.No && old.Succeeds != vfs.No:
-			return "container " + after.Name + " would then fail"
-		case run.RanUnknown && !slices.EqualFunc(run.Programs, old.Programs, samePath):
-			return "container " + after.Name + " would then run a program that it does not run now"
-		}
-	}
-	return ""
-}
-
-func writesOnlyNewFiles(before, after *startup.Container) string {
-	// A file is changed if one run writes it more often than the other.
-	surplus := map[vfs.Location]int{}
-	for _, w := range writesOf(after) {
-		surplus[w.Place.Location()]++
-	}
-	for _, w := range writesOf(before) {
-		surplus[w.Place.Location()]--
-	}
-	for _, w := range slices.Concat(writesOf(after), writesOf(before)) {
-		place := w.Place.Location()
-		// An init container's image is thrown away when it ends.
-		if surplus[place] == 0 || place.InImage() && after.Role == workload.Init {
-			continue
-		}
-		if risk := changesFile(before, after, w, surplus[place] > 0); risk != "" {
-			return risk
-		}
-	}
-	return ""
-}
-
-func writesOf(c *startup.Container) []shell.Write {
-	var writes []shell.Write
-	for _, run := range c.Runs {
-		writes = append(writes, run.Writes...)
-	}
-	return writes
-}
-
-// changesFile judges one write that a container gains, or else loses.
-func changesFile(before, after *startup.Container, w shell.Write, gained bool) string {
-	place := w.Place.Location()
-	volume, old := after.Walk.VolumeAt(place), before.Main().FS.At(place)
-	isNew := gained && (old == nil || old.Kind == vfs.Anything)
-	if !isNew || volume == nil || volume.Kind != workload.EmptyDir {
-		return fmt.Sprintf("container %s would change %s", after.Name, w.Place.Path)
-	}
-	for _, c := range after.Walk.Containers {
-		for _, m := range c.Mounts {
-			if m.Volume != volume || !m.Made.Source.Contains(place) {
-				continue
-			}
-			name := path.Join(m.Path, strings.TrimPrefix(place.Path, m.Made.Source.Path))
-			if searches(c, name) || searches(c, path.Dir(name)) {
-				return fmt.Sprintf("container %s would find %s where it looks for programs", c.Name, name)
-			}
-		}
-	}
-	return ""
-}
-
-// searches reports whether a container looks for programs or libraries in a directory, by its environment or its scripts.
-func searches(c *startup.Container, dir string) bool {
-	for name, value := range c.Variables.Vars {
-		if strings.HasSuffix(name, "PATH") && slices.ContainsFunc(strings.Split(value, ":"), func(entry string) bool { return path.Clean(entry) == dir }) {
-			return true
-		}
-	}
-	for _, run := range c.Runs {
-		for _, script := range run.Scripts {
-			for line := range strings.Lines(script.Text) {
-				if _, value, sets := strings.Cut(line, "PATH="); sets && strings.Contains(value, dir) {
-					return true
-				}
-			}
-		}
-	}
-	return diagnosis.HoldsPrograms(c, dir)
 }

@@ -3,8 +3,11 @@ package gate
 import (
 	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/podmend/podmend/internal/facts/cluster"
 	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/model/shell"
 	"github.com/podmend/podmend/internal/model/startup"
 	"github.com/podmend/podmend/internal/model/workload"
 )
@@ -23,18 +26,26 @@ func redirects(e manifest.Edit, pod *workload.Pod, v *workload.Volume) bool {
 // It asks the repaired pod, since today the write may fail on a directory.
 func writesNoHostPath(r *review, pod *workload.Pod) string {
 	isRedirected := func(m *startup.Mount) bool {
-		return m != nil && m.Volume != nil && slices.ContainsFunc(r.edits, func(e manifest.Edit) bool {
+		return m.Volume != nil && slices.ContainsFunc(r.edits, func(e manifest.Edit) bool {
 			return redirects(e, pod, pod.Volume(m.Name))
 		})
 	}
 	return firstRisk(r.walksAfter(pod), func(c *startup.Container) string {
-		for _, run := range c.Runs {
-			for _, w := range run.Writes {
-				if m := c.MountOf(w.Place); isRedirected(m) {
-					return fmt.Sprintf("Container %s writes to %s, so it would change the node's own file.", c.Name, m.Path)
-				}
+		for _, m := range c.Mounts {
+			if isRedirected(m) && writesTo(c, m, pod.Volume(m.Name)) {
+				return fmt.Sprintf("Container %s may write to %s, and would then change the node's own file.", c.Name, m.Path)
 			}
 		}
 		return ""
 	})
+}
+
+// writesTo reports whether a container is seen to write through a mount. It counts too
+// when it has the kubelet create the file, leaves it writable, and hands its name to an unknown program.
+func writesTo(c *startup.Container, m *startup.Mount, before *workload.Volume) bool {
+	if slices.ContainsFunc(writesOf(c), func(w shell.Write) bool { return c.MountOf(w.Place) == m }) {
+		return true
+	}
+	isOwnFile := before.Source.TextOf("type") == cluster.File+cluster.OrCreate && !m.ReadOnly
+	return isOwnFile && c.Main().RanUnknown && slices.ContainsFunc(textsRunBy(c), func(text string) bool { return strings.Contains(text, m.Path) })
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/model/inventory"
 	"github.com/podmend/podmend/internal/model/pullsecret"
 	"github.com/podmend/podmend/internal/model/workload"
 )
@@ -49,7 +50,8 @@ func hidesNoPullSecret(r *review, pod *workload.Pod) string {
 // knowsAccount reports whether all the account's pull secrets are known. OpenShift adds one that no manifest shows.
 func (r *review) knowsAccount(pod *pullsecret.Pod) bool {
 	fromOpenShift := func(pull pullsecret.Pull) bool { return pull.Origin.ViaAccount }
-	return pod.Account != nil && !r.World.Cluster.OpenShift && !slices.ContainsFunc(pod.Pulls, fromOpenShift)
+	onOpenShift := r.World.Cluster.OpenShift || slices.ContainsFunc(pod.Pulls, fromOpenShift)
+	return pod.Account != nil && !onOpenShift && !slices.ContainsFunc(pod.Inherited, workload.IsPlaceholder)
 }
 
 // imageWithoutLogin names an image that is neither known to be public, nor to be served by one of the pod's secrets.
@@ -61,14 +63,35 @@ func (r *review) imageWithoutLogin(pod *pullsecret.Pod) (name string, found bool
 			return "the image of container " + c.Name, true
 		}
 	}
+	for _, v := range pod.Volumes {
+		if v.Source.Key() == "image" {
+			return "the image of volume " + v.Name, true
+		}
+	}
+	if pod.Omits(workload.Parameters) {
+		return "a step that is defined elsewhere", true
+	}
 	return "an injected container's image", r.before.Injection(pod.Pod, r.World.Cluster).AddsContainers()
 }
 
 func (r *review) canPull(pod *pullsecret.Pod, pull pullsecret.Pull) bool {
-	if configured := r.World.ConfiguredSecret(pull.Ref); configured != "" {
-		return slices.Contains(pod.Effective(), pod.Resolve(configured)[0]) || pod.Served(pull)
+	if configured := r.World.ConfiguredSecret(pull.Ref); configured != "" && !pod.Served(pull) {
+		return slices.Contains(pod.Effective(), pod.Resolve(configured)[0]) && !r.contradictsConfig(pod, configured)
 	}
 	return pull.Origin.Public || r.World.Images.Lookup(pull.Container.Image).Public || pod.Served(pull)
+}
+
+// contradictsConfig reports whether the input casts doubt on a secret that the config names, and that is not
+// seen to serve: its content is known, or the cluster lacks it, or it stands only in other namespaces.
+func (r *review) contradictsConfig(pod *pullsecret.Pod, secret string) bool {
+	switch _, presence := r.before.Lookup("Secret", r.before.Namespace(pod.Resource), secret); presence {
+	case inventory.Present:
+		return pod.Secret(secret).Known()
+	case inventory.Absent:
+		return true
+	default:
+		return len(slices.Collect(r.before.Namesakes("Secret", secret))) > 0
+	}
 }
 
 func editsAccount(e manifest.Edit, pod *workload.Pod) bool {

@@ -1,0 +1,144 @@
+package gate
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/podmend/podmend/internal/lib/linux"
+	"github.com/podmend/podmend/internal/model/shell"
+	"github.com/podmend/podmend/internal/model/startup"
+	"github.com/podmend/podmend/internal/model/vfs"
+	"github.com/podmend/podmend/internal/model/workload"
+	"github.com/podmend/podmend/internal/rules/diagnosis"
+)
+
+// onlyDeliversFiles holds if all that the repaired script does anew is to put files into
+// an emptyDir, where they replace nothing, and where no container picks them up unasked.
+func onlyDeliversFiles(r *review, pod *workload.Pod) string {
+	if len(r.walksBefore(pod)) == 0 {
+		return "What the change does to the pod cannot be followed."
+	}
+	return cmp.Or(r.compareContainers(pod, writesOnlyNewFiles), runsAsBefore(r, pod))
+}
+
+func writesOnlyNewFiles(before, after *startup.Container) string {
+	// A file is changed if one run writes it more often than the other.
+	surplus := map[vfs.Location]int{}
+	for _, w := range writesOf(after) {
+		surplus[w.Place.Location()]++
+	}
+	for _, w := range writesOf(before) {
+		surplus[w.Place.Location()]--
+	}
+	for _, w := range slices.Concat(writesOf(after), writesOf(before)) {
+		file := w.Place.Location()
+		// An init container's image is thrown away when it ends.
+		if surplus[file] == 0 || file.InImage() && after.Role == workload.Init {
+			continue
+		}
+		volume, old := after.Walk.VolumeAt(file), before.Main().FS.At(file)
+		isNew := surplus[file] > 0 && (old == nil || old.Kind == vfs.Anything)
+		if !isNew || volume == nil || volume.Kind != workload.EmptyDir {
+			return fmt.Sprintf("container %s would change %s", after.Name, w.Place.Path)
+		}
+		if risk := cmp.Or(hasRoom(after.Pod, volume), goesUnnoticed(after.Walk, file)); risk != "" {
+			return risk
+		}
+	}
+	return ""
+}
+
+func writesOf(c *startup.Container) []shell.Write {
+	var writes []shell.Write
+	for _, run := range c.Runs {
+		writes = append(writes, run.Writes...)
+	}
+	return writes
+}
+
+// hasRoom holds if nothing limits the size of an emptyDir. The size of the file is not known.
+func hasRoom(pod *workload.Pod, v *startup.Volume) string {
+	limits := func(resource string) bool {
+		return slices.ContainsFunc(pod.Containers, func(c *workload.Container) bool { return c.Field.Has("resources", "limits", resource) })
+	}
+	inMemory := v.Source.TextOf("medium") != ""
+	if v.Source.Has("sizeLimit") || inMemory && limits("memory") || !inMemory && limits("ephemeral-storage") {
+		return "the file may not fit within the limit on volume " + v.Name
+	}
+	return ""
+}
+
+// goesUnnoticed holds if only those who ask for a new file by its name will find it.
+func goesUnnoticed(w *startup.Walk, file vfs.Location) string {
+	if w.Injection.AddsContainers() {
+		return "an injected container may mount the volume"
+	}
+	for _, c := range w.Containers {
+		for _, m := range c.Mounts {
+			if m.Volume == nil || !m.Made.Source.Contains(file) {
+				continue
+			}
+			name := path.Join(m.Made.Path, strings.TrimPrefix(file.Path, m.Made.Source.Path))
+			switch dir := path.Dir(name); {
+			case maySearch(c, dir):
+				return fmt.Sprintf("container %s would find %s where it may look for programs", c.Name, name)
+			case name != m.Made.Path && c.Role != workload.Init && mayReadAll(c, m, dir):
+				return fmt.Sprintf("container %s may read all that is in %s", c.Name, dir)
+			}
+		}
+	}
+	return ""
+}
+
+// maySearch reports whether a container may look for programs or libraries in a directory.
+func maySearch(c *startup.Container, dir string) bool {
+	isDir := func(entry string) bool {
+		return !shell.Known(entry) || c.FS.Resolve(diagnosis.Absolute(c.Main().Process.Dir, entry), nil).Path == dir
+	}
+	for name, value := range c.Variables.Vars {
+		if isSearchPath(c, name) && slices.ContainsFunc(strings.Split(value, ":"), isDir) {
+			return true
+		}
+	}
+	fromUnseenSource := c.EnvFrom.Len() > 0 && !c.Declares("PATH") && c.Variables.MayBeSet("PATH")
+	setsPath := slices.ContainsFunc(textsRunBy(c), func(text string) bool { return strings.Contains(text, "PATH=") })
+	return fromUnseenSource || setsPath || diagnosis.HoldsPrograms(c, dir)
+}
+
+// isSearchPath tells PATH, and such variables as LD_LIBRARY_PATH where their value is known.
+func isSearchPath(c *startup.Container, variable string) bool {
+	return variable == "PATH" || strings.HasSuffix(variable, "PATH") && shell.Known(c.Variables.Vars[variable])
+}
+
+// mayReadAll reports whether a container's program may take whatever it finds in a directory:
+// one that its image has, one for settings or state, or one that its script names as a whole.
+func mayReadAll(c *startup.Container, m *startup.Mount, dir string) bool {
+	if m.Over.Is(vfs.Dir) == vfs.Yes || linux.WithinAny(dir, "/etc", "/var/lib") || path.Ext(dir) == ".d" {
+		return true
+	}
+	isDir := func(word string) bool { return strings.TrimRight(word, "/.*") == dir }
+	return slices.ContainsFunc(c.Main().Scripts, func(script *shell.Script) bool {
+		return slices.ContainsFunc(strings.FieldsFunc(script.Text, endsWord), isDir)
+	})
+}
+
+func endsWord(r rune) bool {
+	return strings.ContainsRune(" \t\n\"'();&|<>", r)
+}
+
+// textsRunBy returns the items of a container's command lines, and its scripts.
+func textsRunBy(c *startup.Container) []string {
+	var texts []string
+	for _, run := range c.Runs {
+		for _, word := range run.Argv {
+			texts = append(texts, word.Text)
+		}
+		for _, script := range run.Scripts {
+			texts = append(texts, script.Text)
+		}
+	}
+	return texts
+}
