@@ -53,7 +53,7 @@ func (p *tagPattern) corners() []string {
 	for _, r := range p.ranges {
 		var longer []string
 		for _, tag := range tags {
-			for _, end := range []version{r.low, r.high} {
+			for _, end := range []Version{r.Low, r.High} {
 				numbers := strings.Trim(fmt.Sprint([]uint64(end)), "[]")
 				longer = append(longer, tag+r.prefix+strings.ReplaceAll(numbers, " ", "."))
 			}

@@ -15,7 +15,7 @@ func NearestTag(absent string, tags []string) string {
 	tags = slices.DeleteFunc(slices.Clone(tags), func(tag string) bool { return tag == absent || !IsTag(tag) })
 	wanted, flavour := splitTag(absent)
 	var best string
-	var bestVersion version
+	var bestVersion Version
 	for _, tag := range slices.Sorted(slices.Values(tags)) {
 		v, f := splitTag(tag)
 		if f == flavour && wanted.shared(v) > 0 && (best == "" || wanted.compareNearness(v, bestVersion) < 0) {
@@ -37,14 +37,14 @@ func Respells(a, b string) bool {
 }
 
 // splitTag parts v1.2-alpine into 1.2 and -alpine.
-func splitTag(tag string) (v version, flavour string) {
+func splitTag(tag string) (v Version, flavour string) {
 	tag = strings.TrimPrefix(strings.ToLower(tag), "v")
 	flavour = strings.TrimLeft(tag, "0123456789.")
-	return parseVersion(strings.TrimSuffix(tag, flavour)), flavour
+	return ParseVersion(strings.TrimSuffix(tag, flavour)), flavour
 }
 
 // shared counts the numbers that two versions start with.
-func (v version) shared(other version) int {
+func (v Version) shared(other Version) int {
 	n := 0
 	for n < min(len(v), len(other)) && v[n] == other[n] {
 		n++
@@ -54,7 +54,7 @@ func (v version) shared(other version) int {
 
 // gap is the difference in the first number that differs. It is zero for the same
 // version, and largest when one version only leaves the other's last numbers out.
-func (v version) gap(other version) uint64 {
+func (v Version) gap(other Version) uint64 {
 	switch n := v.shared(other); {
 	case n < min(len(v), len(other)):
 		return max(v[n], other[n]) - min(v[n], other[n])
@@ -65,6 +65,6 @@ func (v version) gap(other version) uint64 {
 }
 
 // compareNearness orders a before b if it is nearer to v. Of two that are as near, the newer comes first.
-func (v version) compareNearness(a, b version) int {
+func (v Version) compareNearness(a, b Version) int {
 	return cmp.Or(cmp.Compare(v.shared(b), v.shared(a)), cmp.Compare(v.gap(a), v.gap(b)), slices.Compare(b, a))
 }
