@@ -8,6 +8,7 @@ import (
 
 	"github.com/podmend/podmend/internal/facts/cluster"
 	"github.com/podmend/podmend/internal/facts/image"
+	"github.com/podmend/podmend/internal/facts/profile"
 	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/model/workload"
 	"github.com/podmend/podmend/internal/rules/finding"
@@ -27,6 +28,7 @@ type Config struct {
 	Registries []Registry
 	Mirrors    []image.Mirror
 	Images     []image.Entry
+	Profiles   []profile.Profile
 	Workloads  []workload.Kind
 
 	Rules  map[string]RuleSettings

@@ -6,6 +6,7 @@ import (
 
 	"github.com/podmend/podmend/internal/facts/cluster"
 	"github.com/podmend/podmend/internal/facts/image"
+	"github.com/podmend/podmend/internal/facts/profile"
 	"github.com/podmend/podmend/internal/lib/memo"
 	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/rules/finding"
@@ -19,6 +20,7 @@ func (r *reader) spec(spec manifest.Value) {
 	known["rules"] = r.rules
 	known["ignore"] = r.ignore
 	known["images"] = r.images
+	known["profiles"] = r.profiles
 	known["workloads"] = r.workloads
 	for key := range textKeys {
 		if misplaced := spec.Get(key); known[key] == nil && misplaced.Exists() {
@@ -90,6 +92,12 @@ func (r *reader) images(list manifest.Value) {
 	entries, err := image.ReadEntries(list)
 	r.keep(err)
 	r.set(func(c *Config) { c.Images = entries })
+}
+
+func (r *reader) profiles(list manifest.Value) {
+	profiles, err := profile.Read(list)
+	r.keep(err)
+	r.set(func(c *Config) { c.Profiles = profiles })
 }
 
 func (r *reader) rules(v manifest.Value) {

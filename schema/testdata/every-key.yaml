@@ -17,6 +17,45 @@ spec:
   rules: {download-unchecked: {severity: error, fix: unsafe}}
   ignore: [{rule: copy-source, kind: Job, namespace: ci, name: seed-*, container: setup}]
   images: [{name: registry.example.com/tools:1}]
+  profiles:
+    - &image
+      repositories: [registry.example.com/db]
+      tags: ["*"]
+      versions: [1..]
+      user: root
+      account: {name: db, uid: 70, gid: 70, groups: [0]}
+      entrypoint: [/start.sh]
+      cmd: [db]
+      workingDir: /
+      env: {DATA: /data}
+      volumes: [/data]
+      dirs: {/data: root 755}
+      shipped: {/etc/db.conf: port 80}
+    - repositories: [registry.example.com/*]
+      except: ["*/tools"]
+      holds: /start.sh
+      anyImage: false
+      recent: "2"
+      sources: [https://example.com/db]
+      variants: [*image]
+      programs: [db]
+      takes: [-*]
+      unless: {arg: [--help]}
+      config:
+        {syntax: lines, file: /etc/db.conf, dropIns: [/etc/db.d/*], inline: [-c], base: /, includes: [a], mayInclude: [b], opens: [c], sections: [db]}
+      settings: {port: {args: [-p], operand: ["[0-9]*"], env: [PORT], key: port, default: "80", many: true, mainOnly: true}}
+      needs:
+        - {writes: /data, repositories: ["*/db"], tags: ["*"], versions: [2..], entrypoint: true, keeps: true, fills: true}
+        - {writesFile: /run/db.pid, symptom: It hangs., advice: Mount it., repair: {env: A=b, arg: --c, mountPath: /d}}
+        - {makes: /data/a, when: {env: [A], setting: [port=80], program: [db], as: root}}
+        - {owns: /data, unless: {supplied: [/data/b], mountPoint: [/data], inMemory: [/data]}}
+        - {chowns: /data, tolerant: true, also: [FOWNER]}
+        - empty: /data
+        - stepsDown: [SETUID]
+        - fileCapabilities: [NET_RAW]
+        - listens: ${port}
+        - refuses: it is Sunday
+        - misreads: DB_PORT
   workloads:
     - group: example.com
       kinds: [Fleet]
