@@ -9,6 +9,7 @@ import (
 	"github.com/podmend/podmend/internal/config"
 	"github.com/podmend/podmend/internal/facts/cluster"
 	"github.com/podmend/podmend/internal/facts/image"
+	"github.com/podmend/podmend/internal/facts/profile"
 	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/model/inventory"
 	"github.com/podmend/podmend/internal/rules/finding"
@@ -51,6 +52,7 @@ func Run(rules rule.Set, in Input) (*Outcome, error) {
 	world := rule.World{
 		Cluster:    cfg.Cluster.With(in.Snapshot),
 		Images:     image.NewStore(cfg.Images, slices.Concat(in.Locks, inline), cfg.Mirrors),
+		Profiles:   profile.NewSet(cfg.Profiles, cfg.Mirrors),
 		Registries: cfg.Registries,
 	}
 	world.Cluster.OpenShift = world.Cluster.OpenShift || slices.ContainsFunc(in.Resources, onlyOpenShiftHas)

@@ -9,6 +9,7 @@ import (
 	"github.com/podmend/podmend/internal/rules/entrypoint"
 	"github.com/podmend/podmend/internal/rules/fsgroup"
 	"github.com/podmend/podmend/internal/rules/hostpath"
+	"github.com/podmend/podmend/internal/rules/imageneeds"
 	"github.com/podmend/podmend/internal/rules/images"
 	"github.com/podmend/podmend/internal/rules/mount"
 	"github.com/podmend/podmend/internal/rules/protocol"
@@ -17,7 +18,7 @@ import (
 	"github.com/podmend/podmend/internal/rules/toolinstall"
 )
 
-var all = slices.Concat(toolinstall.Rules, entrypoint.Rules, protocol.Rules, fsgroup.Rules, images.Rules, pull.Rules, hostpath.Rules, mount.Rules)
+var all = slices.Concat(toolinstall.Rules, entrypoint.Rules, imageneeds.Rules, protocol.Rules, fsgroup.Rules, images.Rules, pull.Rules, hostpath.Rules, mount.Rules)
 
 // All returns every rule, in the order of the manual.
 func All() rule.Set {

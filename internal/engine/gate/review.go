@@ -64,7 +64,7 @@ func (r *review) repaired(pod *workload.Pod) *workload.Pod {
 func (r *review) walksBefore(pod *workload.Pod) []*startup.Walk {
 	walks, done := r.walks[pod]
 	if !done {
-		walks = startup.Follow(pod, r.before, r.World.Cluster, r.World.Images).Walks
+		walks = startup.Suppose(pod, r.before, r.World.Cluster, r.World.Images, r.World.Profiles).Walks
 		r.walks[pod] = walks
 	}
 	return walks
@@ -72,7 +72,7 @@ func (r *review) walksBefore(pod *workload.Pod) []*startup.Walk {
 
 // walksAfter follows a pod as the repair leaves it.
 func (r *review) walksAfter(pod *workload.Pod) []*startup.Walk {
-	return startup.Follow(r.repaired(pod), r.after().View, r.World.Cluster, r.World.Images).Walks
+	return startup.Suppose(r.repaired(pod), r.after().View, r.World.Cluster, r.World.Images, r.World.Profiles).Walks
 }
 
 // firstRisk returns the first risk that a test sees in any container of the walks.

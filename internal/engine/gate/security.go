@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/model/need"
 	"github.com/podmend/podmend/internal/model/pullsecret"
 	"github.com/podmend/podmend/internal/model/startup"
 	"github.com/podmend/podmend/internal/model/vfs"
@@ -87,7 +88,7 @@ func groupSparesData(r *review, pod *workload.Pod) string {
 // groupSparesUsers holds if every process stays in the new group. One that changes its user leaves it.
 func groupSparesUsers(r *review, pod *workload.Pod) string {
 	return firstRisk(r.walksBefore(pod), func(c *startup.Container) string {
-		if !c.ChangesUser() {
+		if !c.ChangesUser() && !need.Of(c).StepsDown {
 			return ""
 		}
 		return fmt.Sprintf("With fsGroup only that group can read the service account token, and container %s leaves it when it changes its user.", c.Name)

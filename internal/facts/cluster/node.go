@@ -31,6 +31,12 @@ func readNode(r *manifest.Resource) Node {
 	}}
 }
 
+// guardsLowPorts reports whether the node's runtime may keep the ports below 1024 for root. Docker does not, nor containerd from 2.0 on.
+func (n Node) guardsLowPorts() bool {
+	runtime, version, _ := strings.Cut(n.Resource.Root().TextOf("status", "nodeInfo", "containerRuntimeVersion"), "://")
+	return runtime != "docker" && (runtime != "containerd" || strings.HasPrefix(version, "1."))
+}
+
 // systemOf names a node's OS by what its kubelet reports, or else by its labels. It returns "" for an unknown one.
 func systemOf(osImage string, labels manifest.Value) OS {
 	for _, s := range systems() {

@@ -11,6 +11,8 @@ type Nodes struct {
 	// Arch holds GOARCH names.
 	Arch    []string
 	Windows bool
+	// OpensLowPorts says that the runtime of every node is known to let any user open a port below 1024.
+	OpensLowPorts bool
 }
 
 // Requirement is a condition on one node label, as in node affinity.
@@ -38,6 +40,8 @@ func (c Cluster) Nodes(terms []Term) Nodes {
 		OS:      narrow(c.NodeOS, terms, systemsOf),
 		Arch:    narrow(c.NodeArch, terms, wellKnownLabel("arch")),
 		Windows: slices.Contains(narrow(nil, terms, wellKnownLabel("os")), "windows"),
+
+		OpensLowPorts: len(c.nodes) > 0 && !slices.ContainsFunc(c.nodes, Node.guardsLowPorts),
 	}
 }
 

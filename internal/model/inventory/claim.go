@@ -3,6 +3,7 @@ package inventory
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/podmend/podmend/internal/facts/cluster"
 	"github.com/podmend/podmend/internal/manifest"
@@ -19,6 +20,32 @@ type Storage struct {
 	Class, Provisioner string
 	// Sharers are the other pods that use the same claim.
 	Sharers []*workload.Pod
+}
+
+// IsShared reports whether several nodes may use the storage, as they do a file server.
+func (s Storage) IsShared() bool {
+	return slices.ContainsFunc(s.Spec.Get("accessModes").Items(), func(mode manifest.Value) bool { return strings.HasSuffix(mode.Text(), "Many") })
+}
+
+// IsDisk reports whether the storage is likely a file system of its own, whose top belongs to root alone.
+func (s Storage) IsDisk() bool {
+	isFolder := s.Volume.Has("nfs") || s.Volume.Has("hostPath") || cluster.IsOpenStorage(s.Class, cmp.Or(s.Volume.TextOf("csi", "driver"), s.Provisioner))
+	return !isFolder && !s.IsShared()
+}
+
+// IsCloned reports whether the storage starts as a copy of other data.
+func (s Storage) IsCloned() bool {
+	return s.Spec.Has("dataSource") || s.Spec.Has("dataSourceRef")
+}
+
+// IsPrepared reports whether the storage may have been there before the input's claim.
+func (s Storage) IsPrepared() bool {
+	return !s.Spec.Exists() || s.Spec.Has("volumeName") || s.Volume.Exists()
+}
+
+// IsNew reports whether the storage starts empty, and no other pod fills it.
+func (s Storage) IsNew() bool {
+	return !s.IsPrepared() && !s.IsCloned() && len(s.Sharers) == 0
 }
 
 // Storage follows one of a pod's claims as far as it is known.

@@ -17,6 +17,7 @@ func (c *Container) commandLine() []shell.Word {
 	near := cmp.Or(existing(c.ImageField), existing(c.Field), c.Pod.Resource.Root())
 	unknown := []shell.Word{shell.Supplied(shell.Unknown, near)}
 	command, args := c.words(c.Command, true), c.words(c.Args, true)
+	config := c.imageCommand()
 	switch {
 	case isNoList(c.Command) || isNoList(c.Args):
 		return unknown
@@ -29,12 +30,12 @@ func (c *Container) commandLine() []shell.Word {
 		return append(command, unknown...) // The operator's own arguments stay.
 	case len(command) > 0:
 		return append(command, args...)
-	case c.Omits(workload.Defaults) || c.config() == nil:
+	case c.Omits(workload.Defaults) || config == nil:
 		return append(unknown, args...)
-	case c.Pod.Omits(workload.Parameters) && len(c.Facts.Config.Entrypoint) == 0:
+	case c.Pod.Omits(workload.Parameters) && len(config.Entrypoint) == 0:
 		return append(unknown, args...) // Tekton puts the image's CMD before them.
 	}
-	if argv := imageLine(c.Facts.Config, args, near); len(argv) > 0 {
+	if argv := imageLine(config, args, near); len(argv) > 0 {
 		return argv
 	}
 	return unknown

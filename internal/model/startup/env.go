@@ -45,6 +45,10 @@ func (c *Container) environment() shell.Env {
 			}
 		}
 		maps.Copy(vars, d.vars)
+	} else if supposed := c.supposed().Env; len(supposed) > 0 {
+		vars = maps.Clone(supposed)
+		maps.DeleteFunc(vars, func(name, _ string) bool { return d.mayBeSet(name) })
+		maps.Copy(vars, d.vars)
 	}
 	c.declared = d
 	return shell.Env{Vars: vars, MayBeSet: func(name string) bool { return !imageKnown || d.mayBeSet(name) }}
@@ -92,7 +96,12 @@ func valueOf(data *inventory.Data, key string) string {
 }
 
 func (d *declared) mayBeSet(name string) bool {
-	byCluster := d.Omits(workload.Additions) || d.Walk.Injection.SetsEnv(name) || serviceVariable().MatchString(name)
+	return d.mayBeGiven(name) || serviceVariable().MatchString(name)
+}
+
+// mayBeGiven reports whether something other than a Service may set a variable that the manifest does not show.
+func (d *declared) mayBeGiven(name string) bool {
+	byCluster := d.Omits(workload.Additions) || d.Walk.Injection.SetsEnv(name)
 	return byCluster || strings.HasPrefix(name, workload.UnknownVariable) || slices.ContainsFunc(d.openPrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 }
 

@@ -49,11 +49,12 @@ func (s *Start) Version() cluster.Version {
 func (c *Container) identify() Identity {
 	id := Identity{RunAsUser: setting(c.Container, "runAsUser"), RunAsNonRoot: setting(c.Container, "runAsNonRoot")}
 	user := &vfs.User{UID: vfs.Unknown, GID: vfs.Unknown, MoreGroups: true}
+	imageUser, imageKnown := c.ImageUser()
 	switch uid, given := id.RunAsUser.Int(); {
 	case given:
 		user = c.account(strconv.FormatInt(uid, 10))
-	case !id.RunAsUser.Exists() && !c.Walk.AssignsIDs() && c.config() != nil:
-		user = c.account(c.Facts.Config.User)
+	case !id.RunAsUser.Exists() && !c.Walk.AssignsIDs() && imageKnown:
+		user = c.account(imageUser)
 	}
 	if group := setting(c.Container, "runAsGroup"); group.Exists() || c.Walk.AssignsIDs() {
 		user.GID = idOr(group, vfs.Unknown)
@@ -97,10 +98,11 @@ func (c *Container) account(spec string) *vfs.User {
 	if uid, err := strconv.ParseInt(name, 10, 64); err == nil {
 		user.UID = uid
 	}
-	if c.Facts == nil {
+	accounts := c.Accounts()
+	if accounts == nil {
 		return user
 	}
-	switch entry, presence := c.Facts.User(name); presence {
+	switch entry, presence := accounts.User(name); presence {
 	case image.Present:
 		user.UID, user.GID, user.Groups, user.MoreGroups = entry.UID, entry.GID, slices.Clone(entry.Groups), false
 	case image.Absent:
@@ -112,11 +114,16 @@ func (c *Container) account(spec string) *vfs.User {
 		user.GID, user.Groups, user.MoreGroups = vfs.Unknown, nil, user.MoreGroups || len(user.Groups) > 0
 		if gid, err := strconv.ParseInt(group, 10, 64); err == nil {
 			user.GID = gid
-		} else if gid, presence := c.Facts.Group(group); presence == image.Present {
+		} else if gid, presence := accounts.Group(group); presence == image.Present {
 			user.GID = gid
 		}
 	}
 	return user
+}
+
+// IsRefusedAsRoot reports whether the kubelet does not start the container at all, since it asks not to be root and is.
+func (c *Container) IsRefusedAsRoot() bool {
+	return isTrue(c.RunAsNonRoot) && c.User.Root == vfs.Yes
 }
 
 // ChangesUser reports whether the container is seen to run something as another user than the one that it starts as.

@@ -53,8 +53,8 @@ func (c *Container) mount(stores []*vfs.Node) (vfs.FS, []*Mount) {
 	if log := c.Field.TextOf("terminationMessagePath"); path.IsAbs(log) && !strings.HasPrefix(log, "/dev/") {
 		unseen = append(unseen, log)
 	}
-	if c.config() != nil && fs.Mounts()[0].ReadOnly {
-		unseen = append(unseen, c.Facts.Config.Volumes...)
+	if fs.Mounts()[0].ReadOnly {
+		unseen = append(unseen, c.ImageVolumes()...)
 	}
 	for _, dir := range unseen {
 		fs = fs.MountNode(fs.Resolve(dir, nil).Path, something)

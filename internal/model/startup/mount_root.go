@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/podmend/podmend/internal/facts/image"
+	"github.com/podmend/podmend/internal/facts/profile"
 	"github.com/podmend/podmend/internal/lib/linux"
 	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/model/inventory"
@@ -22,14 +23,21 @@ var directories = manifest.Table[struct {
 	Drivers  []string `yaml:"drivers"`
 }](directoryTable)
 
-type imageKey struct{ facts *image.Facts }
+type imageKey struct {
+	facts    *image.Facts
+	supposed *profile.Image
+}
 
 // root returns the container's image, as far as nothing unseen can be mounted over it.
 func (c *Container) root() *vfs.Node {
-	root := inventory.Cached(c.Walk.inventory, imageKey{c.Facts}, func() *vfs.Node { return vfs.FromImage(c.Facts) })
+	root := inventory.Cached(c.Walk.inventory, imageKey{c.Facts, c.supposed()}, func() *vfs.Node {
+		if c.Facts == nil {
+			return unknownRoot(c.supposed())
+		}
+		return vfs.FromImage(c.Facts)
+	})
 	if c.Facts == nil {
-		// Nearly every image has this link, and scripts use both spellings.
-		return root.Put([]string{"var", "run"}, &vfs.Node{Kind: vfs.Link, Mode: 0o777, Target: "/run"})
+		return root
 	}
 	if c.Omits(workload.Additions) {
 		root = c.untouchedByOperator(root)

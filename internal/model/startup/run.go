@@ -185,6 +185,8 @@ func (c *Container) workingDir() string {
 		return path.Join("/", dir)
 	case dir == "" && !c.Omits(workload.Additions) && c.config() != nil:
 		return path.Join("/", c.Facts.Config.WorkingDir)
+	case dir == "" && c.supposed().WorkingDir != "":
+		return path.Join("/", c.supposed().WorkingDir)
 	}
 	return shell.UnknownDir
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/podmend/podmend/internal/facts/cluster"
 	"github.com/podmend/podmend/internal/facts/image"
+	"github.com/podmend/podmend/internal/facts/profile"
 	"github.com/podmend/podmend/internal/lib/memo"
 	"github.com/podmend/podmend/internal/model/inventory"
 	"github.com/podmend/podmend/internal/model/shell"
@@ -24,6 +25,8 @@ type Start struct {
 	MountsToken vfs.Truth
 	// Walks is empty for a pod that cannot be followed: a patch, or one for Windows.
 	Walks []*Walk
+	// Profiles is nil for a start that rests on facts alone.
+	Profiles *profile.Set
 
 	inventory *inventory.View
 	cluster   cluster.Cluster
@@ -53,6 +56,8 @@ type Container struct {
 	// Facts is nil for an unknown image. Floating says that they may be out of date.
 	Facts    *image.Facts
 	Floating bool
+	// Profile is nil if the image has none.
+	Profile *profile.Profile
 
 	Identity
 	Variables shell.Env
@@ -71,7 +76,12 @@ type Container struct {
 
 // Follow walks through the start of a pod.
 func Follow(pod *workload.Pod, view *inventory.View, c cluster.Cluster, images *image.Store) *Start {
-	s := &Start{Pod: pod, Nodes: pod.Nodes(c), Injection: view.Injection(pod, c), inventory: view, cluster: c, images: images}
+	return Suppose(pod, view, c, images, nil)
+}
+
+// Suppose is [Follow], but takes the word of an image's profile where there are no facts.
+func Suppose(pod *workload.Pod, view *inventory.View, c cluster.Cluster, images *image.Store, profiles *profile.Set) *Start {
+	s := &Start{Pod: pod, Profiles: profiles, Nodes: pod.Nodes(c), Injection: view.Injection(pod, c), inventory: view, cluster: c, images: images}
 	if s.MountsToken = s.mountsToken(); pod.Omits(workload.Base) || s.Nodes.Windows {
 		return s
 	}
@@ -116,6 +126,9 @@ func (s *Start) walk(arch, platform string) *Walk {
 		c := &Container{Container: spec, Walk: w}
 		w.Containers = append(w.Containers, c)
 		c.Facts, c.Floating = w.pull(spec.Image)
+		if !c.Omits(workload.Additions | workload.Defaults) {
+			c.Profile = w.Profiles.OfImage(spec.Image, c.Facts)
+		}
 		c.Identity, c.Variables = c.identify(), c.environment()
 		c.ImageFS = vfs.New(c.root(), false, nil)
 		c.FS, c.Mounts = c.mount(w.stores)

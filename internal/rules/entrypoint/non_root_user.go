@@ -27,7 +27,7 @@ var nonRootUser = &rule.Rule{
 		Why:   "The kubelet checks the number and does not read the image's `/etc/passwd`. It refuses the container with CreateContainerConfigError.",
 		Repair: "Sets `runAsUser` to the id of the image's user. For an image that runs as root it takes the image's one ordinary user, " +
 			"or else `nobody`. That is unsafe.",
-		Limits: "The image must be in a lock or the catalog. Silent where OpenShift or an operator may assign the id.",
+		Limits: "The image must be in a lock or the catalog; its [profile](profiles.md) gives a warning. Silent where OpenShift or an operator may assign the id.",
 		Example: `apiVersion: v1
 kind: Pod
 metadata:
@@ -60,17 +60,20 @@ func checkNonRootUser(p *rule.Pass, c *startup.Container) {
 		p.Report(f)
 		return
 	}
-	if imageDecides := !c.RunAsUser.Exists() && !c.Walk.AssignsIDs(); !imageDecides || c.Facts == nil || c.Facts.Config == nil {
+	user, known := c.ImageUser()
+	if imageDecides := !c.RunAsUser.Exists() && !c.Walk.AssignsIDs(); !imageDecides || !known {
 		return
 	}
-	name, _, _ := strings.Cut(c.Facts.Config.User, ":")
+	name, _, _ := strings.Cut(user, ":")
 	uid := c.User.UID
 	switch number, err := strconv.ParseInt(name, 10, 64); {
 	case err == nil && number != 0:
 		return
 	case uid == 0:
 		f.Problem = fmt.Sprintf("%s has runAsNonRoot, but image %s runs as root.", actor, c.Image)
-		uid = ordinaryUser(c.Facts.Accounts.Users)
+		if uid = ordinaryUser(c.Accounts().Accounts.Users); c.Profile != nil && c.Profile.Account.Name != "" {
+			uid = c.Profile.Account.UID
+		}
 	default:
 		f.Problem = fmt.Sprintf("%s has runAsNonRoot, but image %s gives its user by name (%s), and only a number can be checked.", actor, c.Image, rule.Show(name))
 	}
@@ -111,7 +114,7 @@ func runAs(c *startup.Container, uid int64) *finding.Repair {
 
 // hasImagesGroup reports whether the container's group comes from the image's USER name:group, which runAsUser would drop.
 func hasImagesGroup(c *startup.Container) bool {
-	account, _ := c.Facts.User(strconv.FormatInt(c.User.UID, 10))
+	account, _ := c.Accounts().User(strconv.FormatInt(c.User.UID, 10))
 	given := c.SecurityContext.Has("runAsGroup") || c.Pod.SecurityContext.Has("runAsGroup")
 	return !given && c.User.GID != vfs.Unknown && c.User.GID != account.GID
 }

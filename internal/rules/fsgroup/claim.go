@@ -1,16 +1,11 @@
 package fsgroup
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/podmend/podmend/internal/facts/cluster"
-	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/model/inventory"
 	"github.com/podmend/podmend/internal/model/startup"
-	"github.com/podmend/podmend/internal/model/vfs"
 	"github.com/podmend/podmend/internal/model/workload"
 	"github.com/podmend/podmend/internal/rules/finding"
 	"github.com/podmend/podmend/internal/rules/rule"
@@ -51,22 +46,26 @@ spec:
 }
 
 func checkClaim(p *rule.Pass, c *startup.Container) {
-	if c.User.Root != vfs.No || c.Pod.Omits(workload.Additions) || !lacksGroup(c.Walk) {
+	if c.Pod.Omits(workload.Additions) || !lacksGroup(c.Walk) {
 		return
 	}
 	for _, v := range c.Walk.Volumes {
 		if v.Kind != workload.Claim {
 			continue
 		}
-		switch m := firstWriter(c, v); {
+		switch m, user := writer(c, v); {
 		case m == nil || !needsGroup(p.Inventory.Storage(c.Pod, v.Volume), c.Pod):
 		case belongsToOther(c, m):
 			p.Report(wrongOwner(c, m))
 		default:
+			who := rule.DescribeUser(c)
+			if user != c.User {
+				who = rule.Describe(user) + " once its entrypoint has given up root,"
+			}
 			p.Report(finding.Finding{
 				Severity: finding.Warning, At: rule.At(m.Field), Subject: v.Name,
 				Problem: fmt.Sprintf("Container %s runs as %s and the pod has no fsGroup, but the claim at %s belongs to root when it is new.",
-					c.Name, rule.DescribeUser(c), m.Path),
+					c.Name, who, m.Path),
 				Symptom: `The first write there fails with "Permission denied", usually ending in CrashLoopBackOff.`,
 				Repair:  setGroup(c.Walk),
 			})
@@ -76,15 +75,9 @@ func checkClaim(p *rule.Pass, c *startup.Container) {
 
 // needsGroup reports whether storage is likely to be root's alone, and to heed fsGroup.
 func needsGroup(s inventory.Storage, pod *workload.Pod) bool {
-	shared := slices.ContainsFunc(s.Spec.Get("accessModes").Items(), func(mode manifest.Value) bool { return strings.HasSuffix(mode.Text(), "Many") })
-	cloned := s.Spec.Has("dataSource") || s.Spec.Has("dataSourceRef")
-	ignored := s.Volume.Has("nfs") || s.Volume.Has("hostPath")
 	// Further groups are how a pod joins storage that an admin has prepared.
-	existing := !s.Spec.Exists() || s.Spec.Has("volumeName") || s.Volume.Exists()
-	joined := existing && pod.SecurityContext.Get("supplementalGroups").Len() > 0
-	return !shared && !cloned && !ignored && !joined &&
-		!cluster.IsOpenStorage(s.Class, cmp.Or(s.Volume.TextOf("csi", "driver"), s.Provisioner)) &&
-		!slices.ContainsFunc(s.Sharers, mayPrepare)
+	joined := s.IsPrepared() && pod.SecurityContext.Get("supplementalGroups").Len() > 0
+	return s.IsDisk() && !s.IsCloned() && !joined && !slices.ContainsFunc(s.Sharers, mayPrepare)
 }
 
 // mayPrepare reports whether another pod may hand over a claim: by its fsGroup, or as root.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/model/need"
 	"github.com/podmend/podmend/internal/model/startup"
 	"github.com/podmend/podmend/internal/model/vfs"
 	"github.com/podmend/podmend/internal/model/workload"
@@ -49,12 +50,17 @@ func setGroup(w *startup.Walk) *finding.Repair {
 func chooseGroup(w *startup.Walk) int64 {
 	for _, role := range []workload.Role{workload.Main, workload.Sidecar, workload.Init} {
 		for _, c := range w.Containers {
+			user := c.User
+			// Who gives up root leaves the pod's groups, so only a group of its own helps.
+			if unmet := need.Of(c).Failed(need.OnClaim); len(unmet) > 0 {
+				user = unmet[0].User
+			}
 			switch {
-			case c.Role != role || c.User.Root != vfs.No:
-			case c.User.GID > 0:
-				return c.User.GID
-			case c.User.UID > 0:
-				return c.User.UID
+			case c.Role != role || user.Root != vfs.No:
+			case user.GID > 0:
+				return user.GID
+			case user.UID > 0:
+				return user.UID
 			}
 		}
 	}

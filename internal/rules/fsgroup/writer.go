@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/podmend/podmend/internal/model/need"
 	"github.com/podmend/podmend/internal/model/shell"
 	"github.com/podmend/podmend/internal/model/startup"
 	"github.com/podmend/podmend/internal/model/vfs"
@@ -12,6 +13,20 @@ import (
 	"github.com/podmend/podmend/internal/rules/finding"
 	"github.com/podmend/podmend/internal/rules/rule"
 )
+
+// writer returns the mount through which a container is the first to write to a volume that belongs to root, and as whom.
+// Where the manifest and the facts show no user other than root, it takes a profile to say that the program writes there.
+func writer(c *startup.Container, v *startup.Volume) (*startup.Mount, *vfs.User) {
+	if c.User.Root == vfs.No && (!c.IsSupposed() || startup.DeclaresNonRoot(c.Container)) {
+		return firstWriter(c, v), c.User
+	}
+	for _, u := range need.Of(c).Failed(need.OnClaim) {
+		if u.Mount.Volume == v && firstWriter(c, v) != nil {
+			return u.Mount, u.User
+		}
+	}
+	return nil, nil
+}
 
 // firstWriter returns the mount through which a non-root container is the
 // first of its pod to write to a volume that belongs to root, or nil.
@@ -21,7 +36,7 @@ func firstWriter(c *startup.Container, v *startup.Volume) *startup.Mount {
 		m := other.WritableMount(v)
 		switch {
 		case m == nil:
-		case other.User.Root != vfs.No:
+		case other.User.Root != vfs.No && other != c:
 			if mayGrantAccess(other, v, c) {
 				return nil
 			}

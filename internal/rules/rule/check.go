@@ -7,6 +7,7 @@ import (
 	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/model/startup"
 	"github.com/podmend/podmend/internal/model/vfs"
+	"github.com/podmend/podmend/internal/model/workload"
 	"github.com/podmend/podmend/internal/rules/finding"
 )
 
@@ -33,9 +34,27 @@ func (s Set) Check(world *World, resource *manifest.Resource) []finding.Finding 
 func (s Set) CheckStart(world *World, resource *manifest.Resource) []finding.Finding {
 	var findings []finding.Finding
 	for _, pod := range world.Inventory.Pods(resource) {
-		findings = append(findings, s.checkPlatforms(world, startup.Follow(pod, world.Inventory, world.Cluster, world.Images))...)
+		findings = append(findings, s.checkPod(world, pod)...)
 	}
 	return findings
+}
+
+// checkPod tells what the facts prove from what only profiles suggest, which is at most a warning.
+// Most pods have no finding, and are walked once.
+func (s Set) checkPod(world *World, pod *workload.Pod) []finding.Finding {
+	start := startup.Suppose(pod, world.Inventory, world.Cluster, world.Images, world.Profiles)
+	suggested := s.checkPlatforms(world, start)
+	if len(suggested) == 0 || !start.Supposes() {
+		return suggested
+	}
+	proven := s.checkPlatforms(world, startup.Follow(pod, world.Inventory, world.Cluster, world.Images))
+	for _, f := range suggested {
+		if !slices.ContainsFunc(proven, func(other finding.Finding) bool { return samePlace(&other, &f) }) {
+			doubt(&f)
+			proven = append(proven, f)
+		}
+	}
+	return proven
 }
 
 // checkPlatforms reconciles the findings of the walks on each architecture.

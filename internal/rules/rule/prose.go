@@ -28,14 +28,20 @@ func Choices(names []string) string {
 
 // DescribeUser names who a container runs as.
 func DescribeUser(c *startup.Container) string {
-	switch {
-	case c.User.UID == vfs.Unknown:
+	if c.User.UID > 0 && !c.RunAsUser.Exists() {
+		return "its image's " + Describe(c.User)
+	}
+	return Describe(c.User)
+}
+
+// Describe names a user who is denied something.
+func Describe(user *vfs.User) string {
+	switch user.UID {
+	case vfs.Unknown:
 		return "a non-root user"
-	case c.User.UID == 0:
+	case 0:
 		return "root without its capabilities"
-	case c.RunAsUser.Exists():
-		return fmt.Sprintf("uid %d", c.User.UID)
 	default:
-		return fmt.Sprintf("its image's uid %d", c.User.UID)
+		return fmt.Sprintf("uid %d", user.UID)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/podmend/podmend/internal/config"
 	"github.com/podmend/podmend/internal/facts/cluster"
 	"github.com/podmend/podmend/internal/facts/image"
+	"github.com/podmend/podmend/internal/facts/profile"
 	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/model/inventory"
 	"github.com/podmend/podmend/internal/model/pullsecret"
@@ -56,6 +57,7 @@ type World struct {
 	Inventory  *inventory.View
 	Cluster    cluster.Cluster
 	Images     *image.Store
+	Profiles   *profile.Set
 	Registries []config.Registry
 }
 

@@ -26,7 +26,7 @@ var writeDenied = &rule.Rule{
 		Why: "Install scripts are written for root and a writable image. With `runAsUser` or `readOnlyRootFilesystem` " +
 			"they fail with `Permission denied` or `Read-only file system`. `mv` also needs to delete its source.",
 		Repair: "Works in a volume: sets `workingDir`, mounts an emptyDir for scratch files, or copies in place of moving. All are unsafe.",
-		Limits: "To judge a user's rights, the image must be in a lock or the catalog.",
+		Limits: "To judge a user's rights, the image must be in a lock or the catalog. What a program writes is known from its [profile](profiles.md), and gives a warning.",
 		Example: `apiVersion: v1
 kind: Pod
 metadata:
@@ -78,6 +78,7 @@ func checkWriteDenied(p *rule.Pass, c *startup.Container) {
 		}
 		scriptedit.Report(p, c, report)
 	}
+	checkProfileWrites(p, c)
 }
 
 // attempt says what the step tried. A word at fault that is none of its arguments is a redirection's.
