@@ -218,7 +218,7 @@ func TestCatalogDownloaderVerifiesTLS(t *testing.T) {
 func TestLatestIsTheNewestEntryAndFloats(t *testing.T) {
 	_, specs := catalogSpecs(t)
 	for file, spec := range specs {
-		var newest version
+		var newest Version
 		var ofNewest, ofLatest *catalogEntry
 		for i := range spec.Entries {
 			entry := &spec.Entries[i]
