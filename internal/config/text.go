@@ -90,7 +90,7 @@ func someOf[T ~string](text string, known []T) ([]T, error) {
 var synonyms = map[string]string{
 	"x86_64": "amd64", "x86-64": "amd64", "x64": "amd64", "aarch64": "arm64",
 	"centos": "rhel", "rocky": "rhel", "alma": "rhel", "almalinux": "rhel", "fedora": "rhel", "rhcos": "rhel",
-	"al2": "amazon-linux", "al2023": "amazon-linux", "amzn": "amazon-linux", "sles": "suse", "opensuse": "suse",
+	"al2": "amazon-linux", "al2023": "amazon-linux-2023", "amzn": "amazon-linux", "sles": "suse", "opensuse": "suse",
 	"kubeversion": "kubernetesVersion", "version": "kubernetesVersion",
 }
 

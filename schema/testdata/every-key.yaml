@@ -68,7 +68,9 @@ spec:
           verbatim: true
           keepsIDs: true
           templated: true
-          adds: {env: [SHIP]}
+          rootBecomes: 999
+          dropsUnmountedVolumes: true
+          adds: {env: [SHIP], volumes: [hold]}
           template: template
           podSpec: ship
           selector: selector

@@ -15,6 +15,8 @@ type Injected struct {
 	Paths []string `yaml:"paths"`
 	// Env holds the names of variables, in which * stands for any text.
 	Env []string `yaml:"env"`
+	// Volumes holds the names of volumes that a container may mount, in which * stands for any text.
+	Volumes []string `yaml:"volumes"`
 }
 
 // Token is a projected service account token that an injector mounts.
@@ -33,6 +35,8 @@ type Injection struct {
 
 	env, volumes []string
 	containers   bool
+	// possible are the injectors that the pod asks for, or that an object outside the input may ask for.
+	possible []*injector
 }
 
 // SetsEnv reports whether an injector may set the variable.
@@ -45,6 +49,24 @@ func (i Injection) AddsVolume(name string) bool {
 	return matchesAny(i.volumes, name)
 }
 
+// MayAddVolume is AddsVolume, also for the injectors that an object outside the input may ask for.
+func (i Injection) MayAddVolume(name string) bool {
+	return i.AddsVolume(name) || slices.ContainsFunc(i.possible, func(inj *injector) bool { return matchesAny(inj.Volumes, name) })
+}
+
+// MayMount reports whether a path lies where an injector may mount something, although Paths does not have it.
+func (i Injection) MayMount(name string) bool {
+	for ; len(name) > 1; name = path.Dir(name) {
+		mounts := func(inj *injector) bool {
+			return matchesAny(inj.Paths, name) || matchesAny(inj.MayMount, name) || path.Dir(inj.Token) == name
+		}
+		if slices.ContainsFunc(i.possible, mounts) {
+			return true
+		}
+	}
+	return false
+}
+
 // AddsContainers reports whether the pod gets containers that the manifest does not show.
 func (i Injection) AddsContainers() bool {
 	return i.containers
@@ -54,6 +76,7 @@ func (i Injection) AddsContainers() bool {
 func (i Injection) With(more Injected) Injection {
 	i.Paths = slices.Concat(i.Paths, more.Paths)
 	i.env = slices.Concat(i.env, more.Env)
+	i.volumes = slices.Concat(i.volumes, more.Volumes)
 	return i
 }
 
@@ -72,6 +95,8 @@ func matchesAny(patterns []string, name string) bool {
 type Marks struct {
 	// Pod, Account and Namespace each hold labels and annotations.
 	Pod, Account, Namespace Metadata
+	// AccountUnknown and NamespaceUnknown say that the object is not at hand, and may have any marks.
+	AccountUnknown, NamespaceUnknown bool
 	// Bindings holds the kinds of the resources that give the pod's account an identity.
 	Bindings []string
 }
@@ -80,11 +105,14 @@ type Marks struct {
 func (c Cluster) Injection(marks Marks) Injection {
 	all := Injection{}.With(c.Injected)
 	for _, inj := range injectors() {
-		if !inj.wants(marks) {
+		wanted := inj.wants(marks)
+		if wanted || inj.mayBeWanted(marks) {
+			all.possible = append(all.possible, inj)
+		}
+		if !wanted {
 			continue
 		}
-		all = all.With(Injected{Paths: inj.Paths, Env: inj.Env})
-		all.volumes = append(all.volumes, inj.Volumes...)
+		all = all.With(Injected{Paths: inj.Paths, Env: inj.Env, Volumes: inj.Volumes})
 		all.containers = all.containers || inj.Containers
 		if inj.Token != "" {
 			all.Paths = append(all.Paths, path.Dir(inj.Token))
@@ -110,6 +138,7 @@ type injector struct {
 	Namespace  []string `yaml:"namespace"`
 	Binding    string   `yaml:"binding"`
 	Paths      []string `yaml:"paths"`
+	MayMount   []string `yaml:"mayMount"`
 	PathsFrom  []string `yaml:"pathsFrom"`
 	Token      string   `yaml:"token"`
 	Env        []string `yaml:"env"`
@@ -120,15 +149,24 @@ type injector struct {
 //go:embed injectors.yaml
 var injectorTable string
 
-var injectors = manifest.Table[[]injector](injectorTable)
+var injectors = manifest.Table[[]*injector](injectorTable)
 
 // wants reports whether the pod asks for the injector. The pod's own word
 // beats that of its account or namespace.
-func (inj injector) wants(marks Marks) bool {
+func (inj *injector) wants(marks Marks) bool {
 	if on, said := marks.Pod.switched(inj.Pod); said {
 		return on
 	}
 	byAccount, _ := marks.Account.switched(inj.Account)
 	byNamespace, _ := marks.Namespace.switched(inj.Namespace)
 	return byAccount || byNamespace || slices.Contains(marks.Bindings, inj.Binding)
+}
+
+// mayBeWanted reports whether what would ask for the injector is not at hand. A binding is seldom made by a manifest.
+func (inj *injector) mayBeWanted(marks Marks) bool {
+	if _, said := marks.Pod.switched(inj.Pod); said {
+		return false
+	}
+	byAccount, byNamespace := marks.AccountUnknown && len(inj.Account) > 0, marks.NamespaceUnknown && len(inj.Namespace) > 0
+	return byAccount || byNamespace || inj.Binding != ""
 }

@@ -1,8 +1,10 @@
-# Webhooks that add to a pod. What one of them may supply is unknown, never absent.
+# Webhooks that add to a pod. What one of them may supply is unknown, never absent. So is what
+# one supplies that an account or namespace could ask for, where that object is not at hand.
 #
 #   pod, account, namespace  labels or annotations there that ask for it; a key may end in *
 #   binding                  the kind of a resource that asks for it on behalf of an account
 #   paths                    mounted in every container
+#   mayMount                 mounted in some containers, or under a name that varies; * stands for any text
 #   pathsFrom                annotations of the pod whose values are further paths
 #   token                    a projected service account token; its directory is mounted
 #   env, volumes             names that it may add; * stands for any text
@@ -37,6 +39,7 @@
   source: https://github.com/istio/istio/blob/master/manifests/charts/istio-control/istio-discovery/files/injection-template.yaml
   pod: [sidecar.istio.io/inject, istio.io/rev, inject.istio.io/templates]
   namespace: [istio-injection, istio.io/rev]
+  mayMount: [/etc/istio/proxy, /var/lib/istio/data, /var/lib/grpc/data] # by the templates for gRPC
   volumes: [istio-*, istiod-ca-cert, workload-socket, workload-certs, credential-socket, gke-workload-certificate,
     custom-bootstrap-volume, kube-ca-cert, lightstep-certs]
   containers: true
@@ -104,6 +107,7 @@
     - /otel-auto-instrumentation-python
     - /otel-auto-instrumentation-dotnet
     - /opt/opentelemetry-webserver
+  mayMount: [/otel-auto-instrumentation-*]
   env: [OTEL_*, JAVA_TOOL_OPTIONS, NODE_OPTIONS, PYTHONPATH, CORECLR_*, DOTNET_*]
   volumes: [opentelemetry-auto-instrumentation*, otel-*, kernel-debug]
   containers: true

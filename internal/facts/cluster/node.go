@@ -39,7 +39,7 @@ func (n Node) guardsLowPorts() bool {
 
 // systemOf names a node's OS by what its kubelet reports, or else by its labels. It returns "" for an unknown one.
 func systemOf(osImage string, labels manifest.Value) OS {
-	for _, s := range systems() {
+	for _, s := range slices.Backward(systems()) {
 		if slices.ContainsFunc(s.Images, func(prefix string) bool { return strings.HasPrefix(osImage, prefix) }) {
 			return s.Name
 		}

@@ -1,6 +1,6 @@
 # What each node OS ships. Whatever an entry does not say is unknown.
 #
-#   images      how a node's status.nodeInfo.osImage begins, which is the PRETTY_NAME of its /etc/os-release
+#   images      how a node's status.nodeInfo.osImage begins, which is the PRETTY_NAME of its /etc/os-release. The last entry that fits counts
 #   labels      node labels that reveal it; with no values, the key alone does
 #   has         paths that every node has. Of two with one purpose, a repair takes the first
 #   lacks       paths that no node has, nor anything below them
@@ -49,7 +49,7 @@
   labels: # not Fedora, which has Debian's CA bundle path too
     feature.node.kubernetes.io/system-os_release.ID: [rhel, rhcos, centos, rocky, almalinux, ol]
     node.openshift.io/os_id: [rhcos, rhel, centos, scos]
-  has: [/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem, /etc/pki/tls/certs/ca-bundle.crt]
+  has: [/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem] # /etc/pki/tls/certs/ca-bundle.crt is being retired
   lacks: &rhelLacks
     - /etc/ssl/certs/ca-certificates.crt
     - /etc/ssl/ca-bundle.pem
@@ -69,6 +69,15 @@
     feature.node.kubernetes.io/system-os_release.ID: [amzn]
   has: [/etc/ssl/certs/ca-bundle.crt, /etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem, /etc/pki/tls/certs/ca-bundle.crt]
   lacks: *rhelLacks
+  linksOut: *rhelLinks
+
+# Whether it has Debian's path too is not settled.
+- name: amazon-linux-2023
+  title: Amazon Linux 2023
+  images: [Amazon Linux 2023]
+  sources: ["https://github.com/composer/ca-bundle/pull/112"]
+  has: [/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem]
+  lacks: [/etc/ssl/ca-bundle.pem, /var/lib/ca-certificates/ca-bundle.pem, /etc/timezone]
   linksOut: *rhelLinks
 
 - name: bottlerocket
@@ -117,6 +126,7 @@
     - https://github.com/kubernetes/cloud-provider-openstack/issues/1923
     - https://github.com/coreos/bugs/issues/374
     - https://github.com/coreos/bugs/issues/1957
+    - https://github.com/DataDog/helm-charts/commit/81be0a6664d1d4ae05a0b10b149c4510ee273f6c
   labels:
     feature.node.kubernetes.io/system-os_release.ID: [flatcar]
     flatcar-linux-update.v1.flatcar-linux.net/id: [flatcar]
@@ -129,6 +139,7 @@
     - /var/lib/ca-certificates/ca-bundle.pem
     - /etc/localtime
     - /etc/timezone
+    - /usr/src
   linksOut: {/etc/ssl/certs: /usr/share/ca-certificates/ca-certificates.crt}
   readOnly: [/usr, /bin, /sbin, /lib, /lib64]
   writable: [/usr/share/oem]

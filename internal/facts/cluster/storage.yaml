@@ -15,12 +15,15 @@
   classes: [openebs-hostpath]
 
 - source: https://github.com/kubernetes-sigs/nfs-subdir-external-provisioner/blob/master/cmd/nfs-subdir-external-provisioner/provisioner.go
-  provisioners: ["*/*nfs-subdir-external-provisioner"]
-  classes: [nfs-client]
+  provisioners: ["*/*nfs*"]
+  classes: ["*nfs*"]
+
+- source: https://github.com/kubernetes-csi/csi-driver-nfs/blob/master/deploy/storageclass.yaml
+  provisioners: ["*nfs*", "*nfs*/*"]
 
 - source: https://github.com/kubernetes-sigs/aws-efs-csi-driver/blob/master/examples/kubernetes/dynamic_provisioning/specs/storageclass.yaml
   provisioners: [efs.csi.aws.com]
-  classes: [efs-sc]
+  classes: [efs, efs-*, "*-efs", "*-efs-*"]
 
 - source: https://github.com/kubernetes-sigs/azurefile-csi-driver/blob/master/pkg/azurefile/azurefile.go
   provisioners: [file.csi.azure.com, kubernetes.io/azure-file]

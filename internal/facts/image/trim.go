@@ -23,9 +23,18 @@ func (c *Config) SearchPath() []string {
 	return slices.DeleteFunc(strings.Split(list, ":"), func(dir string) bool { return !path.IsAbs(dir) })
 }
 
+// Program returns the entrypoint as the runtime reads it: one empty string, with which a Dockerfile resets it, is none.
+// Source: WithProcessArgs in containerd's CRI plugin.
+func (c *Config) Program() []string {
+	if len(c.Entrypoint) == 1 && c.Entrypoint[0] == "" {
+		return nil
+	}
+	return c.Entrypoint
+}
+
 // CommandPaths returns the absolute paths at which the runtime looks for the image's own command.
 func (c *Config) CommandPaths() []string {
-	switch command := slices.Concat(c.Entrypoint, c.Cmd); {
+	switch command := slices.Concat(c.Program(), c.Cmd); {
 	case len(command) == 0:
 		return nil
 	case path.IsAbs(command[0]):

@@ -80,6 +80,10 @@ const (
 	PackageEndings List = "packageEndings"
 	// ScratchDirectories holds the names of directories that a program fills itself.
 	ScratchDirectories List = "scratchDirectories"
+	// SettingsNames holds the parts of a mount's name or path that suggest a ConfigMap.
+	SettingsNames List = "settingsNames"
+	// SecretNames holds the parts of a mount's name or path that suggest a Secret.
+	SecretNames List = "secretNames"
 	// OtherSystems holds the names of systems other than Linux in the assets of a release.
 	OtherSystems List = "otherSystems"
 	// OptionVariables holds the endings of variables that hold several arguments.

@@ -95,8 +95,8 @@ subcommands:
   https://github.com/vmware-tanzu/helm-charts/tree/73466ca986bb/charts/velero: [install]
 
 fileEndings:
-  https://github.com/github-linguist/linguist/blob/main/lib/linguist/languages.yml: [.cfg, .ini, .js, .json, .properties, .py, .sh, .toml, .xml, .yaml, .yml]
-  https://packages.debian.org/bookworm/media-types: [.crt, .jar, .key, .pem, .so]
+  https://github.com/github-linguist/linguist/blob/main/lib/linguist/languages.yml: [.cfg, .cnf, .env, .html, .ini, .js, .json, .properties, .py, .sh, .sql, .toml, .txt, .xml, .yaml, .yml]
+  https://packages.debian.org/bookworm/media-types: [.crt, .jar, .key, .p12, .pem, .so]
   https://github.com/bitnami/charts/tree/5165628ae066/bitnami/grafana-mimir: [.conf]
   https://github.com/jenkinsci/helm-charts/tree/22055414e808/charts/jenkins: [.war]
   https://manpages.debian.org/bookworm/openjdk-17-jre-headless/keytool.1.en.html: [.jks]
@@ -116,6 +116,17 @@ scratchDirectories:
   https://manpages.debian.org/bookworm/manpages/hier.7.en.html: [cache, log, run, tmp]
   https://github.com/SonarSource/helm-chart-sonarqube/tree/b6f9b63f7e74/charts/sonarqube: [data, logs, temp]
   https://github.com/apache/tomcat/blob/main/RUNNING.txt: [work]
+
+settingsNames:
+  https://github.com/SonarSource/helm-chart-sonarqube/tree/b6f9b63f7e74/charts/sonarqube: [conf]
+  https://github.com/bitnami/charts/tree/5165628ae066/bitnami/mongodb: [script]
+
+secretNames:
+  https://github.com/cybozu-go/neco-apps/tree/50764bc8ff20/ingress/base/contour/03-envoy.yaml: [cert]
+  https://github.com/argoproj/argo-cd/tree/37ee0097cf85/docs/operator-manual/custom_tools.md: [tls]
+  https://github.com/bitnami/charts/tree/5165628ae066/bitnami/mongodb: [secret]
+  https://github.com/flynnt-io/flynnt-argocd-sample/tree/2d42a33acf59/argocd/overlays/argocd-repo-server.yaml: [key]
+  https://github.com/bitnami/charts/tree/5165628ae066/bitnami/mysql: [cred]
 
 otherSystems:
   https://github.com/aquasecurity/trivy/blob/main/goreleaser.yml: [darwin, macos, windows]

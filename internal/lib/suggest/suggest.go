@@ -2,7 +2,9 @@
 package suggest
 
 import (
+	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/agnivade/levenshtein"
 )
@@ -28,4 +30,38 @@ func Nearest(word string, candidates []string) (string, bool) {
 		return "", false
 	}
 	return best, true
+}
+
+// Related reports whether two names have a word in common, or one that is a part of the other's or a slip for it.
+func Related(a, b string) bool {
+	const shortest = 3
+	theirs := words(b)
+	return slices.ContainsFunc(words(a), func(word string) bool {
+		_, isSlip := Nearest(word, theirs)
+		return isSlip || slices.ContainsFunc(theirs, func(other string) bool {
+			return min(len(word), len(other)) >= shortest && (strings.Contains(word, other) || strings.Contains(other, word))
+		})
+	})
+}
+
+func words(name string) []string {
+	return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) })
+}
+
+// Prefixed returns the one candidate that is the word with a prefix more or less, as manager and app-manager are.
+func Prefixed(word string, candidates []string) (string, bool) {
+	endsIn := func(long, short string) bool {
+		return strings.HasSuffix(long, "-"+short) || strings.HasSuffix(long, "_"+short)
+	}
+	found := ""
+	for _, candidate := range candidates {
+		if candidate == found || !endsIn(candidate, word) && !endsIn(word, candidate) {
+			continue
+		}
+		if found != "" {
+			return "", false
+		}
+		found = candidate
+	}
+	return found, found != ""
 }

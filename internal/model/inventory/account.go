@@ -62,10 +62,12 @@ func binds(binding *manifest.Resource, namespace, account string) bool {
 // Injection returns what webhooks and the pod's own controller add to it.
 func (v *View) Injection(p *workload.Pod, c cluster.Cluster) cluster.Injection {
 	namespace := v.Namespace(p.Resource)
+	account, namespaceObject := v.Account(p), v.FindGlobal("Namespace", namespace)
 	return c.Injection(cluster.Marks{
+		AccountUnknown: account == nil, NamespaceUnknown: namespaceObject == nil,
 		Pod:       cluster.NewMetadata(p.Labels, p.Annotations),
-		Account:   cluster.MetadataOf(v.Account(p)),
-		Namespace: cluster.MetadataOf(v.FindGlobal("Namespace", namespace)),
+		Account:   cluster.MetadataOf(account),
+		Namespace: cluster.MetadataOf(namespaceObject),
 		Bindings:  v.products().bound[reference{"ServiceAccount", namespace, p.AccountName}],
 	}).With(p.Adds)
 }

@@ -20,6 +20,9 @@ type Storage struct {
 	Class, Provisioner string
 	// Sharers are the other pods that use the same claim.
 	Sharers []*workload.Pod
+
+	// name is the claimName, if the volume has one.
+	name string
 }
 
 // IsShared reports whether several nodes may use the storage, as they do a file server.
@@ -29,7 +32,11 @@ func (s Storage) IsShared() bool {
 
 // IsDisk reports whether the storage is likely a file system of its own, whose top belongs to root alone.
 func (s Storage) IsDisk() bool {
-	isFolder := s.Volume.Has("nfs") || s.Volume.Has("hostPath") || cluster.IsOpenStorage(s.Class, cmp.Or(s.Volume.TextOf("csi", "driver"), s.Provisioner))
+	class := s.Class
+	if !s.Spec.Exists() {
+		class = s.name // Nothing else hints at the class of an unknown claim.
+	}
+	isFolder := s.Volume.Has("nfs") || s.Volume.Has("hostPath") || cluster.IsOpenStorage(class, cmp.Or(s.Volume.TextOf("csi", "driver"), s.Provisioner))
 	return !isFolder && !s.IsShared()
 }
 
@@ -40,7 +47,8 @@ func (s Storage) IsCloned() bool {
 
 // IsPrepared reports whether the storage may have been there before the input's claim.
 func (s Storage) IsPrepared() bool {
-	return !s.Spec.Exists() || s.Spec.Has("volumeName") || s.Volume.Exists()
+	picksVolume := s.Spec.Has("volumeName") || s.Spec.Has("selector")
+	return !s.Spec.Exists() || picksVolume || s.Volume.Exists()
 }
 
 // IsNew reports whether the storage starts empty, and no other pod fills it.
@@ -55,8 +63,13 @@ func (v *View) Storage(p *workload.Pod, volume *workload.Volume) Storage {
 	claim := reference{"PersistentVolumeClaim", v.Namespace(p.Resource), volume.Source.TextOf("claimName")}
 	if template := volume.Source.Get("volumeClaimTemplate"); template.Exists() {
 		s.Spec = template.Get("spec")
-	} else if claim.name != "" {
-		s.Spec = specOf(v.Find(claim.kind, claim.namespace, claim.name))
+	} else {
+		if s.name = claim.name; claim.name != "" {
+			s.Spec = manifest.Value{}
+		} else {
+			claim.name = volume.Name + "-" + p.Resource.Name + "-0" // What a StatefulSet makes of a template for its first pod.
+		}
+		s.Spec = cmp.Or(specOf(v.Find(claim.kind, claim.namespace, claim.name)), s.Spec)
 		s.Sharers = slices.DeleteFunc(slices.Clone(v.volumeUsers(claim.namespace)[claim]), func(other *workload.Pod) bool { return other == p })
 	}
 	if s.Class = s.Spec.TextOf("storageClassName"); s.Spec.Exists() && !s.Spec.Has("storageClassName") && !s.Spec.Has("volumeName") {

@@ -70,6 +70,11 @@ func (d *Data) Has(key string) bool {
 	return found
 }
 
+// IsBinary reports whether a ConfigMap has the key only in binaryData, which the kubelet reads for volumes and not for variables.
+func (d *Data) IsBinary(key string) bool {
+	return d.Resource.Root().Has("binaryData", key) && !d.Resource.Root().Has("data", key)
+}
+
 // Value returns a key of a ConfigMap's data. It is zero for a Secret, so that
 // no value of one can reach a message.
 func (d *Data) Value(key string) manifest.Value {

@@ -1,6 +1,9 @@
 package inventory
 
 import (
+	"path"
+
+	"github.com/podmend/podmend/internal/facts/cluster"
 	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/model/workload"
 )
@@ -59,4 +62,32 @@ func (v *View) findMounters(configMap *manifest.Resource) []*workload.Container 
 		}
 	}
 	return mounters
+}
+
+type hostPathsKey struct{}
+
+// HostPathWriters returns the pods that can write to a path of their node, through it or a directory above it.
+func (v *View) HostPathWriters(name string) (pods []*workload.Pod) {
+	writers := Memo(v, hostPathsKey{}, findHostPathWriters)
+	for name = cluster.HostPath("/", name); name != "/"; name = path.Dir(name) {
+		pods = append(pods, writers[name]...)
+	}
+	return append(pods, writers["/"]...)
+}
+
+func findHostPathWriters(v *View) map[string][]*workload.Pod {
+	writers := map[string][]*workload.Pod{}
+	for r := range v.All() {
+		for _, p := range v.Pods(r) {
+			for _, c := range p.Containers {
+				for _, m := range c.Mounts {
+					if m.Volume != nil && m.Volume.Kind == workload.HostPath && !m.ReadOnly {
+						name := cluster.HostPath("/", m.Volume.Source.TextOf("path"), m.SubPath)
+						writers[name] = append(writers[name], p)
+					}
+				}
+			}
+		}
+	}
+	return writers
 }

@@ -36,13 +36,13 @@ func (w *Wiring) around(p Port) *network {
 	return inventory.Memo(w.inventory, networkKey{namespace}, func(x *inventory.View) *network { return newNetwork(x, namespace) })
 }
 
-// AllTCP reports whether every port in p's namespace is TCP, so that no peers can
-// disagree. That is usual, and much cheaper to learn than the wiring.
+// AllTCP reports whether every port in p's namespace is TCP and none is named for UDP,
+// so that no peers can disagree. That is usual, and much cheaper to learn than the wiring.
 func (w *Wiring) AllTCP(p Port) bool {
 	type key struct{ namespace string }
 	namespace := w.inventory.Namespace(p.Field.Resource())
 	return inventory.Memo(w.inventory, key{namespace}, func(x *inventory.View) bool {
-		isOther := func(q Port) bool { return q.Protocol != TCP }
+		isOther := func(q Port) bool { return q.Protocol != TCP || q.Named() == UDP }
 		for r := range x.In(namespace) {
 			if slices.ContainsFunc(OfService(r), isOther) {
 				return false

@@ -76,6 +76,32 @@ var (
 	ReferencePattern = memo.Regexp(`\$\(([A-Z_][A-Z0-9_]*)\)`)
 )
 
+var templateTag = memo.Regexp(`(?s)\{\{.*?\}\}|\{%.*?%\}`)
+
+// MaskTags returns a text of the same length in which each tag of a template, such as {{ .Values.name }}, is one plain word.
+func MaskTags(text string) string {
+	if !strings.Contains(text, "{") {
+		return text
+	}
+	return templateTag().ReplaceAllStringFunc(text, func(tag string) string { return strings.Repeat("x", len(tag)) })
+}
+
+// KeepsTags reports whether each tag of a template in a text is still whole in what was made of it.
+func KeepsTags(text, made string) bool {
+	return !slices.ContainsFunc(templateTag().FindAllString(text, -1), func(tag string) bool { return !strings.Contains(made, tag) })
+}
+
+// IsLine reports whether a text has several words, so that it may be a command line.
+func IsLine(text string) bool {
+	return len(strings.Fields(MaskTags(text))) > 1
+}
+
+// IsAssignment reports whether a text begins with NAME=.
+func IsAssignment(text string) bool {
+	name, _, assigns := strings.Cut(text, "=")
+	return assigns && syntax.ValidName(name)
+}
+
 // EachNode visits the nodes of one type in a script, in the order written.
 func EachNode[N syntax.Node](sc *Script, visit func(N)) {
 	for _, stmt := range sc.Stmts {

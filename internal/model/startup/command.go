@@ -16,7 +16,7 @@ import (
 func (c *Container) commandLine() []shell.Word {
 	near := cmp.Or(existing(c.ImageField), existing(c.Field), c.Pod.Resource.Root())
 	unknown := []shell.Word{shell.Supplied(shell.Unknown, near)}
-	command, args := c.words(c.Command, true), c.words(c.Args, true)
+	command, args := c.declared.words(c.Command, true), c.declared.words(c.Args, true)
 	config := c.imageCommand()
 	switch {
 	case isNoList(c.Command) || isNoList(c.Args):
@@ -32,7 +32,7 @@ func (c *Container) commandLine() []shell.Word {
 		return append(command, args...)
 	case c.Omits(workload.Defaults) || config == nil:
 		return append(unknown, args...)
-	case c.Pod.Omits(workload.Parameters) && len(config.Entrypoint) == 0:
+	case c.Pod.Omits(workload.Parameters) && len(config.Program()) == 0:
 		return append(unknown, args...) // Tekton puts the image's CMD before them.
 	}
 	if argv := imageLine(config, args, near); len(argv) > 0 {
@@ -46,7 +46,7 @@ func imageLine(config *image.Config, args []shell.Word, near manifest.Value) (ar
 	if tool := wrappedTool(config); tool != "" && len(args) > 0 {
 		return forwarded(shell.Supplied(tool, near), args)
 	}
-	supplied := config.Entrypoint
+	supplied := config.Program()
 	if len(args) == 0 {
 		supplied = slices.Concat(supplied, config.Cmd)
 	}

@@ -51,7 +51,7 @@ func (c *Container) environment() shell.Env {
 		maps.Copy(vars, d.vars)
 	}
 	c.declared = d
-	return shell.Env{Vars: vars, MayBeSet: func(name string) bool { return !imageKnown || d.mayBeSet(name) }}
+	return shell.Env{Vars: vars, MayBeSet: func(name string) bool { return !imageKnown || d.mayBeSet(name) || c.maySubstitute(name) }}
 }
 
 func (c *Container) declare() *declared {
@@ -72,7 +72,9 @@ func (c *Container) declare() *declared {
 		}
 		if data != nil {
 			for _, key := range data.Keys {
-				d.vars[prefix+key] = valueOf(data, key)
+				if !data.IsBinary(key) {
+					d.vars[prefix+key] = valueOf(data, key)
+				}
 			}
 		}
 	}
@@ -102,7 +104,22 @@ func (d *declared) mayBeSet(name string) bool {
 // mayBeGiven reports whether something other than a Service may set a variable that the manifest does not show.
 func (d *declared) mayBeGiven(name string) bool {
 	byCluster := d.Omits(workload.Additions) || d.Walk.Injection.SetsEnv(name)
-	return byCluster || strings.HasPrefix(name, workload.UnknownVariable) || slices.ContainsFunc(d.openPrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+	return byCluster || strings.HasPrefix(name, workload.UnknownVariable) || d.mayComeFromSource(name)
+}
+
+// mayComeFromSource reports whether an envFrom whose keys are unknown may set a variable.
+func (d *declared) mayComeFromSource(name string) bool {
+	return slices.ContainsFunc(d.openPrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+}
+
+// literals returns what the kubelet expands in an exec probe: each entry of env as it is written, which is empty for a valueFrom.
+// Source: ExpandContainerCommandOnlyStatic in pkg/kubelet/container of Kubernetes.
+func (d *declared) literals() *declared {
+	literal := &declared{Container: d.Container, vars: map[string]string{}}
+	for _, entry := range d.EnvEntries() {
+		literal.vars[entry.TextOf("name")], _ = d.expand(entry.TextOf("value"), false)
+	}
+	return literal
 }
 
 // Declares reports whether the manifest gives the container a variable, so that $(name) expands.
@@ -116,6 +133,7 @@ var (
 	// operatorVariable also matches what Argo Workflows and Tekton fill in.
 	operatorVariable = memo.Regexp(`\{\{.*?\}\}|\$\$|\$\([^()]*\)|` + workload.UnknownValuePattern)
 	dottedName       = memo.Regexp(`^[\w-]+[.\[][^\s]*$`)
+	keyName          = memo.Regexp(`^[\w.-]+$`)
 	upperCaseName    = memo.Regexp(`^[A-Z][A-Z0-9_]*$`)
 )
 
@@ -168,13 +186,17 @@ func (d *declared) resolve(ref string, references bool) (value string, replaced 
 	case isSet:
 		return value, true
 	}
-	// $(pwd) is the shell's, whatever else the environment may hold.
-	return shell.Unknown, upperCaseName().MatchString(name) && d.mayBeSet(name)
+	// A source's keys may be spelt in any way, but $(pwd) is the shell's whatever else the environment holds.
+	mayBeKey := d.mayComeFromSource(name) && keyName().MatchString(name) && !shell.IsCommon(name)
+	return shell.Unknown, mayBeKey || upperCaseName().MatchString(name) && d.mayBeSet(name)
 }
 
 // word returns the expanded item of a command line, which can still tell where each letter stands.
 func (d *declared) word(field manifest.Value, references bool) shell.Word {
 	text, shifts := d.expand(field.Text(), references)
+	if d.awaitsSubstitution(field.Text(), text) {
+		text, shifts = shell.Unknown, []shift{{0, len(shell.Unknown), len(field.Text())}}
+	}
 	return shell.Item(field, text, func(offset int) (int, bool) {
 		i, _ := slices.BinarySearchFunc(shifts, offset, func(s shift, offset int) int { return s.start - offset })
 		if i == 0 {
@@ -183,4 +205,12 @@ func (d *declared) word(field manifest.Value, references bool) shell.Word {
 		before := shifts[i-1]
 		return before.origin + offset - before.end, offset >= before.end
 	})
+}
+
+func (d *declared) words(list manifest.Value, references bool) []shell.Word {
+	var words []shell.Word
+	for _, item := range list.Items() {
+		words = append(words, d.word(item, references))
+	}
+	return words
 }

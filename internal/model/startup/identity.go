@@ -17,6 +17,8 @@ type Identity struct {
 	User *vfs.User
 	// RunAsUser and RunAsNonRoot are the fields in force: the container's, or else the pod's.
 	RunAsUser, RunAsNonRoot manifest.Value
+	// RootReplaced says that User is an operator's choice in the place of root, which its older versions may not make.
+	RootReplaced bool
 }
 
 func setting(c *workload.Container, key string) manifest.Value {
@@ -51,6 +53,8 @@ func (c *Container) identify() Identity {
 	user := &vfs.User{UID: vfs.Unknown, GID: vfs.Unknown, MoreGroups: true}
 	imageUser, imageKnown := c.ImageUser()
 	switch uid, given := id.RunAsUser.Int(); {
+	case given && uid == 0 && c.Pod.RootBecomes != 0:
+		user, id.RootReplaced = c.account(strconv.FormatInt(c.Pod.RootBecomes, 10)), true
 	case given:
 		user = c.account(strconv.FormatInt(uid, 10))
 	case !id.RunAsUser.Exists() && !c.Walk.AssignsIDs() && imageKnown:

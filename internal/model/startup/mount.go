@@ -32,8 +32,10 @@ type Mount struct {
 	// Obstacle is the path of a file that stands where the mount point needs a directory, if one does.
 	Obstacle string
 
-	// Undefined names a variable in subPathExpr that the container lacks. The kubelet refuses it.
+	// Undefined names a variable in subPathExpr that the container lacks, or that is empty. The kubelet refuses it.
 	Undefined string
+	// ExpandedSubPath is the subPath with the values of its variables, which may be unknown.
+	ExpandedSubPath string
 	// Created says that the subPath was missing, so that the kubelet made a
 	// directory of it, for this mount or an earlier one, and it is still empty.
 	Created bool
@@ -74,6 +76,11 @@ func (c *Container) mount(stores []*vfs.Node) (vfs.FS, []*Mount) {
 		}
 		fs = c.attach(fs, m)
 		mounts = append(mounts, m)
+	}
+	for _, device := range c.Field.Get("volumeDevices").Each("devicePath") {
+		if path.IsAbs(device.Text()) {
+			fs = fs.MountNode(fs.Resolve(device.Text(), nil).Path, something)
+		}
 	}
 	for _, dir := range c.Walk.Injection.Paths {
 		if place := fs.Resolve(dir, nil); !slices.ContainsFunc(fs.Mounts(), func(m *vfs.Mount) bool { return linux.Within(m.Path, place.Path) }) {
@@ -139,6 +146,7 @@ func (c *Container) attach(fs vfs.FS, m *Mount) vfs.FS {
 			subPath = shell.Unknown
 		}
 	}
+	m.ExpandedSubPath = subPath
 	var source vfs.Location
 	switch {
 	case m.Volume != nil && shell.Known(subPath):
@@ -163,11 +171,12 @@ func (c *Container) attach(fs vfs.FS, m *Mount) vfs.FS {
 	return fs.Mount(m.Made)
 }
 
-// undefinedIn returns the first variable in a subPathExpr that nothing gives the container.
+// undefinedIn returns the first variable in a subPathExpr to which nothing gives a value.
 func (c *Container) undefinedIn(expr string) string {
 	for _, ref := range reference().FindAllString(expr, -1) {
 		name, isVariable := strings.CutPrefix(strings.TrimSuffix(ref, ")"), "$(")
-		if isVariable && !c.Declares(name) && !c.declared.mayBeSet(name) {
+		value, isSet := c.declared.vars[name]
+		if isVariable && value == "" && (isSet || !c.declared.mayBeSet(name)) {
 			return name
 		}
 	}

@@ -1,6 +1,7 @@
 package startup
 
 import (
+	"cmp"
 	"maps"
 	"path"
 
@@ -73,7 +74,7 @@ func (w *Walk) projectSource(v *Volume, source, mode manifest.Value) {
 	case source.Has("downwardAPI"):
 		w.projectItems(v, source.Get("downwardAPI"), mode)
 	case token.Exists():
-		v.Files = append(v.Files, File{Path: path.Clean(token.TextOf("path")), Node: w.token(mode), Mode: mode})
+		v.Files = append(v.Files, File{Path: path.Clean(token.TextOf("path")), Node: w.token(mode, w.owner(v, token)), Mode: mode})
 	default:
 		v.Files, v.Complete = append(v.Files, File{Node: vfs.Unseen(nil)}), false
 	}
@@ -81,8 +82,17 @@ func (w *Walk) projectSource(v *Volume, source, mode manifest.Value) {
 
 func (w *Walk) projectItems(v *Volume, source, mode manifest.Value) {
 	for _, item := range source.Get("items").Items() {
-		v.Files = append(v.Files, w.file(item.TextOf("path"), itemMode(item, mode)))
+		v.Files = append(v.Files, w.file(item.TextOf("path"), itemMode(item, mode), w.owner(v, item)))
 	}
+}
+
+// owner returns the field that gives a projected file to a user. It is absent where the API server does not know it.
+// Source: ResolvesFsUser in pkg/volume/util of Kubernetes 1.37.
+func (w *Walk) owner(v *Volume, item manifest.Value) manifest.Value {
+	if w.cluster.Version.Before(1, 37, 0) {
+		return manifest.Value{}
+	}
+	return cmp.Or(existing(item.Get("user")), existing(v.Source.Get("defaultUser")))
 }
 
 func itemMode(item, otherwise manifest.Value) manifest.Value {
@@ -94,39 +104,42 @@ func itemMode(item, otherwise manifest.Value) manifest.Value {
 
 func (w *Walk) projectData(v *Volume, ref workload.DataRef, mode manifest.Value) {
 	data := w.data(ref.Kind, ref.Name)
-	add := func(name, key string, mode manifest.Value) {
-		file := w.file(name, mode)
+	add := func(name, key string, item manifest.Value) {
+		file := w.file(name, itemMode(item, mode), w.owner(v, item))
 		file.From, file.Key = ref, key
 		// A key that may be missing stops the pod, unless it is optional.
 		if file.Node.Maybe = key == "" || ref.Optional(); data != nil {
 			file.Node.Maybe = key == "" || !data.Has(key)
 		}
-		if data != nil && data.Value(key).Exists() {
+		if data != nil && data.Value(key).Exists() && !hasDoubledDollars(data.Value(key).Text()) {
 			file.Node.Content = &vfs.Content{Text: data.Value(key).Text(), Field: data.Value(key)}
 		}
 		v.Files = append(v.Files, file)
 	}
 	items := ref.Field.Get("items").Items()
 	for _, item := range items {
-		add(item.TextOf("path"), item.TextOf("key"), itemMode(item, mode))
+		add(item.TextOf("path"), item.TextOf("key"), item)
 	}
 	if len(items) > 0 {
 		return
 	}
 	if data != nil {
 		for _, key := range data.Keys {
-			add(key, key, mode)
+			add(key, key, manifest.Value{})
 		}
 	}
 	if data == nil || !data.Complete {
 		v.Complete = false
-		add("", "", mode)
+		add("", "", manifest.Value{})
 	}
 }
 
-func (w *Walk) file(name string, mode manifest.Value) File {
+func (w *Walk) file(name string, mode, owner manifest.Value) File {
 	gid, grouped := w.fsGroup()
 	node := &vfs.Node{Kind: vfs.File, Mode: defaultMode, GID: gid}
+	if owner.Exists() {
+		node.UID = idOr(owner, vfs.Unknown)
+	}
 	if mode.Exists() {
 		node.Mode = idOr(mode, vfs.Unknown)
 	}
@@ -144,13 +157,13 @@ func (w *Walk) file(name string, mode manifest.Value) File {
 
 // token returns the file of a projected service account token. mode is the volume's defaultMode.
 // Source: pkg/volume/projected/projected.go of Kubernetes 1.18.20, 1.19.0 and 1.34.3.
-func (w *Walk) token(mode manifest.Value) *vfs.Node {
-	token := w.file("", mode).Node
+func (w *Walk) token(mode, owner manifest.Value) *vfs.Node {
+	token := w.file("", mode, owner).Node
 	_, grouped := w.fsGroup()
 	switch uid, shared := w.sharedUser(); {
 	case grouped != vfs.No:
 		token.Mode = 0o640
-	case w.cluster.Version.Before(1, 19, 0):
+	case w.cluster.Version.Before(1, 19, 0) || owner.Exists():
 		token.Mode = 0o600
 	case shared:
 		token.Mode, token.UID = 0o600, uid

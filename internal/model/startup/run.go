@@ -62,7 +62,7 @@ func (c *Container) run() {
 		if c.Role == workload.Sidecar || c.handler(PostStart).Exists() {
 			w.stores = w.volumesOf(c.disturbVolumes(c.FS))
 		}
-	case main.Succeeds == vfs.No || wroteInUnknownDir(main.FS):
+	case main.Succeeds == vfs.No || main.Endless || wroteInUnknownDir(main.FS):
 		// The walk goes on, but claims nothing about what this container was to leave.
 		w.stores = w.volumesOf(c.disturbVolumes(main.FS))
 	default:
@@ -93,12 +93,20 @@ func (c *Container) runHandlers(main *Run) {
 	p.Installed, p.Concurrent = &main.Installed, true
 	p.FS = main.FS.Join(p.FS).Disturb("/", c.User, nil)
 	for _, purpose := range purposes {
-		if argv := c.words(c.handler(purpose), purpose != PostStart && purpose != PreStop); len(argv) > 0 {
+		if argv := c.handlerLine(purpose); len(argv) > 0 {
 			if run := c.execute(purpose, argv, p); purpose == PostStart && (run.RanUnknown || len(run.Writes) > 0) {
 				p.Installed = nil // The hook may have installed what the others run.
 			}
 		}
 	}
+}
+
+// handlerLine returns the command line of a hook or probe. The kubelet expands nothing in a hook.
+func (c *Container) handlerLine(purpose Purpose) []shell.Word {
+	if purpose == PostStart || purpose == PreStop {
+		return c.declared.words(c.handler(purpose), false)
+	}
+	return c.declared.literals().words(c.handler(purpose), true)
 }
 
 // handler returns the command of a hook or probe, and the zero Value if there is none.
@@ -189,12 +197,4 @@ func (c *Container) workingDir() string {
 		return path.Join("/", c.supposed().WorkingDir)
 	}
 	return shell.UnknownDir
-}
-
-func (c *Container) words(list manifest.Value, references bool) []shell.Word {
-	var words []shell.Word
-	for _, item := range list.Items() {
-		words = append(words, c.declared.word(item, references))
-	}
-	return words
 }

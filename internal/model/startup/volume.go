@@ -5,6 +5,7 @@ import (
 
 	"github.com/podmend/podmend/internal/lib/linux"
 	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/model/inventory"
 	"github.com/podmend/podmend/internal/model/vfs"
 	"github.com/podmend/podmend/internal/model/workload"
 )
@@ -40,8 +41,18 @@ func (v *Volume) IsProjection() bool {
 	return slices.Contains([]workload.VolumeKind{workload.ConfigMap, workload.Secret, workload.Projected, workload.DownwardAPI}, v.Kind)
 }
 
+// Filling says whether a pod of the input adds files to a volume, by adding keys to its ConfigMaps or Secrets.
+func (s *Start) Filling(v *Volume) (filling inventory.Filling) {
+	for _, ref := range v.DataRefs() {
+		if data := s.data(ref.Kind, ref.Name); data != nil && ref.Field.Get("items").Len() == 0 {
+			filling = max(filling, s.inventory.Filling(data.Resource))
+		}
+	}
+	return filling
+}
+
 func (v *Volume) isReadOnly() bool {
-	return v.IsProjection() || isTrue(v.Source.Get("readOnly"))
+	return v.IsProjection() || v.Kind == workload.Image || isTrue(v.Source.Get("readOnly"))
 }
 
 // MaxMode is the greatest mode that the API server accepts for a projected file.
@@ -56,6 +67,8 @@ func (w *Walk) makeVolume(spec *workload.Volume) (*Volume, *vfs.Node) {
 		return v, w.project(v)
 	case v.Kind == workload.EmptyDir:
 		return v, w.emptyDir(v)
+	case w.newVolumes && v.mayBeNew():
+		return v, w.newDirectory(v)
 	case v.Kind != workload.HostPath:
 		return v, vfs.UnseenDir()
 	}

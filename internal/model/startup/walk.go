@@ -47,6 +47,9 @@ type Walk struct {
 	// stores holds the volumes' contents so far, in the order of Volumes.
 	stores []*vfs.Node
 	faults []*shell.Fault
+	// newVolumes marks the walk that another keeps as its onNewVolumes.
+	newVolumes   bool
+	onNewVolumes *Walk
 }
 
 // Container is what happened to one container.
@@ -114,7 +117,10 @@ func (s *Start) platforms() []string {
 }
 
 func (s *Start) walk(arch, platform string) *Walk {
-	w := &Walk{Start: s, Arch: arch, platform: platform}
+	return s.follow(&Walk{Start: s, Arch: arch, platform: platform})
+}
+
+func (s *Start) follow(w *Walk) *Walk {
 	for _, v := range s.Pod.Volumes {
 		volume, contents := w.makeVolume(v)
 		w.Volumes, w.stores = append(w.Volumes, volume), append(w.stores, contents)

@@ -44,7 +44,7 @@ func TestCommandLine(t *testing.T) {
 		"image: curlimages/curl:8.10.1, args: [sh, -c, a]": "sh -c a",
 		"image: other:1, args: [serve]":                    "? serve",
 
-		`image: other:1, command: [a, "$(A)", "$$(A)", "$(B)"], env: [{name: A, value: x}]`:                      "a x $(A) $(B)",
+		`image: other:1, command: [a, "$(A)", "$$(C)", "$(B)"], env: [{name: A, value: x}]`:                      "a x $(C) $(B)",
 		`image: other:1, command: [a, "$(B)"], env: [{name: B, value: "$(A)"}, {name: A, value: x}]`:             "a $(A)",
 		`image: other:1, command: [a, "$(APP_MODE)"], envFrom: [{prefix: APP_, configMapRef: {name: settings}}]`: "a fast",
 		`image: other:1, command: [a, "$(MODE)"], envFrom: [{configMapRef: {name: elsewhere}}]`:                  "a ?",

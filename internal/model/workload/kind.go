@@ -37,6 +37,10 @@ type PodLayout struct {
 	Verbatim bool `yaml:"verbatim"`
 	// KeepsIDs says that it sets no user or group of its own.
 	KeepsIDs bool `yaml:"keepsIDs"`
+	// RootBecomes is the uid that it puts in the place of runAsUser: 0, if any.
+	RootBecomes int64 `yaml:"rootBecomes"`
+	// DropsUnmountedVolumes says that it takes from Volumes only what its own containers mount.
+	DropsUnmountedVolumes bool `yaml:"dropsUnmountedVolumes"`
 	// Templated says that strings may hold the operator's own variables.
 	Templated bool `yaml:"templated"`
 	// Adds lists the little that is added to a pod which is otherwise whole.

@@ -64,6 +64,7 @@
       adds:
         env: [OPERATOR_CONDITION_NAME, "*_PROXY"]
         paths: [/tmp/k8s-webhook-server/serving-certs, /apiserver.local.config/certificates]
+        volumes: [apiservice-cert, webhook-cert] # pkg/controller/install/certresources.go of operator-lifecycle-manager
 
 # Operators that merge a template over their own
 
@@ -125,6 +126,7 @@
   pods:
     - at: spec
       template: override.statefulSet.spec.template
+      rootBecomes: 999
       needsContainers: true
       partial: true
       verbatim: true
@@ -423,6 +425,7 @@
       serviceAccount: serviceAccount
       pullSecrets: [{at: $.spec.imagePullSecrets, shape: names}]
       volumes: ["$.spec.volumes[]"]
+      dropsUnmountedVolumes: true # addVolumes in internal/webhook/sparkpod_defaulter.go
       containers: [{at: "initContainers[]", init: true}, {at: "sidecars[]"}]
       operatorContainers:
         - {name: spark-kubernetes-driver, image: image | $.spec.image, env: env, securityContext: securityContext, mounts: "volumeMounts[]"}

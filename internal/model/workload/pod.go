@@ -34,6 +34,8 @@ type Pod struct {
 
 	// Adds is the little that its controller adds to a pod which is otherwise whole.
 	Adds cluster.Injected
+	// RootBecomes is the uid that an operator puts in the place of runAsUser: 0, if any.
+	RootBecomes int64
 
 	nodeSelector, affinity manifest.Value
 	refused                []manifest.Value
@@ -172,6 +174,8 @@ const (
 	HostPath
 	// Claim is a persistentVolumeClaim, an ephemeral volume or a claim template.
 	Claim
+	// Image is the contents of an OCI image.
+	Image
 )
 
 // Volume is one volume of a pod.
@@ -181,4 +185,6 @@ type Volume struct {
 	Field, Source manifest.Value
 	Name          string
 	Kind          VolumeKind
+	// Dropped says that the operator does not pass it on to the pod.
+	Dropped bool
 }

@@ -42,6 +42,7 @@ func (l *PodLayout) read(at manifest.Value, mayBePatch bool) *Pod {
 		PullSecretsViaAccount: l.PullSecretsViaAccount,
 		nodeSelector:          either(l.NodeSelector.Field(at), spec.Get("nodeSelector")),
 		affinity:              either(l.Affinity.Field(at), spec.Get("affinity")),
+		RootBecomes:           l.RootBecomes,
 		Adds:                  l.Adds,
 		needsContainers:       l.NeedsContainers,
 	}
@@ -50,6 +51,9 @@ func (l *PodLayout) read(at manifest.Value, mayBePatch bool) *Pod {
 	}
 	l.readVolumes(p, at)
 	l.readContainers(p, at)
+	if l.DropsUnmountedVolumes {
+		p.dropUnmountedVolumes()
+	}
 	for _, path := range l.Refuses {
 		p.refused = append(p.refused, path.Places(at)...)
 	}
@@ -136,9 +140,20 @@ func (l *PodLayout) readVolumes(p *Pod, at manifest.Value) {
 	}
 }
 
+// dropUnmountedVolumes marks the volumes that an operator leaves out. Those of a pod template stay.
+func (p *Pod) dropUnmountedVolumes() {
+	isOperators := func(m Mount) bool { return m.Container.Omits(Defaults) }
+	inTemplate := p.Spec.Get("volumes").Each("name")
+	for _, v := range p.Volumes {
+		isNamed := func(name manifest.Value) bool { return name.Text() == v.Name }
+		v.Dropped = !slices.ContainsFunc(p.MountsOf(v), isOperators) && !slices.ContainsFunc(inTemplate, isNamed)
+	}
+	p.VolumeList = manifest.Value{}
+}
+
 var volumeKinds = map[string]VolumeKind{
 	"emptyDir": EmptyDir, "configMap": ConfigMap, "secret": Secret, "projected": Projected,
-	"downwardAPI": DownwardAPI, "hostPath": HostPath, "persistentVolumeClaim": Claim, "ephemeral": Claim,
+	"downwardAPI": DownwardAPI, "hostPath": HostPath, "persistentVolumeClaim": Claim, "ephemeral": Claim, "image": Image,
 }
 
 func readVolume(item manifest.Value, sourceKey string) *Volume {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/podmend/podmend/internal/facts/wellknown"
 	"github.com/podmend/podmend/internal/lib/linux"
 	"github.com/podmend/podmend/internal/lib/suggest"
 	"github.com/podmend/podmend/internal/manifest"
@@ -108,13 +109,13 @@ func (f Failure) DeliveredElsewhere() *Delivered {
 	return &same[0]
 }
 
-// Likeliest picks the one file that has one of the names, or a name like it, or else the only file.
+// Likeliest picks the one file that has one of the names, or a name like it, or else the only file of its kind.
 func Likeliest(files []Delivered, names ...string) *Delivered {
 	for _, alike := range []func(base, name string) bool{
 		func(base, name string) bool { return base == name },
 		func(base, name string) bool { return strings.HasPrefix(base, name) || strings.HasPrefix(name, base) },
 		func(base, name string) bool { _, near := suggest.Nearest(name, []string{base}); return near },
-		func(string, string) bool { return true },
+		func(base, name string) bool { return kindOf(base) == kindOf(name) },
 	} {
 		matching := slices.DeleteFunc(slices.Clone(files), func(d Delivered) bool {
 			return !slices.ContainsFunc(names, func(name string) bool { return alike(path.Base(d.Location.Path), name) })
@@ -124,4 +125,12 @@ func Likeliest(files []Delivered, names ...string) *Delivered {
 		}
 	}
 	return nil
+}
+
+// kindOf returns the ending that tells what a file holds. It is empty for a program.
+func kindOf(name string) string {
+	if wellknown.FileEndings.Ends(name) || wellknown.ArchiveEndings.Ends(name) {
+		return path.Ext(name)
+	}
+	return ""
 }

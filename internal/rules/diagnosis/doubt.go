@@ -1,20 +1,50 @@
 package diagnosis
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/podmend/podmend/internal/model/inventory"
 	"github.com/podmend/podmend/internal/model/shell"
 	"github.com/podmend/podmend/internal/model/startup"
 	"github.com/podmend/podmend/internal/model/vfs"
 )
 
-// This file tells when the input does not prove a failure, so that it is at most a warning.
+// This file tells when the input does not prove a failure.
+
+// isSuppliedByOthers reports whether the missing file is one that an injector or a Job is there to bring.
+func (f Failure) isSuppliedByOthers() bool {
+	if f.Place.Mount == nil || f.Place.Node != nil {
+		return false
+	}
+	return f.filling() == inventory.Filled || f.Place.InImage() && f.Container.Walk.Injection.MayMount(Absolute(f.Dir, f.Word.Text))
+}
+
+// filling says whether others add files to the projection in which the step misses one.
+func (f Failure) filling() inventory.Filling {
+	if m := f.Mount(); m.IsProjection() && f.Place.Node == nil {
+		return f.Container.Walk.Filling(m.Volume)
+	}
+	return inventory.NotFilled
+}
+
+// ownerMayDiffer reports whether the user may own the file in another build of the image. An entry of the
+// catalog covers many builds, and each gives a new system account the next id that is free at the time.
+func (f Failure) ownerMayDiffer() bool {
+	c, refuser := f.Container, cmp.Or(f.Place.Node, f.Place.Parent)
+	isRefused := (f.Kind == shell.Denied || f.Kind == shell.Unreadable) && refuser != nil
+	if ofOneBuild := c.Facts != nil && c.Facts.Detailed; ofOneBuild || !isRefused || !f.Place.InImage() {
+		return false
+	}
+	isSystemID := 100 <= refuser.UID && refuser.UID < 999
+	return isSystemID && c.RunAsUser.Exists() && max(c.User.UID-refuser.UID, refuser.UID-c.User.UID) == 1
+}
 
 // mayBeSupplied reports whether the file could come from a place that the walk cannot see.
 func (f Failure) mayBeSupplied() bool {
 	switch {
-	case f.Place.ThroughUnknown:
+	case f.Place.ThroughUnknown || f.filling() == inventory.MayBeFilled:
 		return true
 	case f.Place.Mount != nil && !f.Place.InImage():
 		return f.Place.Node == nil && mayHoldUnseenFiles(f.Container)

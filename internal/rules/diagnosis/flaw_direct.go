@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"github.com/podmend/podmend/internal/facts/wellknown"
 	"github.com/podmend/podmend/internal/lib/memo"
 	"github.com/podmend/podmend/internal/manifest"
@@ -36,18 +34,13 @@ func (in Invocation) program() string {
 	return path.Base(shell.Unwrapped(in.Run.Argv)[0].Text)
 }
 
-func isAssignment(text string) bool {
-	name, _, assigns := strings.Cut(text, "=")
-	return assigns && syntax.ValidName(name)
-}
-
 func syntaxWithoutShell(in Invocation) *Flaw {
 	first := in.Run.Argv[0]
 	if !first.IsItem() || !shell.Known(in.program()) {
 		return nil
 	}
 	inImage := len(in.Run.Programs) > 0 && !in.Run.Programs[0].Node.Maybe
-	if isAssignment(first.Text) || !inImage && wellknown.OnlyInShell.Has(first.Text) {
+	if shell.IsAssignment(first.Text) || !inImage && wellknown.OnlyInShell.Has(first.Text) {
 		return in.flaw(BuiltinAsProgram, in.unstartable(), first)
 	}
 	for _, w := range in.Run.Argv[1:] {

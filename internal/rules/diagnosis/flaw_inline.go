@@ -45,11 +45,7 @@ func scriptFile(args []shell.Word) shell.Word {
 
 func (in Invocation) isCodeAndNoPath(text string) bool {
 	mayBePath := path.IsAbs(text) && in.Run.Succeeds != vfs.No && !strings.Contains(text, "\n")
-	return isLine(text) && !mayBePath
-}
-
-func isLine(text string) bool {
-	return len(strings.Fields(text)) > 1
+	return shell.IsLine(text) && !mayBePath
 }
 
 // inlineScript returns the item that sh -c runs, and the items after it. ok is false for any other command line.
@@ -71,9 +67,9 @@ func scriptOverItems(in Invocation) *Flaw {
 	sameList := script.At.Parent() == next.At.Parent()
 	continuesCommand := shell.IsOperator(next.Text) || next.IsOption() && !strings.ContainsAny(script.Text, "\n;&")
 	switch {
-	case !isLine(script.Text) || sameList && continuesCommand:
+	case !shell.IsLine(script.Text) || sameList && continuesCommand:
 		return in.flaw(WordsAfterScript, h, script, rest...)
-	case isLine(next.Text) && (sameList || !next.IsOption()):
+	case shell.IsLine(next.Text) && (sameList || !next.IsOption()):
 		return in.flaw(LinesAfterScript, h, script, rest...)
 	default:
 		return nil // Arguments that are left over from a base or a chart do no harm.

@@ -25,7 +25,7 @@ func (in Invocation) notFound() *Failure {
 
 func lineInOneItem(in Invocation) *Flaw {
 	w := in.Run.Argv[0]
-	if !w.IsItem() || w.IsOption() || !hasSpaceAfterName(w.Text) {
+	if !w.IsItem() || w.IsOption() || !hasSpaceAfterName(shell.MaskTags(w.Text)) {
 		return nil
 	}
 	exists := in.Container.FS.Resolve(Absolute(in.Run.Process.Dir, w.Text), nil).Exists() == vfs.Yes

@@ -39,11 +39,14 @@ func (f Failure) assess() Harm {
 	if !f.IsCommand() && f.Run.Purpose != startup.PostStart && !f.cannotRun() {
 		return Harm{} // A probe is there to fail until the files that it looks at appear.
 	}
+	if f.isSuppliedByOthers() {
+		return Harm{}
+	}
 	h := f.worstEffect()
 	if h.Severity == 0 {
 		h = f.hiddenEffect()
 	}
-	if f.mayBeSupplied() || f.mayBeUnreached() {
+	if f.mayBeSupplied() || f.mayBeUnreached() || f.ownerMayDiffer() {
 		h.Severity = min(h.Severity, finding.Warning)
 	}
 	return h

@@ -135,7 +135,7 @@ func ImageCommand(c *startup.Container) (entrypoint, cmd []string) {
 	if c.Facts == nil || c.Facts.Config == nil {
 		return nil, nil
 	}
-	return c.Facts.Config.Entrypoint, c.Facts.Config.Cmd
+	return c.Facts.Config.Program(), c.Facts.Config.Cmd
 }
 
 // IsServer reports whether a container is meant to keep running, and is restarted whenever it ends.

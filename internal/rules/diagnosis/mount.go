@@ -68,7 +68,7 @@ func sourceFault(c *startup.Container, m *startup.Mount) (fault MountFault, inDo
 	switch {
 	case m.Undefined != "":
 		return UndefinedInSubPath, true
-	case path.IsAbs(m.SubPath) || slices.Contains(linux.Split(m.SubPath), ".."):
+	case LeavesVolume(m.SubPath) || LeavesVolume(m.ExpandedSubPath):
 		return SubPathOutside, true
 	case m.Escape != nil:
 		return SubPathDangles, true
@@ -81,6 +81,11 @@ func sourceFault(c *startup.Container, m *startup.Mount) (fault MountFault, inDo
 	default:
 		return NoMountFault, m.Created
 	}
+}
+
+// LeavesVolume reports whether a subPath is absolute, or has "..".
+func LeavesVolume(subPath string) bool {
+	return path.IsAbs(subPath) || slices.Contains(linux.Split(subPath), "..")
 }
 
 // stepExplains reports whether an earlier container failed to write the subPath, or wrote it elsewhere.

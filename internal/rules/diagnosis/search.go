@@ -75,7 +75,7 @@ func (f Failure) OnPath(program string) string {
 	return ""
 }
 
-// NearestCommand returns the program that the step's misspelt one was meant to be, or "".
+// NearestCommand returns the program that the step's misspelt or renamed one was meant to be, or "".
 func (f Failure) NearestCommand() string {
 	if !f.IsSoughtOnPath() {
 		if sibling := f.NearestSibling(f.Word.Text); sibling != "" || !f.IsProgram() {
@@ -88,8 +88,11 @@ func (f Failure) NearestCommand() string {
 	}
 	written := path.Base(f.Word.Text)
 	name, ok := suggest.Nearest(written, names)
+	if !ok || !mayBeTypo(written, name) {
+		name, ok = renamed(written, names)
+	}
 	switch {
-	case !ok || f.OnPath(name) == "" || !mayBeTypo(written, name):
+	case !ok || f.OnPath(name) == "":
 		return ""
 	case strings.Contains(f.Word.Text, "/"):
 		return f.OnPath(name)
@@ -104,6 +107,13 @@ func mayBeTypo(written, meant string) bool {
 	return len(written) >= shortest && strings.EqualFold(written[:1], meant[:1])
 }
 
+// renamed returns the one program that has gained or lost a prefix. A usual tool is nobody's new or old name: redis-cat is no cat.
+func renamed(written string, names []string) (string, bool) {
+	name, ok := suggest.Prefixed(written, names)
+	isUsual := func(name string) bool { return shell.IsCommon(name) || shell.IsShell(name) }
+	return name, ok && !isUsual(name) && !isUsual(written)
+}
+
 // NearestSibling returns name with its one misspelt element corrected, or "".
 func (f Failure) NearestSibling(name string) string {
 	elements, dir := strings.Split(name, "/"), f.Dir
@@ -114,6 +124,10 @@ func (f Failure) NearestSibling(name string) string {
 	for i, element := range elements {
 		if f.Resolve(path.Join(dir, element)).Node == nil {
 			nearest, ok := suggest.Nearest(element, f.List(dir))
+			if !ok && i == len(elements)-1 {
+				nearest, ok = renamed(element, f.List(dir))
+				ok = ok && IsExecutable(f.Container, f.Resolve(path.Join(dir, nearest)))
+			}
 			if !ok || corrected {
 				return ""
 			}

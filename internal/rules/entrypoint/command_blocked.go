@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/podmend/podmend/internal/manifest"
-	"github.com/podmend/podmend/internal/model/inventory"
 	"github.com/podmend/podmend/internal/model/shell"
 	"github.com/podmend/podmend/internal/model/startup"
 	"github.com/podmend/podmend/internal/model/vfs"
@@ -64,7 +63,7 @@ func checkCommandBlocked(p *rule.Pass, c *startup.Container) {
 			scriptedit.Report(p, c, forbiddenCommand(f))
 		}
 	}
-	if f, m := hiddenByClaim(c); m != nil && isNewClaim(p.Inventory.Storage(c.Pod, m.Volume.Volume)) {
+	if f, m := hiddenByClaim(c); m != nil && p.Inventory.Storage(c.Pod, m.Volume.Volume).IsNew() {
 		p.Report(hiddenCommand(f, m))
 	}
 }
@@ -83,12 +82,6 @@ func hiddenByClaim(c *startup.Container) (diagnosis.Failure, *startup.Mount) {
 		return diagnosis.Failure{}, nil
 	}
 	return f, m
-}
-
-// isNewClaim reports whether the input makes the claim, and nothing in it says what the claim holds.
-func isNewClaim(s inventory.Storage) bool {
-	filled := slices.ContainsFunc([]string{"volumeName", "selector", "dataSource", "dataSourceRef"}, func(key string) bool { return s.Spec.Has(key) })
-	return s.Spec.Exists() && !filled && len(s.Sharers) == 0
 }
 
 func hiddenCommand(f diagnosis.Failure, m *startup.Mount) finding.Finding {

@@ -25,7 +25,7 @@ var commandMissing = &rule.Rule{
 		Finds: "A command, hook or probe whose program is not in the image: it has moved, or is renamed or misspelt.",
 		Why:   "The runtime fails with `no such file or directory` or `executable file not found in $PATH`, and a shell with status 127.",
 		Repair: "Names the image's one executable of that name, which is safe where the pod fails without it. " +
-			"The nearest name, and the image's own entrypoint, are unsafe.",
+			"The nearest name, one with a prefix more or less, and the image's own entrypoint are unsafe.",
 		Limits: "The image must be in a lock or the catalog.",
 		Example: `apiVersion: v1
 kind: Pod

@@ -61,8 +61,7 @@ func useShellVariables(f *diagnosis.Flaw) *finding.Repair {
 func joinItems(f *diagnosis.Flaw) *finding.Repair {
 	script, ok := joinCommands(append([]shell.Word{f.Word}, f.Others...)), true
 	if f.Kind == diagnosis.WordsAfterScript {
-		script, ok = scriptedit.JoinLine(f.Others)
-		script = strings.TrimSpace(f.Word.Source()) + " " + script
+		script, ok = scriptedit.ContinueLine(strings.TrimSpace(f.Word.Source()), f.Others)
 	}
 	return scriptedit.New(manifest.Set(f.Word.At.Value, manifest.String(script))).DropItems(f.Others).Require(ok).Repair("join the items into one script")
 }

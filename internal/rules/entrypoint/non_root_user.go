@@ -51,7 +51,7 @@ func checkNonRootUser(p *rule.Pass, c *startup.Container) {
 		Severity: finding.Error, At: rule.At(c.RunAsNonRoot), Stops: true, Symptom: "The kubelet refuses it: CreateContainerConfigError.",
 	}
 	actor := diagnosis.CommandOf(c).Actor()
-	if uid, given := c.RunAsUser.Int(); given && uid == 0 && !c.Omits(workload.Additions) {
+	if _, given := c.RunAsUser.Int(); given && c.User.UID == 0 && !c.Omits(workload.Additions) {
 		f.Problem = actor + " has runAsNonRoot and runAsUser: 0."
 		f.Related = []finding.Related{{At: rule.At(c.RunAsUser), Note: "asks for root"}}
 		if f.Otherwise = "Remove one of the two."; c.SecurityContext.Has("runAsUser") && !c.SecurityContext.Has("runAsNonRoot") {

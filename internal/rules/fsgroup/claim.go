@@ -17,13 +17,15 @@ var claimRule = &rule.Rule{
 	Step:   finding.Run,
 	Start:  checkClaim,
 	Doc: rule.Doc{
-		Finds: "A non-root user that writes to a claim which belongs to root.",
+		Finds: "A non-root user that writes to a new claim, or to a new directory on its node, which belongs to root.",
 		Why: "The top directory of a new disk belongs to root with mode 0755, whoever owns that path in the image. " +
-			"Only `fsGroup`, or a root container that runs `chown` with the right uid, lets another user write there.",
+			"Only `fsGroup`, or a root container that runs `chown` with the right uid, lets another user write there. " +
+			"The kubelet makes a missing hostPath in the same way, and there only `chown` helps.",
 		Repair: "Sets `fsGroup` on the pod, with `fsGroupChangePolicy: OnRootMismatch` so that a large volume is changed only once. " +
 			"It is never safe: it makes existing data group-writable, which PostgreSQL refuses.",
 		Limits: "It is a warning, since the volume may have been prepared. It is silent for shared (`ReadWriteMany`, NFS), cloned and " +
-			"world-writable storage, when a container or another pod may hand the volume over, on OpenShift, and in operators' templates.",
+			"world-writable storage, when a container or another pod may change its owner, " +
+			"when a script only writes to files that it finds there, on OpenShift, and in operators' templates.",
 		Example: `apiVersion: v1
 kind: Pod
 metadata:
@@ -49,6 +51,7 @@ func checkClaim(p *rule.Pass, c *startup.Container) {
 	if c.Pod.Omits(workload.Additions) || !lacksGroup(c.Walk) {
 		return
 	}
+	checkHostPaths(p, c)
 	for _, v := range c.Walk.Volumes {
 		if v.Kind != workload.Claim {
 			continue
@@ -80,9 +83,11 @@ func needsGroup(s inventory.Storage, pod *workload.Pod) bool {
 	return s.IsDisk() && !s.IsCloned() && !joined && !slices.ContainsFunc(s.Sharers, mayPrepare)
 }
 
-// mayPrepare reports whether another pod may hand over a claim: by its fsGroup, or as root.
+// mayPrepare reports whether another pod may open a claim to others: by its fsGroup, or as root.
 func mayPrepare(pod *workload.Pod) bool {
-	return pod.Omits(workload.Additions) || pod.SecurityContext.Has(groupKey) || slices.ContainsFunc(pod.Containers, func(c *workload.Container) bool {
-		return !startup.DeclaresNonRoot(c)
-	})
+	return pod.SecurityContext.Has(groupKey) || mayRunAsRoot(pod)
+}
+
+func mayRunAsRoot(pod *workload.Pod) bool {
+	return pod.Omits(workload.Additions) || slices.ContainsFunc(pod.Containers, func(c *workload.Container) bool { return !startup.DeclaresNonRoot(c) })
 }

@@ -4,11 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/podmend/podmend/internal/facts/cluster"
-	"github.com/podmend/podmend/internal/lib/linux"
 	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/model/startup"
-	"github.com/podmend/podmend/internal/model/vfs"
 	"github.com/podmend/podmend/internal/model/workload"
 	"github.com/podmend/podmend/internal/rules/finding"
 	"github.com/podmend/podmend/internal/rules/rule"
@@ -51,45 +48,8 @@ func checkMisplaced(p *rule.Pass, c *startup.Container) {
 	if len(stray) > 0 {
 		p.Report(onContainer(c, stray, p.Cluster.OpenShift))
 	}
-	if c.User.Root != vfs.No || !c.Pod.SecurityContext.Has(groupKey) {
-		return
-	}
-	for _, v := range c.Walk.Volumes {
-		source := v.Source
-		if v.Kind == workload.Claim {
-			source = p.Inventory.Storage(c.Pod, v.Volume).Volume.Get("hostPath")
-		} else if v.Kind != workload.HostPath {
-			continue
-		}
-		switch m := firstWriter(c, v); {
-		case m == nil || !isOwnDirectory(source, len(c.WritesTo(v)) > 0):
-		case belongsToOther(c, m):
-			p.Report(wrongOwner(c, m))
-		default:
-			p.Report(finding.Finding{
-				Severity: finding.Warning, At: rule.At(m.Field), Subject: v.Name,
-				Problem: fmt.Sprintf("Container %s runs as %s, but fsGroup does not apply to the host path %s at %s, which belongs to root unless the node was prepared.",
-					c.Name, rule.DescribeUser(c), source.TextOf("path"), m.Path),
-				Symptom: `Writing there fails with "Permission denied".`,
-				Advice:  "Run chown on it in an init container with runAsUser: 0, or use an emptyDir or a local volume.",
-				Related: []finding.Related{{At: rule.At(c.Pod.SecurityContext.Get(groupKey)), Note: "this does not reach it"}},
-			})
-		}
-	}
-}
-
-// isOwnDirectory reports whether a host path is the pod's own directory to write in, and not a part of the node that it looks at.
-func isOwnDirectory(hostPath manifest.Value, written bool) bool {
-	name := cluster.HostPath(hostPath.TextOf("path"))
-	isNodesOwn, isOpenToAll := cluster.Describe(name).Type != "" && !written, name == "/tmp" || linux.Within(name, "/dev")
-	if !hostPath.Exists() || isNodesOwn || isOpenToAll {
-		return false
-	}
-	switch hostPath.TextOf("type") {
-	case "", cluster.Directory + cluster.OrCreate:
-		return true
-	default:
-		return written
+	if c.Pod.SecurityContext.Has(groupKey) {
+		checkHostPaths(p, c)
 	}
 }
 

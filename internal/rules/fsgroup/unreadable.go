@@ -72,9 +72,12 @@ func checkUnreadable(p *rule.Pass, c *startup.Container) {
 	}
 }
 
-// barredFile returns a file of the mount that the container cannot
-// read, unless its image gives it a group that nothing here shows.
+// barredFile returns a file of the mount that the container cannot read, unless its image gives
+// it a group that nothing here shows. One that changes its user may read any.
 func barredFile(c *startup.Container, m *startup.Mount) (startup.File, bool) {
+	if c.ChangesUser() {
+		return startup.File{}, false
+	}
 	user := *c.User
 	user.MoreGroups = false
 	for _, file := range m.Files() {
@@ -100,7 +103,10 @@ func firstBarred(w *startup.Walk, v *startup.Volume) *startup.Mount {
 }
 
 func unreadableFile(c *startup.Container, m *startup.Mount, file startup.File) finding.Finding {
-	what := "the files in " + m.Path + " belong"
+	what, owner := "the files in "+m.Path+" belong", "root"
+	if file.Node.UID != 0 {
+		owner = fmt.Sprintf("uid %d", file.Node.UID)
+	}
 	switch {
 	case m.SubPath != "":
 		what = m.Path + " belongs"
@@ -109,7 +115,7 @@ func unreadableFile(c *startup.Container, m *startup.Mount, file startup.File) f
 	}
 	f := finding.Finding{
 		Severity: finding.Error, At: rule.At(m.Field), Subject: m.Name,
-		Problem: fmt.Sprintf("Container %s runs as %s, but %s to root with mode %04o.", c.Name, rule.DescribeUser(c), what, file.Node.Mode),
+		Problem: fmt.Sprintf("Container %s runs as %s, but %s to %s with mode %04o.", c.Name, rule.DescribeUser(c), what, owner, file.Node.Mode),
 		Symptom: `The read fails with "Permission denied".`,
 		Repair:  setGroup(c.Walk),
 	}

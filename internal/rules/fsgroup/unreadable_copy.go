@@ -43,7 +43,7 @@ func mayBeForLater(c *startup.Container, m *startup.Mount) bool {
 
 // closedCopy returns a file of the mount if the container can use none of them.
 func closedCopy(c *startup.Container, m *startup.Mount) (name string, file *vfs.Node) {
-	usable := c.User.Root != vfs.No
+	usable := c.User.Root != vfs.No || c.ChangesUser()
 	m.Source.Walk("", func(below string, n *vfs.Node) {
 		switch {
 		case n.Kind == vfs.Dir:

@@ -17,7 +17,7 @@ import (
 // writer returns the mount through which a container is the first to write to a volume that belongs to root, and as whom.
 // Where the manifest and the facts show no user other than root, it takes a profile to say that the program writes there.
 func writer(c *startup.Container, v *startup.Volume) (*startup.Mount, *vfs.User) {
-	if c.User.Root == vfs.No && (!c.IsSupposed() || startup.DeclaresNonRoot(c.Container)) {
+	if isKnownNonRoot(c) {
 		return firstWriter(c, v), c.User
 	}
 	for _, u := range need.Of(c).Failed(need.OnClaim) {
@@ -28,6 +28,11 @@ func writer(c *startup.Container, v *startup.Volume) (*startup.Mount, *vfs.User)
 	return nil, nil
 }
 
+// isKnownNonRoot reports whether the manifest or the image's facts show a user other than root, and not only a profile.
+func isKnownNonRoot(c *startup.Container) bool {
+	return c.User.Root == vfs.No && (!c.IsSupposed() || startup.DeclaresNonRoot(c.Container))
+}
+
 // firstWriter returns the mount through which a non-root container is the
 // first of its pod to write to a volume that belongs to root, or nil.
 func firstWriter(c *startup.Container, v *startup.Volume) *startup.Mount {
@@ -36,11 +41,13 @@ func firstWriter(c *startup.Container, v *startup.Volume) *startup.Mount {
 		m := other.WritableMount(v)
 		switch {
 		case m == nil:
+		case other.User.Root == vfs.No && other.ChangesUser():
+			return nil
 		case other.User.Root != vfs.No && other != c:
 			if mayGrantAccess(other, v, c) {
 				return nil
 			}
-		case writer != nil || !other.Main().RanUnknown && len(other.WritesTo(v)) == 0:
+		case writer != nil || !other.Main().RanUnknown && !writesWhenNew(other, v):
 		case other != c:
 			return nil
 		case c.Role == workload.Init:
@@ -50,6 +57,18 @@ func firstWriter(c *startup.Container, v *startup.Volume) *startup.Mount {
 		}
 	}
 	return writer
+}
+
+// writesWhenNew reports whether a container is seen to write to a volume even while that is empty, and not only to files that it finds there.
+func writesWhenNew(c *startup.Container, v *startup.Volume) bool {
+	if len(c.WritesTo(v)) == 0 {
+		return false
+	}
+	c = c.OnNewVolumes()
+	v = c.Walk.VolumeAt(vfs.Location{Store: v.Store})
+	return len(c.WritesTo(v)) > 0 || slices.ContainsFunc(c.Main().Faults, func(f *shell.Fault) bool {
+		return f.Kind == shell.Denied && !f.Guarded && f.Place.Location().Store == v.Store
+	})
 }
 
 // mayGrantAccess reports whether a root container may let another write to a volume.

@@ -26,7 +26,7 @@ var absentRule = &rule.Rule{
 			"That is safe when all the pod's nodes lack the old path and have the new one. " +
 			"Where there is no such file, or the image has its own CA bundle and the nodes differ, it proposes to remove the mount.",
 		Limits: "It needs `cluster.nodeOS`, or a selector that reveals the OS. Without either it only warns of CA bundles and time zone files. " +
-			"It knows each OS as a family and as shipped: late releases of RHEL and Amazon Linux may have Debian's path as well, " +
+			"It knows each OS as a family and as shipped: late releases of RHEL may have Debian's path as well, " +
 			"and files that you put on the nodes are unknown to it.",
 		Example: `apiVersion: podmend.dev/v1alpha1
 kind: PodMend
@@ -129,7 +129,7 @@ func (c nodeCheck) varyingFile() {
 	if len(failing) == 0 {
 		return
 	}
-	f, titles := c.on(failing, !c.known.Optional || c.stopsPod())
+	f, titles := c.on(failing, c.stopsPod() || !c.known.Optional && !c.expectsAbsence())
 	f.Problem = fmt.Sprintf("%s nodes have no %s at %s.", titles, c.known.Purpose, c.path)
 	f.Symptom = c.missingSymptom()
 	switch f.Repair = c.fileRepair(len(failing) == len(c.nodes)); {
@@ -146,6 +146,11 @@ func (c nodeCheck) varyingFile() {
 // stopsPod reports whether a missing file keeps the container from starting, even if its program could do without.
 func (c nodeCheck) stopsPod() bool {
 	return c.mustExist() || c.anyMount(coversKnownFile) && !c.coversNothing()
+}
+
+// expectsAbsence reports whether the pod asks for an empty file where the node has none, and hides none of its own by that.
+func (c nodeCheck) expectsAbsence() bool {
+	return c.pathType() == cluster.File+cluster.OrCreate && !c.anyMount(coversKnownFile)
 }
 
 // mayDrop reports whether the pod can do without the node's file: it is optional, or each image has its own.

@@ -2,6 +2,7 @@ package hostpath
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/podmend/podmend/internal/facts/cluster"
@@ -24,7 +25,8 @@ var typeRule = &rule.Rule{
 			"A lock file is missing on a fresh node, so it becomes a directory that no program on the node can lock.",
 		Repair: "Writes the type that fits. It is unsafe: a node where a directory was already made in the file's place refuses the right type.",
 		Limits: "It knows the runtimes' sockets, common devices, and the files and directories that all Linux nodes share. " +
-			"Any other `*.sock` or `*.lock` is judged by its name, and gives at most a warning.",
+			"Any other `*.sock` or `*.lock` is judged by its name, and gives at most a warning. " +
+			"So does a type that ends in `OrCreate`, which works on a node that lacks the path.",
 		Example: `apiVersion: v1
 kind: Pod
 metadata:
@@ -65,10 +67,17 @@ func checkType(p *rule.Pass, pod *workload.Pod) {
 				Advice:  "On nodes where that has happened, remove the directory first.",
 				Repair:  setType(field, known.Type),
 			})
-		case given != "" && !typeFits(given, known.Type, p.Cluster.Version):
+		case given != "" && !typeFits(given, known.Type, p.Cluster.Version) && !isAlwaysMade(v, pod.Nodes(p.Cluster)):
 			p.Report(mismatchedType(v, known))
 		}
 	}
+}
+
+// isAlwaysMade reports whether the kubelet makes the path on every node, so that it has the type that the volume asks for.
+func isAlwaysMade(v *workload.Volume, nodes cluster.Nodes) bool {
+	name := cluster.HostPath(v.Source.TextOf("path"))
+	mayHave := func(os cluster.OS) bool { return os.Lacks(name) == cluster.MayExist }
+	return strings.HasSuffix(v.Source.TextOf("type"), cluster.OrCreate) && len(nodes.OS) > 0 && !slices.ContainsFunc(nodes.OS, mayHave)
 }
 
 func typeFits(given, needed string, version cluster.Version) bool {
@@ -98,12 +107,16 @@ func unknownType(field manifest.Value, known cluster.KnownPath) finding.Finding 
 
 func mismatchedType(v *workload.Volume, known cluster.KnownPath) finding.Finding {
 	field, name := v.Source.Get("type"), v.Source.TextOf("path")
-	severity, verb := finding.Error, "is"
+	severity, verb, creates := finding.Error, "is", strings.HasSuffix(field.Text(), cluster.OrCreate)
 	if known.Guess {
-		severity, verb = finding.Warning, "is named like"
+		verb = "is named like"
+	}
+	// On a node that lacks the path, the kubelet makes what the type asks for.
+	if known.Guess || creates {
+		severity = finding.Warning
 	}
 	right := known.Type
-	if right == cluster.Directory && strings.HasSuffix(field.Text(), cluster.OrCreate) {
+	if right == cluster.Directory && creates {
 		right += cluster.OrCreate
 	}
 	return finding.Finding{

@@ -2,8 +2,12 @@ package mount
 
 import (
 	"fmt"
+	"path"
 	"slices"
+	"strings"
 
+	"github.com/podmend/podmend/internal/facts/wellknown"
+	"github.com/podmend/podmend/internal/lib/linux"
 	"github.com/podmend/podmend/internal/lib/suggest"
 	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/model/workload"
@@ -20,11 +24,13 @@ var referenceRule = &rule.Rule{
 	Doc: rule.Doc{
 		Finds: "A mount that names no volume, or a `subPath`, item or variable that names a key which its ConfigMap or Secret lacks.",
 		Why: "The API server refuses a pod whose mount has no volume, or two, or whose `subPath` leaves the volume. " +
-			"A missing key keeps the container from being created, as does an undefined variable in `subPathExpr`. " +
+			"A missing key keeps the container from being created, as does a variable in `subPathExpr` that is undefined or empty. " +
 			"A `subPath` that is missing becomes an empty directory.",
-		Repair: "Writes the one candidate: the name that is nearly the same, the one volume that is mounted nowhere, or the source's only key. " +
+		Repair: "Writes the one candidate: the name that is nearly the same, the one volume that is mounted nowhere if its name or kind fits, " +
+			"or the source's only key. " +
 			"It is unsafe. It never chooses among the keys of a Secret, and never makes up a volume or a key.",
-		Limits: "It judges only the ConfigMaps and Secrets of the input, and not those that are empty, encrypted or filled by a known controller. " +
+		Limits: "It judges only the ConfigMaps and Secrets of the input, and not those that are empty, encrypted, or filled by a known controller or a Job. " +
+			"Where a role of the input may change them, a missing key is a warning. " +
 			"An operator or a known injector may add a volume. A missing `subPath` is a warning unless it covers a file or a script uses it.",
 		Example: `apiVersion: v1
 kind: ConfigMap
@@ -57,6 +63,11 @@ func checkReferences(p *rule.Pass, pod *workload.Pod) {
 		return
 	}
 	checkKeys(p, pod)
+	for _, v := range pod.Volumes {
+		if mounts := pod.MountsOf(v); v.Dropped && len(mounts) > 0 {
+			p.Report(droppedVolume(mounts[0]))
+		}
+	}
 	if pod.Omits(workload.Additions) {
 		return
 	}
@@ -69,6 +80,15 @@ func checkReferences(p *rule.Pass, pod *workload.Pod) {
 	for _, m := range dangling {
 		alone := !slices.ContainsFunc(dangling, func(other workload.Mount) bool { return other.Name != m.Name })
 		p.Report(missingVolume(m, alone))
+	}
+}
+
+func droppedVolume(m workload.Mount) finding.Finding {
+	return finding.Finding{
+		Severity: finding.Warning, Container: m.Container.Name, At: rule.At(m.Field.Get("name")), Subject: m.Name,
+		Problem: fmt.Sprintf("Container %s mounts volume %s, but the operator gives the pod only the volumes that its own container mounts.", m.Container.Name, m.Name),
+		Symptom: fmt.Sprintf("The API server refuses the pod with `Not found: %q`.", m.Name),
+		Advice:  "Mount the volume in the operator's container too.",
 	}
 }
 
@@ -89,7 +109,7 @@ func ambiguousName(first, second *workload.Volume) finding.Finding {
 func mountsWithoutVolume(p *rule.Pass, pod *workload.Pod) []workload.Mount {
 	return slices.DeleteFunc(pod.MountsOf(nil), func(m workload.Mount) bool {
 		injection := p.Inventory.Injection(pod, p.Cluster)
-		return workload.IsPlaceholder(m.Name) || injection.AddsVolume(m.Name) || slices.Contains(injection.Paths, m.Path)
+		return workload.IsPlaceholder(m.Name) || injection.MayAddVolume(m.Name) || slices.Contains(injection.Paths, m.Path)
 	})
 }
 
@@ -112,7 +132,7 @@ func missingVolume(m workload.Mount, alone bool) finding.Finding {
 	if !found {
 		meant, found = suggest.Nearest(m.Name, all)
 	}
-	if !found && alone && len(unused) == 1 {
+	if !found && alone && len(unused) == 1 && suits(pod.Volume(unused[0]), m) {
 		meant, found = unused[0], true
 	}
 	if found {
@@ -122,4 +142,30 @@ func missingVolume(m workload.Mount, alone bool) finding.Finding {
 		f.Otherwise = "Add the volume, or use one that the pod has: " + rule.Choices(all) + "."
 	}
 	return f
+}
+
+// suits reports whether a volume has a name like the mount's, or is of a kind that the mount's name or path suggests.
+func suits(v *workload.Volume, m workload.Mount) bool {
+	wanted := strings.ToLower(m.Name + " " + path.Base(m.Path) + " " + m.SubPath)
+	offered := []string{v.Name, v.Source.TextOf("claimName"), path.Base(v.Source.TextOf("path"))}
+	for _, ref := range v.DataRefs() {
+		offered = append(offered, ref.Name)
+	}
+	// Either name may well say that it is a volume.
+	if suggest.Related(strings.NewReplacer("volume", " ", "vol", " ").Replace(wanted), strings.Join(offered, " ")) {
+		return true
+	}
+	wantsSettings := wellknown.SettingsNames.Within(wanted) || wellknown.FileEndings.Ends(m.Path)
+	wantsSecret := wellknown.SecretNames.Within(wanted)
+	switch v.Kind {
+	case workload.ConfigMap:
+		return wantsSettings
+	case workload.Secret, workload.Projected:
+		return wantsSettings || wantsSecret
+	case workload.EmptyDir, workload.Claim:
+		onlyReads := m.ReadOnly || linux.WithinAny(m.Path, "/etc", "/bin", "/lib", "/usr/bin", "/usr/lib")
+		return !onlyReads && !wantsSettings && !wantsSecret
+	default:
+		return false
+	}
 }

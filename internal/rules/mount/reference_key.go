@@ -6,6 +6,7 @@ import (
 
 	"github.com/podmend/podmend/internal/lib/suggest"
 	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/model/inventory"
 	"github.com/podmend/podmend/internal/model/workload"
 	"github.com/podmend/podmend/internal/rules/finding"
 	"github.com/podmend/podmend/internal/rules/rule"
@@ -15,6 +16,8 @@ import (
 type keyUse struct {
 	*workload.DataRef
 	holder manifest.Value
+	// variable names the env entry that it fills. It is empty for an item of a volume.
+	variable string
 }
 
 // isRequired reports whether the pod cannot start without a key of that very name.
@@ -28,7 +31,7 @@ func checkKeys(p *rule.Pass, pod *workload.Pod) {
 		refs := c.KeyRefs()
 		uses := make([]keyUse, len(refs))
 		for i := range refs {
-			uses[i] = keyUse{&refs[i], refs[i].Field}
+			uses[i] = keyUse{&refs[i], refs[i].Field, refs[i].Field.Parent().Parent().TextOf("name")}
 		}
 		reportMissingKeys(p, uses, c.Name, `The container stays in CreateContainerConfigError with "couldn't find key".`)
 	}
@@ -36,7 +39,7 @@ func checkKeys(p *rule.Pass, pod *workload.Pod) {
 		var uses []keyUse
 		for _, ref := range v.DataRefs() {
 			for _, item := range ref.Field.Get("items").Items() {
-				uses = append(uses, keyUse{new(ref), item})
+				uses = append(uses, keyUse{new(ref), item, ""})
 			}
 		}
 		// The kubelet leaves alone a volume that nothing mounts.
@@ -49,23 +52,45 @@ func checkKeys(p *rule.Pass, pod *workload.Pod) {
 func reportMissingKeys(p *rule.Pass, uses []keyUse, container, symptom string) {
 	for _, use := range uses {
 		key, data := use.holder.TextOf("key"), p.Inventory.Data(use.Kind, p.Inventory.Namespace(p.Resource), use.Name)
-		if isAbsent := data != nil && data.Complete && !data.Has(key); !isAbsent || !use.isRequired() {
+		if isKnown := data != nil && data.Complete; !isKnown || !use.isRequired() || use.finds(data) {
 			continue
 		}
-		f := finding.Finding{
-			Severity: finding.Error, Container: container, At: rule.At(use.holder.Get("key")), Subject: use.Name + "/" + key, Stops: true,
-			Problem:   fmt.Sprintf("%s %q has no key %q, only %s.", use.Kind, use.Name, key, rule.Choices(data.Keys)),
-			Symptom:   symptom,
-			Otherwise: fmt.Sprintf("Name the right key, or add this one to the %s.", use.Kind),
+		f := finding.Finding{Severity: finding.Error, Container: container, At: rule.At(use.holder.Get("key")), Subject: use.Name + "/" + key, Stops: true, Symptom: symptom}
+		switch p.Inventory.Filling(data.Resource) {
+		case inventory.Filled:
+			continue
+		case inventory.MayBeFilled:
+			f.Severity = finding.Warning
+		case inventory.NotFilled:
 		}
-		taken := func(name string) bool {
-			return slices.ContainsFunc(uses, func(u keyUse) bool { return u.Kind == use.Kind && u.Name == use.Name && u.holder.TextOf("key") == name })
-		}
-		if meant, ok := keyMeant(key, data.Keys, use.Kind == "Secret"); ok && !taken(meant) {
-			f.Repair = rule.UnsafeRepair(fmt.Sprintf("use the key %q", meant), manifest.Set(use.holder.Get("key"), manifest.String(meant)))
+		if data.IsBinary(key) {
+			f.Problem = fmt.Sprintf("ConfigMap %q has the key %q only in binaryData, which the kubelet does not read for a variable.", use.Name, key)
+			f.Advice = "Move the key to data, or mount it as a file."
+		} else {
+			f.Problem = fmt.Sprintf("%s %q has no key %q, only %s.", use.Kind, use.Name, key, rule.Choices(data.Keys))
+			f.Repair, f.Otherwise = use.correct(data, uses), fmt.Sprintf("Name the right key, or add this one to the %s.", use.Kind)
 		}
 		p.Report(f)
 	}
+}
+
+func (u keyUse) finds(data *inventory.Data) bool {
+	key := u.holder.TextOf("key")
+	return data.Has(key) && (u.variable == "" || !data.IsBinary(key))
+}
+
+// correct names the key that was meant, unless another of the uses has it. A variable
+// takes a source's only key only by a similar name, since a user name is no password.
+func (u keyUse) correct(data *inventory.Data, uses []keyUse) *finding.Repair {
+	key := u.holder.TextOf("key")
+	meant, ok := keyMeant(key, data.Keys, u.Kind == "Secret")
+	taken := slices.ContainsFunc(uses, func(other keyUse) bool {
+		return other.Kind == u.Kind && other.Name == u.Name && other.holder.TextOf("key") == meant
+	})
+	if fits := u.variable == "" || suggest.Related(key+" "+u.variable, meant); !ok || taken || !fits {
+		return nil
+	}
+	return rule.UnsafeRepair(fmt.Sprintf("use the key %q", meant), manifest.Set(u.holder.Get("key"), manifest.String(meant)))
 }
 
 // keyMeant returns the one key that a wrong one can stand for. A Secret's

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/model/inventory"
 	"github.com/podmend/podmend/internal/model/shell"
 	"github.com/podmend/podmend/internal/model/startup"
 	"github.com/podmend/podmend/internal/model/vfs"
@@ -37,11 +38,15 @@ func subPathRepair(m *startup.Mount, to string) *finding.Repair {
 }
 
 func subPathUndefined(c *startup.Container, m *startup.Mount) finding.Finding {
+	lack, advice := "does not set", "Add the variable to this container's env: those of its image and of other containers do not count."
+	if c.Declares(m.Undefined) {
+		lack, advice = "leaves empty", "Give the variable a value."
+	}
 	return finding.Finding{
 		Severity: finding.Error, At: rule.At(m.SubPathField()), Subject: m.Path, Stops: true,
-		Problem: fmt.Sprintf("The subPathExpr for %s uses $(%s), which the env of container %s does not set.", m.Path, m.Undefined, c.Name),
+		Problem: fmt.Sprintf("The subPathExpr for %s uses $(%s), which the env of container %s %s.", m.Path, m.Undefined, c.Name, lack),
 		Symptom: fmt.Sprintf(`The container stays in CreateContainerConfigError with "missing value for %s".`, m.Undefined),
-		Advice:  "Add the variable to this container's env: those of its image and of other containers do not count.",
+		Advice:  advice,
 	}
 }
 
@@ -51,6 +56,12 @@ func subPathOutside(m *startup.Mount) finding.Finding {
 		Problem:   fmt.Sprintf(`The subPath %q is absolute or has "..", but it must lead down from the top of volume %s.`, m.SubPath, m.Name),
 		Symptom:   `The API server refuses the pod with "Invalid value".`,
 		Otherwise: "Write the path within the volume.",
+	}
+	if !diagnosis.LeavesVolume(m.SubPath) {
+		f.Problem = fmt.Sprintf(`The subPathExpr %s comes to %q, which is absolute or has "..", but it must lead down from the top of volume %s.`,
+			m.SubPath, rule.Show(m.ExpandedSubPath), m.Name)
+		f.Symptom = "The container stays in CreateContainerConfigError."
+		return f
 	}
 	within := strings.TrimLeft(m.SubPath, "/")
 	if m.IsProjection() && !slices.Contains(m.Volume.FileNames(), within) {
@@ -70,8 +81,9 @@ func subPathMissing(c *startup.Container, m *startup.Mount) (finding.Finding, bo
 		Symptom:   isADirectory,
 		Otherwise: "Name the right file, or add this one to the volume's source.",
 	}
+	filling := c.Walk.Filling(m.Volume)
 	switch fault := c.FaultAt(m, shell.IsDirectory, shell.NotExecutable); {
-	case len(names) == 0 || workload.IsPlaceholder(m.SubPath) && !m.SubPathExpr:
+	case len(names) == 0 || filling == inventory.Filled, workload.IsPlaceholder(m.SubPath) && !m.SubPathExpr:
 		return f, false
 	case m.Over.Is(vfs.File) == vfs.Yes:
 		f.Symptom, f.Stops = notADirectory, true
@@ -80,6 +92,9 @@ func subPathMissing(c *startup.Container, m *startup.Mount) (finding.Finding, bo
 	case slices.ContainsFunc(m.Volume.DataRefs(), workload.DataRef.Optional):
 		return f, false
 	default:
+		f.Severity = finding.Warning
+	}
+	if filling == inventory.MayBeFilled {
 		f.Severity = finding.Warning
 	}
 	if meant, ok := subPathMeant(c, m, names); ok && !m.SubPathExpr {

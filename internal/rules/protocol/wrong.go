@@ -23,7 +23,7 @@ var wrongRule = &rule.Rule{
 		}
 	},
 	Doc: rule.Doc{
-		Finds: "A protocol that Kubernetes does not accept, a TCP and UDP pair that collides or is swapped, or a Service that disagrees with its container.",
+		Finds: "A protocol that Kubernetes does not accept, a TCP and UDP pair that collides or is swapped, or a Service that disagrees with its container or with a name that says UDP.",
 		Why: "The API server accepts only `TCP`, `UDP` and `SCTP`, in upper case. A port that states none is TCP, " +
 			"so the UDP half of a pair becomes a duplicate. A Service forwards only its own protocol, " +
 			"and finds a named target port only if the protocols agree: the pod starts, and the traffic is lost.",

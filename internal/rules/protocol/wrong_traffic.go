@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/model/port"
@@ -25,13 +26,39 @@ func lostTraffic(wiring *port.Wiring, p port.Port, siblings []port.Port) *findin
 	switch {
 	case p.Container == nil && disagrees:
 		return disagreement(wiring, p, peers[0], paired(peers[0].Protocol))
-	case !leftOut || paired(port.UDP) || wiring.Meant(p) != port.UDP:
+	case paired(port.UDP):
 		return nil
+	case !leftOut || wiring.Meant(p) != port.UDP:
+		return namedForUDP(wiring, p, peers)
 	}
 	f := portFinding(p, finding.Warning)
 	f.Problem = fmt.Sprintf("Port %s is named for UDP but states no protocol, so it forwards only TCP.", p)
 	f.Symptom = "The pod starts, and UDP traffic is lost without an error."
 	f.Repair = setProtocol(p, port.UDP, false)
+	return &f
+}
+
+// namedForUDP judges a Service's port that is TCP like its target, although the name of one of them says udp.
+func namedForUDP(wiring *port.Wiring, p port.Port, targets []port.Port) *finding.Finding {
+	pair := append([]port.Port{p}, targets...)
+	i := slices.IndexFunc(pair, func(q port.Port) bool { return q.Named() == port.UDP && strings.Contains(q.Name, "udp") })
+	contradicts := func(q port.Port) bool {
+		return q.Protocol != port.TCP || q.Named() == port.TCP || q.Container != nil && port.Speaks(wiring.Peers(q), port.UDP)
+	}
+	if p.Container != nil || i < 0 || slices.ContainsFunc(pair, contradicts) {
+		return nil
+	}
+	f := portFinding(p, finding.Warning)
+	f.Problem = fmt.Sprintf("Port %s is named for UDP, but forwards only TCP.", p)
+	if i > 0 {
+		f.Problem = fmt.Sprintf("Port %s forwards only TCP, but its target, port %s, is named for UDP.", p, pair[i])
+		f.Related = []finding.Related{{At: rule.At(pair[i].Field), Note: "named here"}}
+	}
+	f.Symptom, f.Otherwise = "The pod starts, and UDP traffic is lost without an error.", "Set protocol: UDP on the Service's port and on its target."
+	f.Repair = setProtocol(p, port.UDP, false)
+	for _, target := range targets {
+		f.Repair.Edits = append(f.Repair.Edits, setProtocol(target, port.UDP, false).Edits...)
+	}
 	return &f
 }
 

@@ -97,7 +97,7 @@ func (s Set) checkWalk(world *World, walk *startup.Walk) []finding.Finding {
 			f.Container, f.Turn = cmp.Or(f.Container, c.Name), i+1
 			// No repair can break a container that fails anyway, so any error that follows was only unreached.
 			f.Stops = f.Stops || c.Main().Succeeds == vfs.No && f.Container == c.Name
-			if c.Floating {
+			if c.Floating || c.RootReplaced {
 				doubt(&f)
 			}
 			if !slices.ContainsFunc(findings, func(other finding.Finding) bool { return samePlace(&other, &f) }) {

@@ -28,6 +28,9 @@ func Choices(names []string) string {
 
 // DescribeUser names who a container runs as.
 func DescribeUser(c *startup.Container) string {
+	if c.RootReplaced {
+		return Describe(c.User) + " (the operator drops runAsUser: 0)"
+	}
 	if c.User.UID > 0 && !c.RunAsUser.Exists() {
 		return "its image's " + Describe(c.User)
 	}

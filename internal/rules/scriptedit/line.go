@@ -5,7 +5,6 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/podmend/podmend/internal/facts/wellknown"
 	"github.com/podmend/podmend/internal/lib/memo"
 	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/model/shell"
@@ -20,14 +19,9 @@ func IsPlainWord(text string) bool {
 	return plainWord().MatchString(text)
 }
 
-// HoldsOptions reports whether a text is one variable that is named as if it held several arguments.
-func HoldsOptions(text string) bool {
-	return shell.VariablePattern().FindString(text) == text && wellknown.OptionVariables.Ends(strings.TrimSuffix(text, "}"))
-}
-
-// SplitLine takes a command line apart as a shell would, if it needs nothing else of one. A $(NAME) stays for the kubelet.
+// SplitLine takes a command line apart as a shell would, if it needs nothing else of one. A $(NAME) and a template's tag stay whole.
 func SplitLine(line string) (words []string, plain bool) {
-	file, err := shell.Parse(line)
+	file, err := shell.Parse(shell.MaskTags(line))
 	if err != nil || len(file.Stmts) != 1 {
 		return nil, false
 	}
@@ -54,9 +48,11 @@ func literalText(line string, parts []syntax.WordPart, quoted bool) (text string
 		piece := line[part.Pos().Offset():part.End().Offset()]
 		switch part := part.(type) {
 		case *syntax.Lit:
-			literal = !strings.Contains(piece, `\`) && (quoted || !strings.ContainsAny(piece, "*?[~"))
+			literal = !strings.Contains(part.Value, `\`) && (quoted || !strings.ContainsAny(part.Value, "*?[~"))
+			piece = strings.TrimSuffix(piece, "\\\n")
+			literal = literal && len(piece) == len(part.Value)
 		case *syntax.SglQuoted:
-			piece, literal = part.Value, !part.Dollar
+			piece, literal = piece[1:len(piece)-1], !part.Dollar
 		case *syntax.DblQuoted:
 			piece, literal = literalText(line, part.Parts, true)
 		default:
@@ -70,32 +66,9 @@ func literalText(line string, parts []syntax.WordPart, quoted bool) (text string
 	return text, true
 }
 
-// JoinLine writes arguments as the script that they were meant to be: operators, patterns and variables are live.
-func JoinLine(words []shell.Word) (script string, ok bool) {
-	var written []string
-	for _, w := range words {
-		text := w.Source()
-		bare := strings.NewReplacer("*", "", "?", "").Replace(shell.ReferencePattern().ReplaceAllString(text, "x"))
-		isSyntax := shell.IsOperator(text) || text == ";" || HoldsOptions(text)
-		needsNoQuotes := text != "" && IsPlainWord(bare+"x") || IsPlainWord(strings.TrimSuffix(bare, ";"))
-		switch {
-		case isSyntax || needsNoQuotes:
-		case shell.VariablePattern().MatchString(text) && !strings.ContainsAny(shell.VariablePattern().ReplaceAllString(bare, ""), "$`\"\\"):
-			text = `"` + text + `"`
-		default:
-			quoted, err := syntax.Quote(text, syntax.LangPOSIX)
-			if text = quoted; err != nil {
-				return "", false
-			}
-		}
-		written = append(written, text)
-	}
-	return strings.Join(written, " "), true
-}
-
 // InShell has a shell run a command line that had none, with more code around it.
 func InShell(c *startup.Container, run *startup.Run, before, after string) *Rewrite {
-	script, ok := JoinLine(run.Argv)
+	script, ok := ContinueLine("", run.Argv)
 	return ReplaceLine(c, run, []string{"sh", "-c", before + script + after}).Require(ok && shell.Known(script))
 }
 

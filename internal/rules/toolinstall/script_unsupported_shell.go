@@ -73,7 +73,11 @@ func withoutShell(f diagnosis.Failure) *finding.Repair {
 	}
 	argv := []shell.Word{shell.Supplied(direct[0], f.Word.At.Value)}
 	if slices.ContainsFunc(shell.Run(f.Run.Process, argv).Faults, func(fault *shell.Fault) bool { return fault.Kind == shell.NotFound }) {
-		return sleepAction(f, direct)
+		offPath := f.ExecutablesNamed(path.Base(direct[0]))
+		if len(offPath) != 1 {
+			return sleepAction(f, direct)
+		}
+		direct[0] = offPath[0].Name
 	}
 	return scriptedit.ReplaceLine(f.Container, f.Run, direct).Repair("run %s without a shell", rule.Show(direct[0]))
 }

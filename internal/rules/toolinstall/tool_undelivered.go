@@ -74,6 +74,7 @@ func checkToolUndelivered(p *rule.Pass, c *startup.Container) {
 	for _, f := range diagnosis.Failures(c, diagnosis.NotDelivered) {
 		scriptedit.Report(p, c, absentDelivery(f))
 	}
+	checkNewClaims(p, c)
 	checkAgents(p, c)
 	checkUnreadVolumes(p, c)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/podmend/podmend/internal/model/shell"
 	"github.com/podmend/podmend/internal/model/startup"
 	"github.com/podmend/podmend/internal/model/vfs"
+	"github.com/podmend/podmend/internal/model/workload"
 	"github.com/podmend/podmend/internal/rules/diagnosis"
 	"github.com/podmend/podmend/internal/rules/finding"
 	"github.com/podmend/podmend/internal/rules/mountedit"
@@ -103,6 +104,8 @@ func readOnlyMount(f diagnosis.Failure, m *startup.Mount) finding.Finding {
 	report := f.Finding("%s, but volume %s is read-only.", attempt(f), m.Name)
 	report.Related = append(report.Related, finding.Related{At: diagnosis.AtMount(m), Note: "mounted here"})
 	switch {
+	case m.HasKind(workload.Image):
+		report.Otherwise = "An image volume is always read-only: copy its files into an emptyDir and change them there."
 	case !m.Volume.IsProjection():
 		report.Otherwise = "Mount it writable."
 		if m.ReadOnly {
