@@ -75,6 +75,21 @@ func TestAnAbsentTagIsAnErrorWhenPulledAndAWarningWhenLocked(t *testing.T) {
 	p.expect(1, "podmend lock . --check", "is in its registry now")
 }
 
+func TestHowSureAnAbsenceIs(t *testing.T) {
+	host, _ := startRegistry(t, false)
+	rt.Push(t, host+"/web:latest", busyBoxImage(t))
+	for name, severity := range map[string]string{
+		"web@sha256:" + strings.Repeat("1", 64): "error",
+		"web:stable":                            "error",
+		"web:LATEST":                            "error",
+		"web:IMAGE_TAG":                         "warning",
+	} {
+		p := newProject(t)
+		p.pod("web", host+"/"+name, "true")
+		p.expect(1, "podmend check --pull --fail-on warning .", severity+"[image-absent]", "0 unknown images")
+	}
+}
+
 func TestPullTellsOfABuildForOtherNodes(t *testing.T) {
 	host, _ := startRegistry(t, false)
 	rt.Push(t, host+"/web:1", rt.Index(t, busyBoxImage(t), rt.Image(t, "linux/ppc64le", v1.Config{})))

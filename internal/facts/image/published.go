@@ -41,7 +41,8 @@ func published(entries []Entry, ref Ref) Published {
 		if e.Ref.Name() != ref.Name() {
 			continue
 		}
-		if p.Private = p.Private || e.Private; allAbsent {
+		// Beside a digest the tag is a mere comment, and need not exist.
+		if p.Private = p.Private || e.Private; allAbsent && (e.Absent != Tag || ref.Digest == "") {
 			p.Absent, p.Nearest = e.Absent, e.Nearest
 		}
 	}

@@ -35,7 +35,7 @@ func (s *Source) Pull(ctx context.Context, wants []Want) []*Pulled {
 func (s *Source) pull(ctx context.Context, p *Pulled) {
 	f, err := s.find(ctx, p.Want)
 	if proof, ok := errors.AsType[*absence](err); ok {
-		p.Entry = &image.Entry{Ref: p.Ref, Published: proof.Published, Fresh: proof.certain}
+		p.Entry = &image.Entry{Ref: p.Ref, Digest: p.Ref.Digest, Published: proof.Published, Fresh: proof.certain}
 		return
 	}
 	if p.Err = err; err != nil {

@@ -22,7 +22,8 @@ var absentRule = &rule.Rule{
 			"It is an error with `--pull`, and a warning from a lock, since the image may have been pushed since.",
 		Repair: "Names the nearest tag. Where that differs only in spelling, it is written, which is unsafe.",
 		Limits: "It needs `--pull` or a lock. A refusal proves nothing, and Docker Hub and others refuse a repository that does not exist. " +
-			"Nor does absence from a mirror or an OCI layout. Silent with `imagePullPolicy: Never`, and a warning for an operator's own container.",
+			"Nor does absence from a mirror or an OCI layout. Silent with `imagePullPolicy: Never`. " +
+			"A warning for an operator's own container, and for a tag in capitals that a later step may replace, such as `IMAGE_TAG`.",
 		Example: `apiVersion: podmend.dev/v1alpha1
 kind: ImageLock
 metadata:
@@ -60,6 +61,12 @@ func checkAbsent(p *rule.Pass, pod *workload.Pod) {
 	}
 }
 
+// mayBeReplaced reports whether a tag looks like a word that a pipeline replaces, and not like a slip.
+func mayBeReplaced(tag string, found image.Image) bool {
+	isWordInCapitals := tag == strings.ToUpper(tag) && !strings.ContainsAny(tag, "0123456789")
+	return found.Absent == image.Tag && found.Nearest == "" && isWordInCapitals
+}
+
 func absent(c *workload.Container, ref image.Ref, found image.Image) finding.Finding {
 	f := finding.Finding{
 		Severity: finding.Warning, Container: c.Name, At: rule.At(c.Repository),
@@ -77,7 +84,7 @@ func absent(c *workload.Container, ref image.Ref, found image.Image) finding.Fin
 		f.Problem = fmt.Sprintf("Container %s may not be pulled: when asked, %s showed %s.", c.Name, ref.Registry, what)
 		f.Otherwise = "Correct the name. If the image was pushed since, or only shows after a login, read it again."
 	}
-	if found.Fresh && !isOperators(c) {
+	if found.Fresh && !isOperators(c) && !mayBeReplaced(ref.Tag, found) {
 		f.Severity = finding.Error
 	}
 	if found.Nearest == "" {
