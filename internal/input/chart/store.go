@@ -51,7 +51,9 @@ func (s *Store) Fetch(ctx context.Context, ref build.ChartRef) ([]byte, error) {
 	if errors.Is(r.err, context.DeadlineExceeded) {
 		cure = "Run it again, as what was fetched is cached, or raise --pull-timeout."
 	}
-	return nil, &build.UnavailableError{Reason: fmt.Sprintf("the chart %s cannot be fetched: %v", ref, r.err), Cure: cure}
+	// An error hides only the password of a URL, and a token often stands in place of the user.
+	cause := build.WithoutLogin(r.err.Error())
+	return nil, &build.UnavailableError{Reason: fmt.Sprintf("the chart %s cannot be fetched: %s", ref, cause), Cure: cure}
 }
 
 func (s *Store) fetch(ctx context.Context, ref build.ChartRef) ([]byte, error) {
