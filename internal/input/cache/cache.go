@@ -9,6 +9,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -78,7 +79,7 @@ func (c *Cache) Get(key string) ([]byte, bool) {
 		return nil, false
 	}
 	path := c.path(key)
-	file, err := os.ReadFile(path)
+	file, used, err := read(path)
 	if err != nil || len(file) < sha256.Size {
 		return nil, false
 	}
@@ -86,10 +87,26 @@ func (c *Cache) Get(key string) ([]byte, bool) {
 	if !bytes.Equal(sum, checksum(key, data)) {
 		return nil, false
 	}
-	if info, err := os.Stat(path); err == nil && time.Since(info.ModTime()) > useInterval {
+	if time.Since(used) > useInterval {
 		_ = os.Chtimes(path, time.Time{}, time.Now()) // at worst it is evicted early
 	}
 	return data, true
+}
+
+// read returns a file and the time of its last use. A warm run does little else, so it makes no call to spare.
+func read(path string) (data []byte, used time.Time, err error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, used, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, used, err
+	}
+	data = make([]byte, info.Size())
+	_, err = io.ReadFull(file, data)
+	return data, info.ModTime(), err
 }
 
 // Put keeps data under key. A run can do without that, so a failure is only told by Close.

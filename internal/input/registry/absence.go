@@ -37,13 +37,15 @@ func (r *registries) absence(ctx context.Context, ref image.Ref, err error) (*ab
 		return nil, false
 	}
 	repository, _ := repositoryOf(ref) // it was asked, so it is a name
-	tags, listErr := download(ctx, r, ref, func(c client, repository name.Repository) ([]string, error) { return c.tags(ctx, repository) })
+	tags, listErr := r.tags(ctx, ref)
 	proof := &absence{certain: listErr == nil || r.logins.has(ctx, repository) || !r.anonymous.pings.challenged(repository.RegistryStr())}
 	switch {
 	case saysUnknown(listErr, "/tags/list"), hasCode(err, transport.NameUnknownErrorCode):
 		proof.Absent = image.Repository
 	case ref.Digest != "":
 		proof.Absent = image.Digest
+	case slices.Contains(tags, ref.Tag):
+		return nil, false // as a pull-through cache answers that cannot fetch it now
 	default:
 		proof.Absent, proof.Nearest = image.Tag, image.NearestTag(ref.Tag, tags)
 	}
@@ -66,18 +68,20 @@ func hasCode(err error, codes ...transport.ErrorCode) bool {
 }
 
 // tags returns those that it got, also with an error.
-func (c client) tags(ctx context.Context, repository name.Repository) ([]string, error) {
-	lister, err := c.Lister(ctx, repository)
-	if err != nil {
-		return nil, err
-	}
-	var tags []string
-	for pages := 0; pages < maxTagPages && lister.HasNext(); pages++ {
-		page, err := lister.Next(ctx)
+func (r *registries) tags(ctx context.Context, ref image.Ref) ([]string, error) {
+	return download(ctx, r, ref, func(c client, repository name.Repository) ([]string, error) {
+		lister, err := c.Lister(ctx, repository)
 		if err != nil {
-			return tags, err
+			return nil, err
 		}
-		tags = append(tags, page.Tags...)
-	}
-	return tags, nil
+		var tags []string
+		for pages := 0; pages < maxTagPages && lister.HasNext(); pages++ {
+			page, err := lister.Next(ctx)
+			if err != nil {
+				return tags, err
+			}
+			tags = append(tags, page.Tags...)
+		}
+		return tags, nil
+	})
 }

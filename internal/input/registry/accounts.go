@@ -9,10 +9,26 @@ import (
 	"github.com/podmend/podmend/internal/facts/image"
 )
 
-// accounts reads /etc/passwd and /etc/group, as a runtime does to resolve a user.
-func (fs *rootFS) accounts() image.Accounts {
-	users, allUsers := fs.table("/etc/passwd")
-	groups, allGroups := fs.table("/etc/group")
+// accountFiles are /etc/passwd and /etc/group, which most images take from their base.
+type accountFiles struct{ passwd, group accountFile }
+
+type accountFile struct {
+	text  string
+	known bool // an absent file is known to be empty
+}
+
+func (fs *rootFS) accountFiles() accountFiles {
+	read := func(path string) accountFile {
+		file, exists := fs.open(path)
+		return accountFile{file.Text, !exists || file.HasText}
+	}
+	return accountFiles{read("/etc/passwd"), read("/etc/group")}
+}
+
+// parse reads them as a runtime does to resolve a user.
+func (f accountFiles) parse() image.Accounts {
+	users, allUsers := f.passwd.table()
+	groups, allGroups := f.group.table()
 	accounts := image.Accounts{Complete: allUsers && allGroups}
 	memberships := map[string][]int64{}
 	for _, row := range groups {
@@ -49,11 +65,10 @@ func (r row) field(i int) string {
 	return ""
 }
 
-// table returns the rows of an account file, and whether they are all that it has.
-func (fs *rootFS) table(path string) (rows []row, complete bool) {
-	file, exists := fs.open(path)
-	complete = !exists || file.HasText
-	for line := range strings.Lines(file.Text) {
+// table returns the rows of the file, and whether they are all that it has.
+func (f accountFile) table() (rows []row, complete bool) {
+	complete = f.known
+	for line := range strings.Lines(f.text) {
 		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
 			continue
 		}

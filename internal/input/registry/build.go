@@ -66,9 +66,17 @@ func (s *Source) builds(ctx context.Context, at image.Ref, d v1.Descriptor, dept
 		}
 		return []build{b}, nil
 	case depth == 0:
-		return nil, fmt.Errorf("its manifest is of type %q, which is not a container image that podmend reads", d.MediaType)
+		return nil, checkType(d)
 	}
 	return nil, nil
+}
+
+// checkType refuses what is neither an image nor an index, such as a proxy's login page.
+func checkType(d v1.Descriptor) error {
+	if d.MediaType.IsImage() || d.MediaType.IsIndex() {
+		return nil
+	}
+	return fmt.Errorf("its manifest is of type %q, which is not a container image that podmend reads", d.MediaType)
 }
 
 // open reads the content of b.
@@ -92,23 +100,17 @@ type fetcher func(context.Context, image.Ref, v1.Hash) (io.ReadCloser, error)
 
 // document decodes the JSON with that digest, from the cache if it is there.
 func document[T any](ctx context.Context, s *Source, fetch fetcher, at image.Ref, digest v1.Hash) (decoded T, err error) {
-	key := "document " + digest.String()
-	data, cached := s.cache.Get(key)
-	if !cached {
+	data, err := s.Kept("document "+digest.String(), func() ([]byte, error) {
 		stream, err := fetch(ctx, at, digest)
 		if err != nil {
-			return decoded, err
+			return nil, err
 		}
-		defer stream.Close()
-		if data, err = io.ReadAll(io.LimitReader(stream, maxDocument+1)); err != nil {
-			return decoded, err
-		}
-		if len(data) > maxDocument {
-			return decoded, fmt.Errorf("%s has more than %d MiB", digest, maxDocument>>20)
-		}
-		s.cache.Put(key, data)
+		return readAll(stream, maxDocument)
+	})
+	if err == nil {
+		err = json.Unmarshal(data, &decoded)
 	}
-	return decoded, json.Unmarshal(data, &decoded)
+	return decoded, err
 }
 
 // archAliases and variantOrder follow github.com/containerd/platforms.

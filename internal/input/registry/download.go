@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/gob"
+	"fmt"
 	"io"
 	"sync"
 
@@ -20,11 +21,40 @@ const (
 	layerTries = 3
 )
 
+// Kept returns what the cache has under key, or else gets that and keeps it there.
+func (s *Source) Kept(key string, get func() ([]byte, error)) ([]byte, error) {
+	if data, ok := s.cache.Get(key); ok {
+		return data, nil
+	}
+	data, err := get()
+	if err == nil {
+		s.cache.Put(key, data)
+	}
+	return data, err
+}
+
+// readAll reads and closes a download of at most limit bytes.
+func readAll(stream io.ReadCloser, limit int) ([]byte, error) {
+	defer stream.Close()
+	data, err := io.ReadAll(io.LimitReader(stream, int64(limit)+1))
+	if len(data) > limit {
+		return nil, fmt.Errorf("a download has more than %d MiB", limit>>20)
+	}
+	return data, err
+}
+
+// layerState is locked while its layer is looked for, so that it is downloaded once.
+type layerState struct {
+	sync.Mutex
+	// spoilt tells, by registry, how its copy was damaged or broke off. Every other image on that base would fare alike.
+	spoilt map[string]error
+}
+
 // listing returns what a layer holds, from the cache if it is there.
 func (s *Source) listing(ctx context.Context, at image.Ref, digest v1.Hash) (*listing, error) {
-	reading := s.reading.Get(digest, func() *sync.Mutex { return new(sync.Mutex) })
-	reading.Lock()
-	defer reading.Unlock()
+	state := s.layers.Get(digest, func() *layerState { return &layerState{spoilt: map[string]error{}} })
+	state.Lock()
+	defer state.Unlock()
 
 	// A layer past a limit is not read to its end, where its digest is verified. So that counts for one repository only.
 	key, unverifiedKey := listingFormat+digest.String(), listingFormat+at.Name()+"@"+digest.String()
@@ -35,7 +65,7 @@ func (s *Source) listing(ctx context.Context, at image.Ref, digest v1.Hash) (*li
 			}
 		}
 	}
-	l, err := s.download(ctx, at, digest)
+	l, err := s.download(ctx, at, digest, state)
 	if err != nil || s.cache == nil {
 		return l, err
 	}
@@ -52,9 +82,11 @@ func (s *Source) listing(ctx context.Context, at image.Ref, digest v1.Hash) (*li
 }
 
 // download starts again when a layer breaks off. Failed requests are retried by the transport.
-func (s *Source) download(ctx context.Context, at image.Ref, digest v1.Hash) (*listing, error) {
-	s.downloads <- struct{}{}
-	defer func() { <-s.downloads }()
+func (s *Source) download(ctx context.Context, at image.Ref, digest v1.Hash, state *layerState) (*listing, error) {
+	if err := state.spoilt[at.Registry]; err != nil {
+		return nil, err
+	}
+	defer s.downloads.take()()
 	for try := 1; ; try++ {
 		blob, err := s.origin.blob(ctx, at, digest)
 		if err != nil {
@@ -63,6 +95,7 @@ func (s *Source) download(ctx context.Context, at image.Ref, digest v1.Hash) (*l
 		l, err := s.scanBlob(ctx, blob)
 		_ = blob.Close() // it was only read
 		if err == nil || try == layerTries || !brokeOff(err) {
+			state.spoilt[at.Registry] = err
 			return l, err
 		}
 	}

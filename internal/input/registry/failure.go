@@ -50,8 +50,11 @@ func FailureOf(err error) Failure {
 	return unreadable
 }
 
-// explain starts an error with its kind.
+// explain starts an error with its kind. Nil stays nil.
 func explain(err error) error {
+	if err == nil {
+		return nil
+	}
 	k, advice := FailureOf(err), ""
 	switch {
 	case k == denied && !errors.Is(err, errNoCredentials):

@@ -44,9 +44,11 @@ func (s *Source) find(ctx context.Context, want Want) (found, error) {
 			return f, nil
 		}
 	}
+	first := want.places()[0]
+	defer s.lookups.Get(first.Registry, func() slots { return make(slots, lookupsAtOnce) }).take()()
 	var mirrorErr error
-	if mirror := want.places()[0]; mirror != want.Ref {
-		f, err := s.resolve(ctx, mirror)
+	if isMirrored := first != want.Ref; isMirrored {
+		f, err := s.resolve(ctx, first)
 		if err == nil {
 			return f, nil
 		}

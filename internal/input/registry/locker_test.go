@@ -170,6 +170,10 @@ func TestALockedDigestIsNotAskedFor(t *testing.T) {
 func TestALockRecordsAnAbsence(t *testing.T) {
 	var gone atomic.Bool
 	source, host := serve(t, func(w http.ResponseWriter, r *http.Request) bool {
+		if gone.Load() && strings.HasSuffix(r.URL.Path, "/tags/list") {
+			_, _ = io.WriteString(w, `{"tags": []}`)
+			return true
+		}
 		return gone.Load() && strings.Contains(r.URL.Path, "/manifests/") && refuse(w, http.StatusNotFound, "MANIFEST_UNKNOWN")
 	})
 	app := want(t, host+"/app:1")

@@ -3,16 +3,25 @@ package registry
 import (
 	"context"
 	"fmt"
+	"os"
+	"sync"
 
+	"github.com/docker/cli/cli/config"
+	"github.com/docker/cli/cli/config/configfile"
 	"github.com/google/go-containerregistry/pkg/authn"
 	"github.com/google/go-containerregistry/pkg/name"
 
 	"github.com/podmend/podmend/internal/lib/memo"
 )
 
-// logins is the user's Docker configuration. It runs a credential helper once for each repository, and only on need.
+// logins is the user's Docker configuration. It looks each login up once, and only on need.
 type logins struct {
-	byRepository memo.Map[string, *login]
+	file      func() (*configfile.ConfigFile, error)
+	bySubject memo.Map[string, *login]
+}
+
+func newLogins() *logins {
+	return &logins{file: sync.OnceValues(func() (*configfile.ConfigFile, error) { return config.Load(os.Getenv("DOCKER_CONFIG")) })}
 }
 
 type login struct {
@@ -28,11 +37,12 @@ func (l *logins) Resolve(repository authn.Resource) (authn.Authenticator, error)
 
 // ResolveContext stops waiting for a helper that hangs. The library gives no way to end it.
 func (l *logins) ResolveContext(ctx context.Context, repository authn.Resource) (authn.Authenticator, error) {
-	entry := l.byRepository.Get(repository.String(), func() *login {
+	subject := l.subject(repository)
+	entry := l.bySubject.Get(subject.String(), func() *login {
 		entry := &login{ready: make(chan struct{})}
 		go func() {
 			defer close(entry.ready)
-			if entry.auth, entry.err = authn.DefaultKeychain.Resolve(repository); entry.err != nil {
+			if entry.auth, entry.err = authn.DefaultKeychain.Resolve(subject); entry.err != nil {
 				entry.err = fmt.Errorf("%w: %w", errNoCredentials, entry.err)
 			}
 		}()
@@ -44,6 +54,20 @@ func (l *logins) ResolveContext(ctx context.Context, repository authn.Resource) 
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	}
+}
+
+// subject returns the registry if asking about each of its repositories would run a credential helper,
+// which can take a second. Otherwise it is the repository, for which a file may hold a login of its own.
+func (l *logins) subject(asked authn.Resource) authn.Resource {
+	repository, isRepository := asked.(name.Repository)
+	file, err := l.file()
+	if !isRepository || err != nil || file.CredentialsStore == "" && len(file.CredentialHelpers) == 0 {
+		return asked
+	}
+	if _, hasOwn := file.AuthConfigs[repository.String()]; hasOwn {
+		return repository
+	}
+	return repository.Registry
 }
 
 func (l *logins) has(ctx context.Context, repository name.Repository) bool {

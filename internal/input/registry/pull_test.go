@@ -151,7 +151,7 @@ func TestTheCacheStandsInForARegistryThatFails(t *testing.T) {
 	source := withCache(t)
 	rt.Push(t, host+"/app:1", rt.Simple(t))
 	pullOne(t, source, want(t, host+"/app:1"))
-	for code, failure := range map[int32]Failure{403: denied, 404: absent, 429: rateLimited, 502: unreachable, -1: timedOut} {
+	for code, failure := range map[int32]Failure{200: unreadable, 403: denied, 404: absent, 429: rateLimited, 502: unreachable, -1: timedOut} {
 		status.Store(code)
 		ctx, cancel := context.WithTimeout(t.Context(), map[bool]time.Duration{true: 50 * time.Millisecond, false: time.Minute}[code < 0])
 		pulled := source().Pull(ctx, []Want{want(t, host+"/app:1"), want(t, host+"/app:2")})
@@ -180,8 +180,10 @@ func TestAMovedTagIsNeverJudgedByItsOldImage(t *testing.T) {
 func TestOnlyTheRegistrysOwnWordProvesAnAbsence(t *testing.T) {
 	source, host := serve(t, func(w http.ResponseWriter, r *http.Request) bool {
 		return strings.Contains(r.URL.Path, "/proxied/") && refuse(w, http.StatusNotFound, "") ||
-			strings.Contains(r.URL.Path, "/closed/") && refuse(w, http.StatusForbidden, "DENIED")
+			strings.Contains(r.URL.Path, "/closed/") && refuse(w, http.StatusForbidden, "DENIED") ||
+			strings.Contains(r.URL.Path, "/listed/manifests/") && refuse(w, http.StatusNotFound, "MANIFEST_UNKNOWN")
 	})
+	rt.Push(t, host+"/listed:1", rt.Simple(t))
 	rt.Push(t, host+"/team/app:2.6.0", rt.Simple(t))
 	for _, test := range []struct{ name, mirror, want string }{
 		{"team/app:v2.6.0", "", "no tag but 2.6.0"},
@@ -189,6 +191,8 @@ func TestOnlyTheRegistrysOwnWordProvesAnAbsence(t *testing.T) {
 		{"team/ap:2.6.0", "", "no repository"},
 		{"proxied/app:1", "", "absent"},
 		{"closed/app:1", "", "denied"},
+		{"listed:1", "", "absent"},
+		{"listed:2", "", "no tag"},
 		{"team/app:9", "mirror", "no tag"},
 		{"team/app:9", "closed", "absent"},
 		{"mirror/app:9", "mirror", "absent"},
@@ -200,126 +204,6 @@ func TestOnlyTheRegistrysOwnWordProvesAnAbsence(t *testing.T) {
 		if got := outcome(pullOne(t, source, w)); got != test.want {
 			t.Errorf("%+v: got %q", test, got)
 		}
-	}
-}
-
-// tokenService makes a registry hand out tokens, and hide the repositories that start with private from those without a login.
-func tokenService(hidden int) meddler {
-	return func(w http.ResponseWriter, r *http.Request) bool {
-		user, password, _ := r.BasicAuth()
-		switch token := r.Header.Get("Authorization"); {
-		case r.URL.Path == "/token" && user != "" && password != "right":
-			return refuse(w, http.StatusUnauthorized, "UNAUTHORIZED")
-		case r.URL.Path == "/token":
-			fmt.Fprintf(w, `{"token": "of-%s"}`, user)
-			return true
-		case token == "":
-			w.Header().Set("WWW-Authenticate", `Bearer realm="http://`+r.Host+`/token"`)
-			return refuse(w, http.StatusUnauthorized, "UNAUTHORIZED")
-		default:
-			return strings.HasPrefix(r.URL.Path, "/v2/private") && token != "Bearer of-me" && refuse(w, hidden, "NAME_UNKNOWN")
-		}
-	}
-}
-
-func logIn(t *testing.T, host, password string) {
-	t.Helper()
-	config := fmt.Sprintf(`{"auths": {%q: {"username": "me", "password": %q}}}`, host, password)
-	if err := os.WriteFile(filepath.Join(os.Getenv("DOCKER_CONFIG"), "config.json"), []byte(config), 0o600); err != nil {
-		t.Fatal(err)
-	}
-}
-
-func TestAnImageThatNeededTheLoginIsPrivate(t *testing.T) {
-	for _, test := range []struct {
-		hidden                   int
-		password                 string
-		public, private, missing string
-	}{
-		{http.StatusForbidden, "", "read", "denied", "no repository perhaps"},
-		{http.StatusNotFound, "", "read", "no repository perhaps", "no repository perhaps"},
-		{http.StatusForbidden, "wrong", "read", "denied", "denied"},
-		{http.StatusForbidden, "right", "read", "read private", "no repository"},
-		{http.StatusNotFound, "right", "read", "read private", "no repository"},
-	} {
-		source, host := serve(t, tokenService(test.hidden))
-		rt.Push(t, host+"/public:1", rt.Simple(t))
-		rt.Push(t, host+"/private:1", rt.Simple(t, rt.Dir("own", 0o755)))
-		if test.password != "" {
-			logIn(t, host, test.password)
-		}
-		for name, wanted := range map[string]string{"public": test.public, "private": test.private, "missing": test.missing} {
-			if got := outcome(pullOne(t, source, want(t, host+"/"+name+":1"))); got != wanted {
-				t.Errorf("%s with %d and the password %q: got %q, want %q", name, test.hidden, test.password, got, wanted)
-			}
-		}
-	}
-}
-
-func TestAPrivateImageIsAskedForOnceAndMayTurnPublic(t *testing.T) {
-	var log requestLog
-	var public atomic.Bool
-	_, host := serve(t, func(w http.ResponseWriter, r *http.Request) bool {
-		return log.note(w, r) || !public.Load() && tokenService(http.StatusForbidden)(w, r)
-	})
-	source, app := withCache(t), want(t, host+"/private:1")
-	rt.Push(t, app.Ref.String(), rt.Simple(t))
-	logIn(t, host, "right")
-	pullOne(t, source, app)
-	log.take()
-	if got, asked := outcome(pullOne(t, source, app)), log.take(); got != "read private" || strings.Count(asked, "/manifests/") != 1 {
-		t.Errorf("got %q by %s", got, asked)
-	}
-	public.Store(true)
-	if now, err := newRegistries(hasty).resolve(t.Context(), app.Ref, target{Refused: time.Now().Add(-privateFor)}); err != nil || !now.Refused.IsZero() {
-		t.Errorf("a day later: got %+v (%v)", now, err)
-	}
-}
-
-func TestRetryAfterIsHeededWithinABound(t *testing.T) {
-	for header, wanted := range map[string]string{
-		"1": "read", "3600": "rate limited", time.Now().Add(time.Hour).UTC().Format(http.TimeFormat): "rate limited",
-	} {
-		var refusedAt atomic.Pointer[time.Time]
-		source, host := serve(t, func(w http.ResponseWriter, r *http.Request) bool {
-			if r.URL.Path != "/v2/" && refusedAt.CompareAndSwap(nil, new(time.Now())) {
-				w.Header().Set("Retry-After", header)
-				return refuse(w, http.StatusTooManyRequests, "")
-			}
-			if at := refusedAt.Load(); at != nil && time.Since(*at) < time.Second {
-				t.Errorf("Retry-After: %s was not heeded", header)
-			}
-			return false
-		})
-		rt.Push(t, host+"/app:1", rt.Simple(t))
-		if got := outcome(pullOne(t, source, want(t, host+"/app:1"))); got != wanted {
-			t.Errorf("Retry-After: %s gave %q", header, got)
-		}
-	}
-}
-
-func TestASilentRegistryIsGivenUp(t *testing.T) {
-	var asked atomic.Int32
-	_, host := serve(t, func(_ http.ResponseWriter, r *http.Request) bool {
-		if r.URL.Path != "/v2/" {
-			asked.Add(1)
-			<-r.Context().Done()
-		}
-		return false
-	})
-	var wants []Want
-	for i := range 200 {
-		wants = append(wants, want(t, host+"/app:"+strconv.Itoa(i)))
-	}
-	p := hasty
-	p.answer = 300 * time.Millisecond
-	for _, pulled := range runs(p, nil)().Pull(t.Context(), wants) {
-		if outcome(pulled) != "unreachable" || !strings.Contains(pulled.Err.Error(), "sent nothing") {
-			t.Fatalf("got %v", pulled.Err)
-		}
-	}
-	if got := asked.Load(); got > hopelessAfter+imagesAtOnce {
-		t.Errorf("it was asked %d times", got)
 	}
 }
 

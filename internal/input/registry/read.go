@@ -19,6 +19,7 @@ var errNotLinux = errors.New("its content is unknown: it is not an image for Lin
 
 // read returns all that is known of a found image. omitted says why that is less than it could be.
 func (s *Source) read(ctx context.Context, want Want, f found) (entry image.Entry, omitted, err error) {
+	defer s.reads.take()()
 	builds, err := s.builds(ctx, f.at, f.Manifest, 0)
 	if err != nil {
 		return entry, nil, explain(err)
@@ -80,7 +81,9 @@ func (s *Source) readBuild(ctx context.Context, at image.Ref, b build) (*image.F
 		}
 	}
 	// The fork is this image's alone, so that a lock can watch what is asked of it.
-	facts.Files, facts.Accounts, facts.Tools = fs.tree.Fork(), fs.accounts(), fs.tools(facts.Config.SearchPath())
+	facts.Files, facts.Tools = fs.tree.Fork(), fs.tools(facts.Config.SearchPath())
+	files := fs.accountFiles()
+	facts.Accounts = s.accounts.Get(files, files.parse)
 	return facts, nil
 }
 

@@ -4,14 +4,17 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"net/http"
 	"time"
 
 	"github.com/google/go-containerregistry/pkg/authn"
 	"github.com/google/go-containerregistry/pkg/name"
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/google/go-containerregistry/pkg/v1/remote"
+	"github.com/google/go-containerregistry/pkg/v1/remote/transport"
 
 	"github.com/podmend/podmend/internal/facts/image"
 	"github.com/podmend/podmend/internal/input/cache"
@@ -26,7 +29,7 @@ func Remote(c *cache.Cache) *Source { return newSource(newRegistries(usualPatien
 // registries speaks to each registry as two clients, since only a refusal of the one shows that an image is private.
 type registries struct {
 	anonymous, loggedIn client
-	logins              logins
+	logins              *logins
 }
 
 // client is a connection with or without the user's login. Registries limit the rate of each on its own.
@@ -36,9 +39,9 @@ type client struct {
 }
 
 func newRegistries(p patience) *registries {
-	r, connections := new(registries), newTransport()
+	r, connections := &registries{logins: newLogins()}, newTransport()
 	newClient := func(auth remote.Option) client {
-		pings := &pings{next: &retrier{next: watchdog{connections, p}, patience: p}}
+		pings := &pings{next: newRetrier(connections, p)}
 		puller, err := remote.NewPuller(auth, remote.WithTransport(pings), remote.WithUserAgent("podmend"),
 			remote.WithJobs(imagesAtOnce), remote.WithRetryBackoff(remote.Backoff{Steps: 1}))
 		if err != nil {
@@ -46,7 +49,7 @@ func newRegistries(p patience) *registries {
 		}
 		return client{puller, pings}
 	}
-	r.anonymous, r.loggedIn = newClient(remote.WithAuth(authn.Anonymous)), newClient(remote.WithAuthFromKeychain(&r.logins))
+	r.anonymous, r.loggedIn = newClient(remote.WithAuth(authn.Anonymous)), newClient(remote.WithAuthFromKeychain(r.logins))
 	return r
 }
 
@@ -71,23 +74,20 @@ func (r *registries) resolve(ctx context.Context, ref image.Ref, last target) (t
 		}
 	}
 	manifest, refusal := r.anonymous.describe(ctx, wanted)
-	if refusal == nil || !loginMayHelp(refusal) {
+	failure := FailureOf(refusal)
+	if refusal == nil || failure == unreachable || failure == timedOut {
 		return target{Manifest: manifest}, refusal
 	}
+	// A login may help against any other answer: some registries hide what they will not serve, or show a login page.
 	if login, err := r.logins.ResolveContext(ctx, repository); err != nil || login == authn.Anonymous {
 		return target{}, cmp.Or(err, refusal)
 	}
-	var now target
-	if now.Manifest, err = r.loggedIn.describe(ctx, wanted); FailureOf(refusal) != rateLimited {
+	now := target{Refused: last.Refused}
+	if failure == denied || failure == absent {
 		now.Refused = time.Now()
 	}
+	now.Manifest, err = r.loggedIn.describe(ctx, wanted)
 	return now, err
-}
-
-// loginMayHelp includes absence, since some registries hide what they will not serve.
-func loginMayHelp(err error) bool {
-	k := FailureOf(err)
-	return k == denied || k == absent || k == rateLimited
 }
 
 // describe asks with HEAD, which Docker Hub does not count as a pull. Only a GET tells
@@ -95,16 +95,24 @@ func loginMayHelp(err error) bool {
 func (c client) describe(ctx context.Context, ref name.Reference) (v1.Descriptor, error) {
 	head, err := c.Head(ctx, ref)
 	if err == nil {
-		return *head, nil
+		return *head, checkType(*head)
 	}
 	if k := FailureOf(err); k != absent && k != unreadable {
-		return v1.Descriptor{}, err
+		return v1.Descriptor{}, withoutHeadAdvice(err)
 	}
 	got, err := c.Get(ctx, ref)
 	if err != nil {
 		return v1.Descriptor{}, err
 	}
-	return got.Descriptor, nil
+	return got.Descriptor, checkType(got.Descriptor)
+}
+
+// withoutHeadAdvice drops the library's advice to use GET, which no user can follow.
+func withoutHeadAdvice(err error) error {
+	if answer, ok := errors.AsType[*transport.Error](err); ok && answer.Request != nil && answer.Request.Method == http.MethodHead {
+		return &transport.Error{StatusCode: answer.StatusCode}
+	}
+	return err
 }
 
 // download prefers the login, whose rate limit is higher, but does not let a bad one stand before a public image.

@@ -21,7 +21,7 @@ const (
 	// requestTries is how often a request is sent. Each pause is three times the last.
 	requestTries = 3
 	// hopelessAfter is how many requests in a row must fail for good before a host is asked no more.
-	hopelessAfter = imagesAtOnce
+	hopelessAfter = lookupsAtOnce
 )
 
 var (
@@ -39,6 +39,10 @@ type retrier struct {
 	next http.RoundTripper
 	patience
 	hosts memo.Map[string, *hostState]
+}
+
+func newRetrier(connections http.RoundTripper, p patience) *retrier {
+	return &retrier{next: watchdog{connections, p}, patience: p}
 }
 
 type hostState struct {

@@ -8,7 +8,6 @@ import (
 	"sync"
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/podmend/podmend/internal/facts/image"
 	"github.com/podmend/podmend/internal/input/cache"
@@ -16,7 +15,9 @@ import (
 )
 
 const (
-	// imagesAtOnce bounds the requests in flight.
+	// lookupsAtOnce bounds the names that one registry is asked for.
+	lookupsAtOnce = 16
+	// imagesAtOnce bounds the images being read.
 	imagesAtOnce = 16
 	// layersAtOnce bounds the downloads among them, and with those the memory in use.
 	layersAtOnce = 4
@@ -33,15 +34,19 @@ type Want struct {
 type Source struct {
 	Progress Progress
 
-	origin    origin
-	cache     *cache.Cache
-	downloads chan struct{}                  // holds a token for each layer being read
-	reading   memo.Map[v1.Hash, *sync.Mutex] // is held while that layer is looked for
-	stacks    memo.Map[stackKey, *stack]
+	origin origin
+	cache  *cache.Cache
+	// Each kind of work waits for its own slots, so that no lookup waits for a large layer or for another registry.
+	lookups          memo.Map[string, slots] // by registry
+	reads, downloads slots
+
+	layers   memo.Map[v1.Hash, *layerState]
+	stacks   memo.Map[stackKey, *stack]
+	accounts memo.Map[accountFiles, image.Accounts]
 }
 
 func newSource(o origin, c *cache.Cache) *Source {
-	return &Source{origin: o, cache: c, downloads: make(chan struct{}, layersAtOnce)}
+	return &Source{origin: o, cache: c, reads: make(slots, imagesAtOnce), downloads: make(slots, layersAtOnce)}
 }
 
 // origin is a place that holds images.
@@ -55,12 +60,20 @@ type origin interface {
 	blob(ctx context.Context, ref image.Ref, digest v1.Hash) (io.ReadCloser, error)
 }
 
-// each works on several images at once.
+// slots bounds how much of one kind of work goes on at once.
+type slots chan struct{}
+
+// take waits for a free slot.
+func (s slots) take() (release func()) {
+	s <- struct{}{}
+	return func() { <-s }
+}
+
+// each works on all images at once, as far as the slots allow.
 func each[T any](items []T, do func(T)) {
-	var group errgroup.Group
-	group.SetLimit(imagesAtOnce)
+	var group sync.WaitGroup
 	for _, item := range items {
-		group.Go(func() error { do(item); return nil })
+		group.Go(func() { do(item) })
 	}
-	_ = group.Wait() // an item keeps its own error
+	group.Wait()
 }

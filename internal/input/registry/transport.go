@@ -25,19 +25,25 @@ type patience struct {
 
 var usualPatience = patience{answer: 10 * time.Second, stall: 30 * time.Second, pause: time.Second, retryAfter: 20 * time.Second}
 
+// maxRedirects is the bound of net/http, which the library's own policy for redirects lifts.
+const maxRedirects = 10
+
 var errSilent = errors.New("the registry sent nothing")
 
 func newTransport() http.RoundTripper {
-	return &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, MaxIdleConnsPerHost: imagesAtOnce, IdleConnTimeout: time.Minute}
+	return &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, MaxIdleConnsPerHost: lookupsAtOnce + imagesAtOnce, IdleConnTimeout: time.Minute}
 }
 
-// watchdog ends a request that gets nothing for too long. A slow download may take as long as it needs.
+// watchdog ends a request that gets nothing for too long, or is sent in circles. A slow download may take as long as it needs.
 type watchdog struct {
 	next http.RoundTripper
 	patience
 }
 
 func (w watchdog) RoundTrip(request *http.Request) (*http.Response, error) {
+	if redirectsBefore(request) > maxRedirects {
+		return nil, fmt.Errorf("stopped after %d redirects", maxRedirects)
+	}
 	limit := w.answer
 	if strings.Contains(request.URL.Path, "/blobs/") {
 		limit = w.stall
@@ -54,6 +60,13 @@ func (w watchdog) RoundTrip(request *http.Request) (*http.Response, error) {
 	}
 	response.Body = watchedBody{response.Body, func() *time.Timer { return alarm(w.stall) }, cancel}
 	return response, nil
+}
+
+func redirectsBefore(request *http.Request) (n int) {
+	for ; request.Response != nil; request = request.Response.Request {
+		n++
+	}
+	return n
 }
 
 type watchedBody struct {
