@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,6 +13,8 @@ import (
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/google/go-containerregistry/pkg/v1/remote"
 	"github.com/google/go-containerregistry/pkg/v1/tarball"
+	"github.com/google/go-containerregistry/pkg/v1/types"
+	"golang.org/x/sync/errgroup"
 
 	rt "github.com/podmend/podmend/internal/input/registry/registrytest"
 	"github.com/podmend/podmend/internal/lib/testenv"
@@ -45,6 +48,38 @@ func median(costs []cost) cost {
 	return costs[len(costs)/2]
 }
 
+// askForTags times one bare request for each manifest, which is the least that any warm run must wait for.
+func askForTags(b *testing.B, manifests []string) cost {
+	b.Helper()
+	const atOnce = 16
+	client := http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: atOnce}}
+	defer client.CloseIdleConnections()
+	var group errgroup.Group
+	group.SetLimit(atOnce)
+	start := time.Now()
+	for _, address := range manifests {
+		group.Go(func() error {
+			request, err := http.NewRequestWithContext(b.Context(), http.MethodHead, address, nil)
+			if err != nil {
+				return err
+			}
+			request.Header.Set("Accept", string(types.DockerManifestSchema2))
+			response, err := client.Do(request)
+			if err != nil {
+				return err
+			}
+			if response.StatusCode != http.StatusOK {
+				b.Errorf("%s answers %s", address, response.Status)
+			}
+			return response.Body.Close()
+		})
+	}
+	if err := group.Wait(); err != nil {
+		b.Fatal(err)
+	}
+	return cost{wall: time.Since(start)}
+}
+
 // BenchmarkPull compares `check --pull` on 200 images of one Debian base with crane, and with a lock.
 func BenchmarkPull(b *testing.B) {
 	// Each export costs the same, so a few of them tell the time of all.
@@ -58,11 +93,13 @@ func BenchmarkPull(b *testing.B) {
 		b.Fatal(err)
 	}
 	p := newProject(b)
+	var manifests []string
 	for i := range images {
 		app := fmt.Sprintf("app-%d", i)
 		own := rt.Layer(b, rt.Tar(b, rt.File("usr/local/bin/"+app, 0o755, "#!/bin/sh\nexec sleep infinity\n")))
 		rt.Push(b, host+"/"+app+":1", rt.Image(b, "linux/amd64", v1.Config{}, &remote.MountableLayer{Layer: base, Reference: home}, own))
 		p.pod(app, host+"/"+app+":1", "cp /usr/local/bin/"+app+" /tmp/ && exec "+app)
+		manifests = append(manifests, "http://"+host+"/v2/"+app+"/manifests/1")
 	}
 	report := func(name string, c cost) {
 		b.ReportMetric(c.wall.Seconds(), name+"-s")
@@ -74,11 +111,13 @@ func BenchmarkPull(b *testing.B) {
 		p.expect(0, `rm -rf "$PODMEND_CACHE"`)
 		report("cold", p.measure("podmend check --pull .", allKnown))
 		p.expect(0, `podmend lock . -o "$HOME/lock.yaml"`)
-		var warm, locked, crane []cost
+		var warm, locked, heads, crane []cost
 		for range warmRuns {
 			warm = append(warm, p.measure("podmend check --pull .", allKnown))
 			locked = append(locked, p.measure(`podmend check --lock "$HOME/lock.yaml" .`, allKnown))
+			heads = append(heads, askForTags(b, manifests))
 		}
+		b.ReportMetric(median(heads).wall.Seconds(), "heads-s")
 		report("warm", median(warm))
 		report("locked", median(locked))
 		for i := range exported {
