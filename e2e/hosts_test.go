@@ -22,6 +22,8 @@ type checkout struct {
 	t   *testing.T
 	dir string
 	log strings.Builder
+	// base is the commit that a pull request would be merged into.
+	base string
 }
 
 func checkOut(t *testing.T, example string) *checkout {
@@ -100,7 +102,7 @@ func (c *checkout) runAction(dir string, with map[string]string) bool {
 			input := inputExpression.ReplaceAllString(expression, "$1")
 			value, given := with[input]
 			if !given {
-				value = action.Inputs[input].Default
+				value = strings.ReplaceAll(action.Inputs[input].Default, "${{ github.event.pull_request.base.sha }}", c.base)
 			}
 			env = append(env, name+"="+value)
 		}
@@ -117,6 +119,22 @@ func TestGitHubAction(t *testing.T) {
 	c.expect(strings.Contains(c.log.String(), "::error file=manifests/deployment.yaml,line=15,"), "an annotation")
 	c.expect(c.bash(`"$(cat .runner/path)/podmend" fix manifests`), "the podmend that the action installed to repair the fault")
 	c.expect(c.runWorkflow(), "the workflow to pass")
+}
+
+const commit = "git -c user.name=test -c user.email=test@example.com commit --quiet"
+
+func TestGitHubActionOnAPullRequest(t *testing.T) {
+	git := testenv.Program(t, "git")
+	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
+	origin := checkOut(t, "ci")
+	origin.expect(origin.bash("git init && git add . && "+commit+" -m base && echo '# a change' >>manifests/deployment.yaml && "+commit+" -am change"), "a repository")
+	base, err := exec.CommandContext(t.Context(), git, "-C", origin.dir, "rev-parse", "HEAD~").Output()
+	c := &checkout{t: t, dir: t.TempDir(), base: strings.TrimSpace(string(base))}
+	c.expect(err == nil && c.bash(`git clone --depth=1 "file://$ORIGIN" .`, "ORIGIN="+origin.dir), "a shallow checkout")
+
+	c.expect(c.runWorkflow(), "the fault that the base has to pass")
+	c.expect(c.bash("mkdir manifests/new && cp manifests/deployment.yaml manifests/new") && !c.runWorkflow(), "a new fault to fail")
+	c.expect(strings.Count(c.log.String(), "::error file=") == 1, "an annotation for the new fault alone")
 }
 
 func TestFluxWorkflow(t *testing.T) {
@@ -144,5 +162,9 @@ func TestPreCommitHooks(t *testing.T) {
 
 	c.expect(c.bash(entries["podmend"]+" workflow.yaml"), "a commit with no manifest to pass")
 	c.expect(!c.bash(entries["podmend"]+files), "the fault to stop the commit")
+	testenv.Program(t, "git")
+	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
+	c.expect(c.bash("git init && git add .") && !c.bash(entries["podmend-since"]), "a new fault to stop the commit")
+	c.expect(c.bash(commit+" -m first && echo >>manifests/deployment.yaml") && c.bash(entries["podmend-since"]), "an old one to let it through")
 	c.expect(c.bash(entries["podmend-fix"]+files) && c.bash(entries["podmend"]+files), "the repair to let it through")
 }

@@ -10,6 +10,9 @@ inputs:
   pull:
     description: With true, reads the images that no lock describes from their registries, and caches what they hold between runs.
     default: "false"
+  since:
+    description: Tell only of the findings that this git revision did not have. The default is a pull request's base; empty tells of all.
+    default: ${{ github.event.pull_request.base.sha }}
 runs:
   using: composite
   steps:
@@ -38,6 +41,7 @@ runs:
         PATHS: ${{ inputs.paths }}
         FAIL_ON: ${{ inputs.fail-on }}
         PULL: ${{ inputs.pull }}
+        SINCE: ${{ inputs.since }}
       run: |
         case $PULL in true | false) ;; *) echo "::error::pull must be true or false" && exit 2 ;; esac
         export PODMEND_CACHE="$RUNNER_TEMP/podmend-cache"
@@ -45,7 +49,13 @@ runs:
         while IFS= read -r path; do
           [ -z "$path" ] || paths+=("$path")
         done <<<"$PATHS"
-        [ ${#paths[@]} = 0 ] || podmend check --format github "--pull=$PULL" ${FAIL_ON:+"--fail-on=$FAIL_ON"} -- "${paths[@]}"
+        [ ${#paths[@]} != 0 ] || exit 0
+        # A checkout has only one commit by default.
+        if [ -n "$SINCE" ] && ! git cat-file -e --end-of-options "$SINCE" 2>/dev/null; then
+          git fetch --quiet --no-tags --depth=1 --end-of-options origin "$SINCE"
+          SINCE=FETCH_HEAD
+        fi
+        podmend check --format github "--pull=$PULL" ${SINCE:+"--since=$SINCE"} ${FAIL_ON:+"--fail-on=$FAIL_ON"} -- "${paths[@]}"
     # The step of actions/cache that runs at the job's end would save nothing after a finding.
     - if: ${{ !cancelled() && inputs.pull == 'true' }}
       uses: actions/cache/save@v4

@@ -1,7 +1,7 @@
 // Package app is one run of podmend, from paths to outcome. It knows no flags and no terminal, and prints nothing.
 //
-// A run has two halves. [Load] or [Render] gives an [Input]: the apps, each with its settings.
-// Then [Input.Check], [Input.Fix], [App.Deploy] or [Locking] judges them. Whatever needs the
+// A run has two halves. [Load], [LoadSince] or [Render] gives an [Input]: the apps, each with its settings.
+// Then [Input.Check], [Input.Trace], [Input.Fix], [App.Deploy] or [Locking] judges them. Whatever needs the
 // network, or narrows the input, is a step between the two, so that the judgement stays hermetic.
 package app
 
@@ -20,10 +20,10 @@ import (
 // Input is what a run has loaded.
 type Input struct {
 	Apps []App
-	// Skipped is what was passed over, as being no app of its own.
-	Skipped []source.Skipped
-	// Failures tells why the other apps could not be loaded, each cause once.
-	Failures []error
+	// skipped is what the search for apps passed over.
+	skipped []source.Skipped
+	// earlier is set by LoadSince.
+	earlier *earlier
 	// deployedFiles are the folders that are judged only as something deploys them. fix repairs their files.
 	deployedFiles []App
 }
@@ -34,6 +34,10 @@ type App struct {
 	settings
 	// deployed is set for what a Flux or Argo CD object deploys.
 	deployed *deployed.App
+	// unavailable is set for another app that cannot be rendered here.
+	unavailable *build.UnavailableError
+	// isContext is set for an app that is loaded only for what it deploys or brings, and is not judged.
+	isContext bool
 	// dropsLocalConfig leaves what is marked as local config out of the output, as kustomize does. Argo CD would apply it.
 	dropsLocalConfig bool
 }
@@ -43,12 +47,14 @@ type Result struct {
 	Report *report.Report
 	// Failed is set when a finding is left at or above its app's failOn.
 	Failed bool
+	// Failures is the input that is at fault. The report is about the rest.
+	Failures []error
 }
 
-// HasResource reports whether there is anything to judge.
+// HasResource reports whether there is anything to judge, or to tell of as not analysed.
 func (in *Input) HasResource() bool {
 	return slices.ContainsFunc(in.Apps, func(a App) bool {
-		return slices.ContainsFunc(a.Resources(), isForCluster) || slices.ContainsFunc(a.Streams(), (*manifest.Stream).IsResourceList)
+		return len(a.gaps()) > 0 || slices.ContainsFunc(a.Resources(), isForCluster) || slices.ContainsFunc(a.Streams(), (*manifest.Stream).IsResourceList)
 	})
 }
 
@@ -57,12 +63,43 @@ func isForCluster(r *manifest.Resource) bool {
 	return (r.APIVersion != "" || r.Kind != "") && !config.IsOwn(r)
 }
 
-func (in *Input) newResult() Result {
-	r := &report.Report{}
-	for _, s := range in.Skipped {
-		r.Skip(s.Path, s.Reason)
+// Skipped returns all that is not judged.
+func (in *Input) Skipped() []source.Skipped {
+	all := slices.Clone(in.skipped)
+	for _, a := range in.Apps {
+		all = slices.Concat(all, slices.DeleteFunc(slices.Clone(a.Skipped), func(s source.Skipped) bool { return s.Cure != "" }), a.unopened())
 	}
-	return Result{Report: r}
+	return all
+}
+
+// Failures tells which files do not parse and which folders do not build, each cause once.
+func (in *Input) Failures() []error {
+	var failures []error
+	for _, s := range in.Skipped() {
+		if s.Err != nil && !slices.ContainsFunc(failures, func(told error) bool { return told.Error() == s.Err.Error() }) {
+			failures = append(failures, s.Err)
+		}
+	}
+	return failures
+}
+
+// newResult starts with what could not be opened, unless that is so in the baseline too.
+func (in *Input) newResult(known *baseline) Result {
+	r := Result{Report: &report.Report{}, Failures: in.Failures()}
+	for _, s := range in.Skipped() {
+		r.Report.Skip(s.Path, s.Explanation())
+	}
+	for _, a := range in.Apps {
+		for _, part := range a.unopened() {
+			outcome, origin := a.notAnalysed(part)
+			if part.Err == nil {
+				outcome.Findings = known.subtract(a, outcome.Findings)
+			}
+			r.Report.Add(outcome, origin)
+			r.Failed = r.Failed || report.Fails(outcome.Findings, a.config.FailOn)
+		}
+	}
+	return r
 }
 
 // add enters an app's outcome.

@@ -12,23 +12,33 @@ type Checked struct {
 	Result
 	// These count the proposed repairs, by the way in which they can be made.
 	InFiles, InPipe, InCharts Proposals
+	// Old counts the findings that are left out, since the revision had them.
+	Old int
 }
 
 // Proposals counts repairs that were not made.
 type Proposals struct{ Safe, Unsafe int }
 
-// Check finds the faults of every app, and repairs none.
-func (in *Input) Check() (*Checked, error) {
-	c := &Checked{Result: in.newResult()}
-	for _, a := range in.Apps {
-		outcome, err := a.judge()
-		if err != nil {
-			return nil, err
+// Check finds the faults of every app, and repairs none. After LoadSince it leaves out those that the revision had.
+func (in *Input) Check() *Checked {
+	outcomes := make([]*engine.Outcome, len(in.Apps))
+	for i, a := range in.Apps {
+		var err error
+		if outcomes[i], err = a.judge(); err != nil {
+			in.Apps[i], outcomes[i] = a.failed(err), &engine.Outcome{}
 		}
-		c.add(a, outcome)
-		c.proposalsOf(a).count(outcome.Findings, a.leastFixed())
 	}
-	return c, nil
+	known := in.earlier.baseline()
+	c := &Checked{Result: in.newResult(known)}
+	for i, a := range in.Apps {
+		outcomes[i].Findings = known.subtract(a, outcomes[i].Findings)
+		c.add(a, outcomes[i])
+		c.proposalsOf(a).count(outcomes[i].Findings, a.leastFixed())
+	}
+	if known != nil {
+		c.Old = known.matched
+	}
+	return c
 }
 
 func (a App) judge() (*engine.Outcome, error) {

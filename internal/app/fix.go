@@ -28,7 +28,7 @@ type Fixed struct {
 
 // Fix plans the repair of every app's files, and changes none. In a preview the report tells of the repairs as proposals.
 func (in *Input) Fix(ctx context.Context, preview bool) (*Fixed, error) {
-	fixed := &Fixed{Result: in.newResult()}
+	fixed := &Fixed{Result: in.newResult(nil)}
 	for _, a := range in.Apps {
 		if a.deployed != nil {
 			continue

@@ -38,11 +38,11 @@ func (l *loader) follow(ctx context.Context, in *Input, loads []load) error {
 	}
 	settled := map[*deployed.App]settings{}
 	for _, d := range followed {
-		a, err := l.asDeployed(d, settled)
-		in.add(a, err)
-		in.Skipped = append(in.Skipped, gapsOf(a)...)
+		if a, err := l.asDeployed(d, settled); !l.isLeftOut(d.Dir) {
+			in.add(a, err)
+		}
 	}
-	in.Skipped = slices.DeleteFunc(in.Skipped, func(s source.Skipped) bool { return read.has(build.Entry(s.Path), build.KindPlain) })
+	in.skipped = slices.DeleteFunc(in.skipped, func(s source.Skipped) bool { return read.has(build.Entry(s.Path), build.KindPlain) })
 	return nil
 }
 
@@ -181,18 +181,4 @@ func (a App) Deployer() string {
 		name += " (" + root.Dir + ")"
 	}
 	return a.Secrets.Hide(name)
-}
-
-func (a App) gaps() []*build.UnavailableError {
-	if a.deployed == nil {
-		return nil
-	}
-	return a.deployed.Gaps
-}
-
-func gapsOf(a App) (skipped []source.Skipped) {
-	for _, gap := range a.gaps() {
-		skipped = append(skipped, source.Skipped{Path: a.Deployer(), Reason: a.Secrets.Hide(gap.Reason)})
-	}
-	return skipped
 }

@@ -63,7 +63,7 @@ func (l Locking) Update(ctx context.Context, in *Input) (*Locked, error) {
 
 // lacksAnApp reports whether the paths hold an app whose resources are unknown.
 func (in *Input) lacksAnApp() bool {
-	return len(in.Failures) > 0 || slices.ContainsFunc(in.Apps, func(a App) bool {
+	return len(in.Failures()) > 0 || slices.ContainsFunc(in.Apps, func(a App) bool {
 		return a.Kind != build.KindPlain && len(a.Files) == 0 && a.deployed == nil || len(a.gaps()) > 0
 	})
 }

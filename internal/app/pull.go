@@ -13,7 +13,11 @@ import (
 // An image that cannot be read before ctx ends stays unknown, which is no error.
 func (in *Input) Pull(ctx context.Context, from *registry.Source) ([]*registry.Pulled, error) {
 	var wanted wants
-	for _, a := range in.Apps {
+	lists := [][]App{in.Apps}
+	if in.earlier != nil {
+		lists = append(lists, in.earlier.apps)
+	}
+	for _, a := range slices.Concat(lists...) {
 		own, err := manifest.ReadEach(a.ownLocks(), image.ReadLock)
 		if err != nil {
 			return nil, err
@@ -27,8 +31,10 @@ func (in *Input) Pull(ctx context.Context, from *registry.Source) ([]*registry.P
 			lock.Images = append(lock.Images, *p.Entry)
 		}
 	}
-	for i := range in.Apps {
-		in.Apps[i].locks = append(slices.Clip(in.Apps[i].locks), lock)
+	for _, apps := range lists {
+		for i := range apps {
+			apps[i].locks = append(slices.Clip(apps[i].locks), lock)
+		}
 	}
 	return pulled, nil
 }

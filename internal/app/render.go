@@ -51,7 +51,7 @@ func Render(ctx context.Context, o Options, r Rendering) (*Input, error) {
 	}
 	a, err := l.withSettings(r.Dir, built)
 	a.dropsLocalConfig = true
-	return &Input{Apps: []App{a}, Skipped: built.Skipped}, err
+	return &Input{Apps: []App{a}}, err
 }
 
 // builds reports whether podmend itself builds the folder, as this kind.

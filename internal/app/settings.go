@@ -27,6 +27,11 @@ type Options struct {
 	ClusterFile string
 	// Defaults lie below every config, and Overrides above.
 	Defaults, Overrides config.Layer
+	// Exclude holds patterns as in a .gitignore, for the paths that a tree's walk leaves out.
+	Exclude []string
+	// Release and Values are for the charts that a path names.
+	Release string
+	Values  []string
 	// Charts fetches remote charts. Without it they are not analysed.
 	Charts *chart.Store
 }
@@ -40,11 +45,16 @@ type loader struct {
 	root build.Root
 	// paths are those that the user named.
 	paths []string
+	// workDir is where the user is.
+	workDir string
+	// wants accepts the targets to judge.
+	wants func(source.Target) bool
 	// charts is nil for a build on its way to a cluster, which gets no chart that its own tool would not.
 	charts build.Charts
 
 	// The apps of a tree mostly share their files, which are read once.
 	readConfigs map[string][]config.Layer
+	exclusions  memo.Map[string, []exclusion]
 	readLocks   map[string][]image.Lock
 	snapshots   memo.Map[string, readSnapshot]
 }
@@ -59,7 +69,11 @@ type settings struct {
 }
 
 func (s settings) run(resources []*manifest.Resource) (*engine.Outcome, error) {
-	return engine.Run(rules.All(), engine.Input{Resources: resources, Loose: s.loose, Config: s.config, Locks: s.locks, Outside: s.outside})
+	return engine.Run(rules.All(), s.input(resources))
+}
+
+func (s settings) input(resources []*manifest.Resource) engine.Input {
+	return engine.Input{Resources: resources, Loose: s.loose, Config: s.config, Locks: s.locks, Outside: s.outside}
 }
 
 // withSettings completes an app that was loaded from dir, which is "" for a stream.

@@ -79,13 +79,17 @@ type readSnapshot struct {
 	err      error
 }
 
-// introduceApps lets each app know of the objects that the others bring.
-func (in *Input) introduceApps() {
-	if len(in.Apps) < 2 {
+// introduceApps lets each app know of the objects that the others bring. Those that are not loaded are
+// only asked for when an object seems to be missing.
+func (in *Input) introduceApps(unloaded func() []App) {
+	if len(in.Apps) < 2 && unloaded == nil {
 		return
 	}
 	apps := slices.Clone(in.Apps)
 	tree := inventory.NewTree(func(yield func(*inventory.Inventory) bool) {
+		if unloaded != nil {
+			apps = append(apps, unloaded()...)
+		}
 		for _, a := range apps {
 			if !yield(inventory.New(a.Resources(), inventory.Options{Kinds: a.config.Workloads, Namespace: a.config.Namespace})) {
 				return

@@ -5,10 +5,13 @@ import (
 	"slices"
 
 	"github.com/spf13/cobra"
+
+	"github.com/podmend/podmend/internal/app"
+	"github.com/podmend/podmend/internal/output/report"
 )
 
 func newCheckCommand(o *options) *cobra.Command {
-	var format string
+	var format, since string
 	cmd := &cobra.Command{
 		Use:   "check [PATH...]",
 		Short: "Tell which pods will not start, and why",
@@ -18,15 +21,21 @@ A kustomization or a chart is built first, and its findings point at the files t
 podmend.yaml and podmend.lock.yaml are looked for in and above each folder.`,
 		Example: `  podmend check .
   podmend check --pull .
+  podmend check --since origin/main .
+  podmend check chart --values prod.yaml
   podmend check --kube-version 1.33 overlays/prod
   helm template . | podmend check
   podmend check --format sarif . > podmend.sarif`,
 		PreRunE: o.failOnErrors,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			return o.check(cmd, paths, format)
+			return o.check(cmd, paths, format, since)
 		},
 	}
 	o.addFlags(cmd)
+	o.addTreeFlags(cmd)
+	o.addChartFlags(cmd)
+	cmd.Flags().StringVar(&since, "since", "", "tell only of the findings that this git `revision` did not have")
+	completeWith(cmd, "since")
 	cmd.Flags().StringVar(&format, "format", "text", "the `name` of the output's format: text, json, sarif or github")
 	completeWith(cmd, "format", formats...)
 	cmd.Flags().Lookup("fix").Hidden = true // accepted like every common flag, but check changes nothing
@@ -35,19 +44,33 @@ podmend.yaml and podmend.lock.yaml are looked for in and above each folder.`,
 
 var formats = []string{"text", "json", "sarif", "github"}
 
-func (o *options) check(cmd *cobra.Command, paths []string, format string) error {
+func (o *options) check(cmd *cobra.Command, paths []string, format, since string) error {
 	if !slices.Contains(formats, format) {
 		return fmt.Errorf("--format: %q is not text, json, sarif or github", format)
 	}
-	in, err := o.load(cmd, paths)
+	o.goesOn = true
+	load := o.load
+	if since != "" {
+		if len(paths) == 0 {
+			paths = []string{"."}
+		}
+		load = func(cmd *cobra.Command, paths []string) (*app.Input, error) { return o.loadSince(cmd, paths, since) }
+	}
+	in, err := load(cmd, paths)
 	if err != nil {
 		return err
 	}
-	checked, err := in.Check()
-	if err != nil {
-		return err
+	defer in.Close()
+	checked := in.Check()
+	if since == "" && checked.Report.IsEmpty() && len(checked.Failures) > 0 {
+		return failWith(cmd, checked.Failures)
 	}
-	return o.conclude(checked.Result, func() error {
+	notes := o.hints(checked, paths)
+	if since != "" {
+		notes = slices.Insert(notes, 0, fmt.Sprintf("The changes since %s reach %s; left out as not new: %s.",
+			since, report.Count(len(in.Apps), "app"), report.Count(checked.Old, "finding")))
+	}
+	return o.conclude(cmd, checked.Result, func() error {
 		switch out := cmd.OutOrStdout(); format {
 		case "json":
 			return checked.Report.WriteJSON(out)
@@ -56,7 +79,7 @@ func (o *options) check(cmd *cobra.Command, paths []string, format string) error
 		case "github":
 			return checked.Report.WriteGitHub(out)
 		default:
-			return checked.Report.WriteText(out, styleOf(out), o.hints(checked, paths)...)
+			return checked.Report.WriteText(out, styleOf(out), notes...)
 		}
 	})
 }

@@ -33,7 +33,7 @@ func (o *options) deploy(cmd *cobra.Command, a app.App) error {
 	if err != nil {
 		return err
 	}
-	return o.conclude(deployed.Result, func() error {
+	return o.conclude(cmd, deployed.Result, func() error {
 		err := deployed.Write(cmd.OutOrStdout())
 		if err == nil && !deployed.HostShowsResults() {
 			_ = deployed.Report.WriteLines(cmd.ErrOrStderr()) // A closed stderr must not fail a deployment.

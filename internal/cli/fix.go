@@ -39,6 +39,7 @@ Safe repairs are made by default. Review the others with --fix unsafe --diff.`,
 		},
 	}
 	o.addFlags(cmd)
+	o.addTreeFlags(cmd)
 	cmd.Flags().BoolVar(&diff, "diff", false, "change nothing, print a diff, and exit 1 if there is one")
 	return cmd
 }
@@ -54,9 +55,9 @@ func (o *options) fixPaths(cmd *cobra.Command, paths []string, diff bool) error 
 	}
 	if diff {
 		fixed.Failed = fixed.Failed || len(fixed.Changes) > 0
-		return o.conclude(fixed.Result, func() error { return showChanges(cmd, fixed) })
+		return o.conclude(cmd, fixed.Result, func() error { return showChanges(cmd, fixed) })
 	}
-	return o.conclude(fixed.Result, func() error { return makeChanges(cmd, fixed) })
+	return o.conclude(cmd, fixed.Result, func() error { return makeChanges(cmd, fixed) })
 }
 
 // showChanges keeps stdout to the diff, so that it can be applied.

@@ -48,6 +48,10 @@ func (o *options) analysisFlags() []string {
 	if o.pull {
 		words = append(words, "--pull")
 	}
+	for _, pattern := range o.exclude {
+		add("--exclude", pattern)
+	}
+	add("--cluster", o.cluster)
 	add("--kube-version", o.kubeVersion)
 	add("--namespace", o.namespace)
 	return words

@@ -11,6 +11,7 @@ import (
 	"github.com/podmend/podmend/internal/app"
 	"github.com/podmend/podmend/internal/input/build"
 	"github.com/podmend/podmend/internal/input/source"
+	"github.com/podmend/podmend/internal/lib/gitignore"
 	"github.com/podmend/podmend/internal/output/report"
 )
 
@@ -27,20 +28,42 @@ func (o *options) open(cmd *cobra.Command, load func(app.Options) (*app.Input, e
 	if err != nil {
 		return nil, err
 	}
+	for _, pattern := range o.exclude {
+		if err := gitignore.Validate(pattern); err != nil {
+			return nil, fmt.Errorf("--exclude: %w", err)
+		}
+	}
 	charts, done := o.openCharts(cmd)
 	defer done()
-	in, err := load(app.Options{Charts: charts, ConfigFile: o.config, LockFiles: o.locks, ClusterFile: o.cluster, Defaults: o.defaults, Overrides: flags})
+	in, err := load(app.Options{
+		Charts: charts, Exclude: o.exclude, Release: o.release, Values: o.values,
+		ConfigFile: o.config, LockFiles: o.locks, ClusterFile: o.cluster, Defaults: o.defaults, Overrides: flags,
+	})
 	if err != nil {
 		return nil, err
 	}
-	noteSkipped(cmd, in.Skipped)
-	if last := len(in.Failures) - 1; last >= 0 {
-		for _, err := range in.Failures[:last] {
-			noteError(cmd, err)
-		}
-		return nil, in.Failures[last]
+	noteSkipped(cmd, slices.DeleteFunc(in.Skipped(), o.tellsOtherwise))
+	if failures := in.Failures(); len(failures) > 0 && !o.goesOn {
+		return nil, failWith(cmd, failures)
 	}
-	return in, o.pullImages(cmd, in)
+	if err := o.pullImages(cmd, in); err != nil {
+		return nil, errors.Join(err, in.Close())
+	}
+	return in, nil
+}
+
+// tellsOtherwise reports whether something that is skipped needs no note: it is told as an error, or is a release with a finding.
+func (o *options) tellsOtherwise(s source.Skipped) bool {
+	return s.Err != nil || o.goesOn && !build.Exists(s.Path)
+}
+
+// failWith ends a command with several errors: it tells of all but the last, and returns that one.
+func failWith(cmd *cobra.Command, failures []error) error {
+	last := len(failures) - 1
+	for _, err := range failures[:last] {
+		noteError(cmd, err)
+	}
+	return failures[last]
 }
 
 // load opens the apps that paths hold. No path stands for standard input.
@@ -54,10 +77,26 @@ func (o *options) load(cmd *cobra.Command, paths []string) (*app.Input, error) {
 	in, err := o.open(cmd, func(options app.Options) (*app.Input, error) {
 		return app.Load(cmd.Context(), options, withoutStdin(paths), piped)
 	})
-	if err == nil && !o.allowEmpty && !in.HasResource() {
-		return nil, nothingToJudge(in.Skipped)
+	switch {
+	case err != nil || in.HasResource():
+		return in, err
+	case len(in.Failures()) > 0:
+		return nil, failWith(cmd, in.Failures())
+	case !o.allowEmpty:
+		return nil, nothingToJudge(in.Skipped())
+	default:
+		return in, nil
 	}
-	return in, err
+}
+
+// loadSince opens the apps that the changes since a revision reach.
+func (o *options) loadSince(cmd *cobra.Command, paths []string, ref string) (*app.Input, error) {
+	if slices.Contains(paths, stdinPath) {
+		return nil, errors.New("--since compares files with a git revision, and standard input has none")
+	}
+	return o.open(cmd, func(options app.Options) (*app.Input, error) {
+		return app.LoadSince(cmd.Context(), options, paths, ref)
+	})
 }
 
 // nothingToJudge also tells what to do with a chart's values, which is often all that a user has in hand.
@@ -79,7 +118,7 @@ func noteSkipped(cmd *cobra.Command, skipped []source.Skipped) {
 	}
 	for _, s := range skipped {
 		if alike := paths[s.Reason]; len(alike) <= maxLines {
-			notef(cmd, "skipped %s: %s", s.Path, s.Reason)
+			notef(cmd, "skipped %s: %s", s.Path, s.Explanation())
 		} else if s.Path == alike[0] {
 			notef(cmd, "skipped %s, each because %s; a JSON report lists them all", report.FirstFew(alike), s.Reason)
 		}

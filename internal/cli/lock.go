@@ -32,6 +32,8 @@ Exit codes: 0 the lock is current; 1 an image could not be read, or --check foun
 		RunE: l.lock,
 	}
 	o.addFlags(cmd)
+	o.addTreeFlags(cmd)
+	o.addChartFlags(cmd)
 	flags := cmd.Flags()
 	flags.StringVarP(&l.output, "output", "o", "", "update this `file` instead of printing")
 	flags.BoolVar(&l.check, "check", false, "only compare the lock with the images and the manifests")

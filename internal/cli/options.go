@@ -23,10 +23,15 @@ type options struct {
 	namespace   string
 	report      string
 	allowEmpty  bool
+	exclude     []string
+	release     string
+	values      []string
 	pullOptions
 
 	// defaults are the command's own, below every other setting.
 	defaults config.Layer
+	// goesOn is set for a command that judges the rest when a file or folder is broken.
+	goesOn bool
 }
 
 func (o *options) addFlags(cmd *cobra.Command) {
@@ -46,6 +51,18 @@ func (o *options) addFlags(cmd *cobra.Command) {
 	completeWith(cmd, "fail-on", "never", "error", "warning")
 	completeWith(cmd, "kube-version")
 	completeWith(cmd, "namespace")
+}
+
+// addTreeFlags is for the commands that walk a tree.
+func (o *options) addTreeFlags(cmd *cobra.Command) {
+	cmd.Flags().StringArrayVar(&o.exclude, "exclude", nil, "leave out the paths that match this `pattern`, written as in .gitignore; may be repeated")
+}
+
+// addChartFlags is for the commands that judge a chart which a path names.
+func (o *options) addChartFlags(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&o.release, "release", "", "the release `name` for a chart that a path names (default release-name)")
+	cmd.Flags().StringArrayVar(&o.values, "values", nil, "a values `file` for a chart that a path names; may be repeated")
+	completeWith(cmd, "release")
 }
 
 func completeWith(cmd *cobra.Command, flag string, choices ...string) {
@@ -73,14 +90,20 @@ func (o *options) flagLayer() (config.Layer, error) {
 }
 
 // conclude ends a command that judges: it serves --report, calls output, and gives the verdict.
-func (o *options) conclude(result app.Result, output func() error) error {
+func (o *options) conclude(cmd *cobra.Command, result app.Result, output func() error) error {
 	if err := o.writeReport(result.Report); err != nil {
 		return err
 	}
-	if err := output(); err != nil || !result.Failed {
+	switch err := output(); {
+	case err != nil:
 		return err
+	case len(result.Failures) > 0:
+		return failWith(cmd, result.Failures)
+	case result.Failed:
+		return errUnmet
+	default:
+		return nil
 	}
-	return errUnmet
 }
 
 // writeReport serves --report. The file may be a device or a pipe, so it is written in place.

@@ -75,6 +75,7 @@ Exit codes: 0 nothing at or above --fail-on is left; 1 something is; 2 bad input
 	root.AddCommand(
 		newCheckCommand(o),
 		newFixCommand(o),
+		newTraceCommand(o),
 		newRenderCommand(o),
 		newLockCommand(o),
 		newSnapshotCommand(),

@@ -33,6 +33,8 @@ type Config struct {
 
 	Rules  map[string]RuleSettings
 	Ignore []Ignore
+	// Exclude holds the lines of a .gitignore, for the paths that a tree's walk leaves out.
+	Exclude []string
 	// RuleNames holds each rule name as written, so that an unknown one can be reported.
 	RuleNames []RuleName
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/podmend/podmend/internal/facts/cluster"
 	"github.com/podmend/podmend/internal/facts/image"
 	"github.com/podmend/podmend/internal/facts/profile"
+	"github.com/podmend/podmend/internal/lib/gitignore"
 	"github.com/podmend/podmend/internal/lib/memo"
 	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/rules/finding"
@@ -19,6 +20,7 @@ func (r *reader) spec(spec manifest.Value) {
 	known["mirrors"] = r.mirrors
 	known["rules"] = r.rules
 	known["ignore"] = r.ignore
+	known["exclude"] = r.exclude
 	known["images"] = r.images
 	known["profiles"] = r.profiles
 	known["workloads"] = r.workloads
@@ -151,6 +153,15 @@ func (r *reader) ignore(list manifest.Value) {
 		}
 	})
 	r.set(func(c *Config) { c.Ignore = ignores })
+}
+
+func (r *reader) exclude(list manifest.Value) {
+	var patterns []string
+	for _, item := range r.items(list) {
+		patterns = append(patterns, r.text(item))
+		r.check(item, gitignore.Validate(item.Text()))
+	}
+	r.set(func(c *Config) { c.Exclude = patterns })
 }
 
 func (r *reader) mention(rule string, at manifest.Value) {

@@ -122,7 +122,7 @@ func podsOf(x *inventory.Inventory, r *manifest.Resource) []*workload.Pod {
 
 func notAnalysed(r *manifest.Resource, cause any) finding.Finding {
 	return finding.Finding{
-		Rule: ruleNotAnalysed, Severity: finding.Warning, Owner: r, At: manifest.Span{Value: r.Root()},
+		Rule: finding.NotAnalysed, Severity: finding.Warning, Owner: r, At: manifest.Span{Value: r.Root()},
 		Problem: fmt.Sprintf("podmend could not analyse this resource (%v), and passed it through unchanged.", cause),
 		Advice:  "This is a bug in podmend: please report it.",
 	}

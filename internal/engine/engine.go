@@ -23,6 +23,7 @@ type Outcome struct {
 	Findings  []finding.Finding
 	// UnknownImages lists the images in use that nothing is known about.
 	UnknownImages []string
+	Coverage
 }
 
 // Input is what a run judges, and all that is known about it.
@@ -39,14 +40,34 @@ type Input struct {
 
 // Run judges the input by a set of rules, and repairs it.
 func Run(rules rule.Set, in Input) (*Outcome, error) {
-	cfg := in.Config
-	inline, err := manifest.ReadEach(image.LocksAmong(in.Resources), image.ReadLock)
+	world, x, err := in.open()
 	if err != nil {
 		return nil, err
 	}
+	cfg, first := in.Config, analyse(rules, world, x)
+	m := newMender(policy{cfg}, first)
+	outcome := &Outcome{Coverage: first.coverage(), UnknownImages: first.unknownImages(), Findings: first.unknownRuleNames(cfg)}
+	m.settle()
+	m.checkProposals()
+
+	outcome.Resources = m.current.inventory.Resources()
+	outcome.Findings = append(outcome.Findings, m.current.sorted(m.findings())...)
+	if cfg.Annotate {
+		outcome.Resources = annotate(outcome.Resources, outcome.Findings)
+	}
+	return outcome, nil
+}
+
+// open gathers what the rules may read.
+func (in Input) open() (rule.World, *inventory.Inventory, error) {
+	cfg := in.Config
+	inline, err := manifest.ReadEach(image.LocksAmong(in.Resources), image.ReadLock)
+	if err != nil {
+		return rule.World{}, nil, err
+	}
 	if in.Snapshot == nil {
 		if in.Snapshot, err = cluster.SnapshotAmong(in.Resources); err != nil {
-			return nil, err
+			return rule.World{}, nil, err
 		}
 	}
 	world := rule.World{
@@ -59,18 +80,7 @@ func Run(rules rule.Set, in Input) (*Outcome, error) {
 	world.Cluster.Version = world.Cluster.Version.Serving(in.Resources)
 
 	options := inventory.Options{Kinds: cfg.Workloads, Namespace: cfg.Namespace, Loose: in.Loose}
-	first := analyse(rules, world, inventory.New(in.Resources, options).Knowing(in.Outside))
-	m := newMender(policy{cfg}, first)
-	outcome := &Outcome{UnknownImages: first.unknownImages(), Findings: first.unknownRuleNames(cfg)}
-	m.settle()
-	m.checkProposals()
-
-	outcome.Resources = m.current.inventory.Resources()
-	outcome.Findings = append(outcome.Findings, m.current.sorted(m.findings())...)
-	if cfg.Annotate {
-		outcome.Resources = annotate(outcome.Resources, outcome.Findings)
-	}
-	return outcome, nil
+	return world, inventory.New(in.Resources, options).Knowing(in.Outside), nil
 }
 
 func onlyOpenShiftHas(r *manifest.Resource) bool {

@@ -12,8 +12,7 @@ import (
 const (
 	ignoreAnnotation = "podmend.dev/ignore"
 
-	// Findings about the run itself carry these in place of a rule's name.
-	ruleNotAnalysed = "not-analysed"
+	// A finding about a setting carries this in place of a rule's name.
 	ruleUnknownRule = "unknown-rule"
 )
 

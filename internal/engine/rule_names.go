@@ -29,7 +29,7 @@ func (j *judge) unknownRuleNames(cfg config.Config) []finding.Finding {
 
 // unknownRule only warns, so that one config serves older and newer versions of podmend.
 func (j *judge) unknownRule(name string, at manifest.Span) []finding.Finding {
-	names := []string{"all", ruleNotAnalysed, ruleUnknownRule}
+	names := []string{"all", ruleUnknownRule}
 	for _, rule := range j.rules {
 		names = append(names, rule.Name)
 	}

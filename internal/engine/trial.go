@@ -119,7 +119,7 @@ func (t *trial) compare(position int, after []finding.Finding) (left map[fault]b
 		switch {
 		case surplus && t.repaired[key] > 0:
 			left[key] = true
-		case newError, surplus && f.Rule == ruleNotAnalysed:
+		case newError, surplus && f.Rule == finding.NotAnalysed:
 			brought = append(brought, f)
 		}
 	}

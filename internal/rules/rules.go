@@ -6,6 +6,7 @@ package rules
 import (
 	"slices"
 
+	"github.com/podmend/podmend/internal/rules/coverage"
 	"github.com/podmend/podmend/internal/rules/entrypoint"
 	"github.com/podmend/podmend/internal/rules/fsgroup"
 	"github.com/podmend/podmend/internal/rules/hostpath"
@@ -18,7 +19,7 @@ import (
 	"github.com/podmend/podmend/internal/rules/toolinstall"
 )
 
-var all = slices.Concat(toolinstall.Rules, entrypoint.Rules, imageneeds.Rules, protocol.Rules, fsgroup.Rules, images.Rules, pull.Rules, hostpath.Rules, mount.Rules)
+var all = slices.Concat(toolinstall.Rules, entrypoint.Rules, imageneeds.Rules, protocol.Rules, fsgroup.Rules, images.Rules, pull.Rules, hostpath.Rules, mount.Rules, coverage.Rules)
 
 // All returns every rule, in the order of the manual.
 func All() rule.Set {

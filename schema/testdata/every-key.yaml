@@ -6,6 +6,7 @@ spec:
   fix: safe
   failOn: error
   annotate: false
+  exclude: [testdata/]
   cluster:
     kubernetesVersion: "1.33"
     nodeOS: [rhel]

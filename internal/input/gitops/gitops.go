@@ -14,13 +14,17 @@ import (
 	"github.com/podmend/podmend/internal/input/deployed"
 	"github.com/podmend/podmend/internal/input/flux"
 	"github.com/podmend/podmend/internal/input/source"
+	"github.com/podmend/podmend/internal/lib/memo"
 	"github.com/podmend/podmend/internal/manifest"
 )
 
 // Mentioned reports whether a text may hold an object that deploys something.
 func Mentioned(text string) bool {
-	return strings.Contains(text, ".toolkit.fluxcd.io") || strings.Contains(text, "argoproj.io/")
+	hasGroup := strings.Contains(text, ".toolkit.fluxcd.io/") || strings.Contains(text, "argoproj.io/v1")
+	return hasGroup && deployingKind().MatchString(text)
 }
+
+var deployingKind = memo.Regexp(`kind\W+(Kustomization|HelmRelease|Application|ApplicationSet)\b`)
 
 // Deploys reports whether a resource deploys something.
 func Deploys(r *manifest.Resource) bool {

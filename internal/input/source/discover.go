@@ -11,8 +11,9 @@ import (
 // Discover finds the apps that paths name or hold. In a tree, each kustomization
 // that no other includes, each chart and each plain folder is an app. A patch
 // or template stands for the kustomization or chart that it is a part of.
-func Discover(paths []string) ([]Target, []Skipped, error) {
-	d := &discovery{uses: map[string]use{}, read: map[string]bool{}, usedFolders: map[string]bool{}, taken: map[string]bool{}}
+// The walk of a tree leaves out what excludes accepts.
+func Discover(paths []string, excludes Filter) ([]Target, []Skipped, error) {
+	d := &discovery{excludes: excludes, uses: map[string]use{}, read: map[string]bool{}, usedFolders: map[string]bool{}, taken: map[string]bool{}}
 	for _, path := range paths {
 		if err := d.addPath(filepath.Clean(path)); err != nil {
 			return nil, nil, err
@@ -20,6 +21,9 @@ func Discover(paths []string) ([]Target, []Skipped, error) {
 	}
 	return withoutIncluded(d.targets), d.skipped, nil
 }
+
+// Filter tells whether a file or folder is meant.
+type Filter func(path string, isDir bool) bool
 
 // withoutIncluded drops what another target builds, so that nothing is judged or repaired twice.
 func withoutIncluded(targets []Target) []Target {
@@ -31,20 +35,21 @@ func withoutIncluded(targets []Target) []Target {
 	}
 	included := includedPaths(tops)
 	for i := range targets {
-		targets[i].files = slices.DeleteFunc(targets[i].files, func(path string) bool { return included[absolute(path)] })
+		targets[i].files = slices.DeleteFunc(targets[i].files, func(path string) bool { return included[Absolute(path)] })
 	}
 	return slices.DeleteFunc(targets, func(t Target) bool {
 		if t.Kind == build.KindPlain {
 			return len(t.files) == 0
 		}
-		return t.Kind == build.KindKustomization && included[absolute(t.Dir)]
+		return t.Kind == build.KindKustomization && included[Absolute(t.Dir)]
 	})
 }
 
 // discovery's maps are keyed by absolute path.
 type discovery struct {
-	targets []Target
-	skipped []Skipped
+	excludes Filter
+	targets  []Target
+	skipped  []Skipped
 
 	uses        map[string]use  // the files that kustomizations name
 	usedFolders map[string]bool // the folders of those files
@@ -77,7 +82,8 @@ func (d *discovery) addPath(path string) error {
 		}
 	}
 	if info.IsDir() {
-		return d.addTree(path)
+		d.addTree(path)
+		return nil
 	}
 	d.addFile(path, true)
 	return nil
@@ -87,21 +93,21 @@ func (d *discovery) addPath(path string) error {
 func enclosingChart(dir string) (string, bool) {
 	for i, folder := range ancestors(dir, "") {
 		if build.Exists(filepath.Join(folder, build.ChartFile)) {
-			return folder, i == 0 && build.Detect(folder) == build.KindChart || build.Within(absolute(filepath.Join(folder, "templates")), absolute(dir))
+			return folder, i == 0 && build.Detect(folder) == build.KindChart || build.Within(Absolute(filepath.Join(folder, "templates")), Absolute(dir))
 		}
 	}
 	return "", false
 }
 
 func (d *discovery) recordUses(k kustomization) {
-	if d.read[absolute(k.dir)] {
+	if d.read[Absolute(k.dir)] {
 		return
 	}
-	d.read[absolute(k.dir)] = true
+	d.read[Absolute(k.dir)] = true
 	record := func(paths []string, part bool) {
 		for _, path := range paths {
 			if build.IsManifestName(path) || path == k.file {
-				path = absolute(path)
+				path = Absolute(path)
 				d.uses[path], d.usedFolders[filepath.Dir(path)] = use{k, part}, true
 			}
 		}
@@ -113,7 +119,7 @@ func (d *discovery) recordUses(k kustomization) {
 
 // addFile adds a file that no build of this discovery is known to cover.
 func (d *discovery) addFile(path string, named bool) {
-	if u := d.uses[absolute(path)]; u.part {
+	if u := d.uses[Absolute(path)]; u.part {
 		d.addKustomization(u.by, named)
 		return
 	}
@@ -148,7 +154,7 @@ func (d *discovery) addChart(dir string, named bool) {
 
 // target returns the one target of a kind in dir, adding it if it is new.
 func (d *discovery) target(kind build.Kind, dir string, named bool) *Target {
-	key := absolute(dir)
+	key := Absolute(dir)
 	i := slices.IndexFunc(d.targets, func(t Target) bool { return t.Kind == kind && t.key == key })
 	if i < 0 {
 		i = len(d.targets)
@@ -159,7 +165,7 @@ func (d *discovery) target(kind build.Kind, dir string, named bool) *Target {
 }
 
 func (d *discovery) skip(path, reason string) {
-	if skipped := (Skipped{path, reason}); !slices.Contains(d.skipped, skipped) {
+	if skipped := (Skipped{Path: path, Reason: reason}); !slices.Contains(d.skipped, skipped) {
 		d.skipped = append(d.skipped, skipped)
 	}
 }

@@ -79,7 +79,7 @@ func TestDiscover(t *testing.T) {
 		"plain/notes.txt podmend.yaml":  {"plain plain/notes.txt"},
 		"base/objects/web.yaml base/../prod/kustomization.yml base": {"kustomization prod"},
 	} {
-		targets, skipped, err := Discover(strings.Fields(paths))
+		targets, skipped, err := Discover(strings.Fields(paths), func(string, bool) bool { return false })
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -102,7 +102,7 @@ func TestDiscover(t *testing.T) {
 
 func TestDiscoverKeepsOneOfACycle(t *testing.T) {
 	enter(t, "-- a/kustomization.yaml --\nresources: [../b]\n-- b/kustomization.yaml --\nresources: [../a]\n")
-	if targets, _, err := Discover([]string{"."}); err != nil || len(targets) != 1 {
+	if targets, _, err := Discover([]string{"."}, func(string, bool) bool { return false }); err != nil || len(targets) != 1 {
 		t.Errorf("got %v and error %v, want one target, whose build fails", targets, err)
 	}
 }

@@ -44,10 +44,15 @@ func (k kustomization) isComponent() bool {
 }
 
 func (k kustomization) path(entry string) string {
+	return pathFrom(k.dir, entry)
+}
+
+// pathFrom returns the path that an entry in a file of dir leads to.
+func pathFrom(dir, entry string) string {
 	if filepath.IsAbs(entry) {
 		return entry
 	}
-	return filepath.Join(k.dir, entry)
+	return filepath.Join(dir, entry)
 }
 
 // paths returns the entries of the lists under keys, as paths.
@@ -64,11 +69,11 @@ func (k kustomization) paths(keys ...string) []string {
 // tree returns k and all the local kustomizations that it includes, each before those that it includes.
 func (k kustomization) tree() []kustomization {
 	tree := []kustomization{k}
-	seen := map[string]bool{absolute(k.dir): true}
+	seen := map[string]bool{Absolute(k.dir): true}
 	for i := 0; i < len(tree); i++ {
 		for _, dir := range tree[i].paths("components", "resources", "bases", "generators", "transformers", "validators") {
-			if included, ok := readKustomization(dir); ok && !seen[absolute(dir)] {
-				seen[absolute(dir)] = true
+			if included, ok := readKustomization(dir); ok && !seen[Absolute(dir)] {
+				seen[Absolute(dir)] = true
 				tree = append(tree, included)
 			}
 		}

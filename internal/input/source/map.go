@@ -15,6 +15,8 @@ import (
 type Map struct {
 	app     *App
 	sources func() *sources
+	// values are those that a chart was given.
+	values func() []Values
 }
 
 // sources are the files of a kustomization.
@@ -28,7 +30,16 @@ type sources struct {
 
 // Map returns the Map of an app that was built.
 func (a *App) Map() *Map {
-	return &Map{a, sync.OnceValue(a.readSources)}
+	return &Map{a, sync.OnceValue(a.readSources), sync.OnceValue(a.readValues)}
+}
+
+func (a *App) readValues() (layers []Values) {
+	for _, path := range a.Options.Values {
+		for _, document := range readDocuments(path) {
+			layers = append(layers, Values{Value: document.Root()})
+		}
+	}
+	return layers
 }
 
 func (a *App) readSources() *sources {
@@ -92,9 +103,13 @@ func (s *sources) read(path string) []*manifest.Resource {
 	return documents
 }
 
-// locateInChart names the template. Helm keeps no line numbers, so there is a
+// locateInChart names the given value that made a span, or else the template.
+// Helm keeps no line numbers, so there is a
 // line only when the template or the values hold the built line, and only once.
 func (m *Map) locateInChart(at manifest.Span, built manifest.Position) manifest.Position {
+	if _, found, ok := InValues(m.values(), at); ok && built.Source != "" {
+		return found.Position()
+	}
 	template := filepath.Join(m.app.Dir, build.ChartFile)
 	if origin, _ := at.Resource().File(); origin != built.File {
 		_, inChart, _ := strings.Cut(origin, "/") // past the chart's name

@@ -77,10 +77,10 @@ func (s *sources) likeliest(r *manifest.Resource, candidates []origin) origin {
 // declaredIn adds the resources of k to those that are there already, which a component also renames.
 // outer has the folders on the way to k, in case a cycle was made since the build.
 func (s *sources) declaredIn(k kustomization, declared []origin, outer []string) []origin {
-	if slices.Contains(outer, absolute(k.dir)) {
+	if slices.Contains(outer, Absolute(k.dir)) {
 		return declared
 	}
-	outer = append(outer, absolute(k.dir))
+	outer = append(outer, Absolute(k.dir))
 	add := func(file string, document *manifest.Resource, id identity) {
 		declared = append(declared, origin{file, document, id, id})
 	}

@@ -11,7 +11,7 @@ import (
 // MapAs returns the Map of a folder that was built with another text for its kustomization, which it need not have.
 // The places that it gives are all on disk.
 func (a *App) MapAs(text string) *Map {
-	return &Map{a, sync.OnceValue(func() *sources {
+	return &Map{app: a, sources: sync.OnceValue(func() *sources {
 		built := kustomization{dir: a.Dir}
 		written, _ := readKustomization(a.Dir)
 		if file, err := Parse("", text); err == nil && len(file.Resources()) > 0 {

@@ -26,16 +26,16 @@ func RepositoryRoot(dir string) string {
 	if root := repositoryAround(dir); root != "" {
 		return root
 	}
-	if cwd := absolute("."); build.Within(cwd, absolute(dir)) {
+	if cwd := Absolute("."); build.Within(cwd, Absolute(dir)) {
 		return cwd
 	}
-	return absolute(dir)
+	return Absolute(dir)
 }
 
 // repositoryAround returns the nearest folder at or above dir that holds .git, or "".
 func repositoryAround(dir string) string {
 	if gits := FindUp(".git", dir, ""); len(gits) > 0 {
-		return absolute(filepath.Dir(gits[0]))
+		return Absolute(filepath.Dir(gits[0]))
 	}
 	return ""
 }
@@ -54,15 +54,15 @@ func FindUp(name, dir, root string) []string {
 // ancestors lists dir and the folders above it, up to root, spelt from dir so that messages stay short.
 func ancestors(dir, root string) []string {
 	folders := []string{dir}
-	for at := absolute(dir); at != filepath.Dir(at) && !sameFile(at, root); at = filepath.Dir(at) {
+	for at := Absolute(dir); at != filepath.Dir(at) && !sameFile(at, root); at = filepath.Dir(at) {
 		dir = filepath.Join(dir, "..")
 		folders = append(folders, dir)
 	}
 	return folders
 }
 
-// absolute makes paths comparable. Without a working directory, relative paths fail where they are opened.
-func absolute(path string) string {
+// Absolute makes paths comparable. Without a working directory, relative paths fail where they are opened.
+func Absolute(path string) string {
 	if abs, err := filepath.Abs(path); err == nil {
 		return abs
 	}
@@ -71,10 +71,10 @@ func absolute(path string) string {
 
 // RealPath returns a path as an App's Reads have it: absolute and, if it is there, without links.
 func RealPath(path string) string {
-	if resolved, err := filepath.EvalSymlinks(absolute(path)); err == nil {
+	if resolved, err := filepath.EvalSymlinks(Absolute(path)); err == nil {
 		return resolved
 	}
-	return absolute(path)
+	return Absolute(path)
 }
 
 func realPaths(paths []string) []string {
@@ -87,7 +87,7 @@ func realPaths(paths []string) []string {
 
 // Relative spells an absolute path from the working directory, so that messages stay short.
 func Relative(path string) string {
-	if rel, err := filepath.Rel(absolute("."), path); err == nil {
+	if rel, err := filepath.Rel(Absolute("."), path); err == nil {
 		return rel
 	}
 	return path

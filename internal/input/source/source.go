@@ -22,7 +22,7 @@ type Target struct {
 
 	key   string   // Dir as an absolute path
 	files []string // of a plain folder
-	named bool     // the user named it or its files, rather than a tree that holds it
+	named bool
 }
 
 // Plain returns the target that is made of files in dir.
@@ -56,7 +56,26 @@ type File struct {
 }
 
 // Skipped is a file or folder that is not judged.
-type Skipped struct{ Path, Reason string }
+type Skipped struct {
+	Path, Reason string
+	// Cure is set for one that holds manifests, and could not be opened. It is a whole sentence.
+	Cure string
+	// Err is set if that is the input's fault.
+	Err error
+}
+
+// Explanation gives the reason, and the cure if there is one.
+func (s Skipped) Explanation() string {
+	if s.Cure == "" {
+		return s.Reason
+	}
+	return s.Reason + ". " + strings.TrimSuffix(s.Cure, ".")
+}
+
+// Broken returns the Skipped for a file that does not parse, or a folder that does not build.
+func Broken(path string, err error) Skipped {
+	return Skipped{path, strings.Join(strings.Fields(err.Error()), " "), "Mend it, or leave it out with `exclude`.", err}
+}
 
 // ReadFile reads and parses a file.
 func ReadFile(path string) (File, error) {
@@ -83,7 +102,10 @@ func Parse(name, text string) (File, error) {
 	return File{name, text, stream}, err
 }
 
-// Load reads or builds the app.
+// IsNamed reports whether the user named the target or its files, rather than a tree that holds it.
+func (t Target) IsNamed() bool { return t.named }
+
+// Load reads or builds the app. A file of a plain folder that does not parse is among its Skipped.
 func (t Target) Load(ctx context.Context, o build.Options) (*App, error) {
 	var out build.Output
 	var err error
@@ -96,10 +118,10 @@ func (t Target) Load(ctx context.Context, o build.Options) (*App, error) {
 		noting.OnRead = func(path string) { out.Reads = append(out.Reads, path) }
 		out.Text, err = build.Chart(ctx, t.Dir, noting)
 	default:
-		return t.read()
+		return t.read(), nil
 	}
-	if reason := needs(err); reason != "" && !t.named {
-		return &App{Target: t, Skipped: []Skipped{{t.Dir, reason}}}, nil
+	if reason, cure := needs(err); reason != "" && !t.named {
+		return &App{Target: t, Skipped: []Skipped{{Path: t.Dir, Reason: reason, Cure: cure}}}, nil
 	}
 	if err != nil {
 		return nil, err
@@ -109,21 +131,18 @@ func (t Target) Load(ctx context.Context, o build.Options) (*App, error) {
 }
 
 // needs tells what a sound app lacks to be built here, or is "". Such an app must not keep a whole tree from being judged.
-func needs(buildError error) string {
-	if unavailable, ok := errors.AsType[*build.UnavailableError](buildError); ok {
-		return unavailable.Reason
-	}
+func needs(buildError error) (reason, cure string) {
 	switch {
 	case errors.Is(buildError, build.ErrNeedsPlugins):
-		return "it needs kustomize plugins; pipe `kustomize build` into podmend"
+		return "it needs kustomize plugins", "Pipe `kustomize build` into podmend."
 	case errors.Is(buildError, build.ErrNeedsDependencies):
-		return "it lacks its dependencies; run `helm dependency build` there"
+		return "it lacks its dependencies", "Run `helm dependency build` there."
 	default:
-		return ""
+		return "", ""
 	}
 }
 
-func (t Target) read() (*App, error) {
+func (t Target) read() *App {
 	app := &App{Target: t, Reads: realPaths(t.files)}
 	for _, path := range t.files {
 		file, err := ReadFile(path)
@@ -131,12 +150,12 @@ func (t Target) read() (*App, error) {
 		case err == nil && slices.ContainsFunc(file.Resources(), IsObject):
 			app.Files = append(app.Files, file)
 		case err == nil, !t.named && IsForeign(file):
-			app.Skipped = append(app.Skipped, Skipped{path, "it has no apiVersion"})
+			app.Skipped = append(app.Skipped, Skipped{Path: path, Reason: "it has no apiVersion"})
 		default:
-			return nil, err
+			app.Skipped = append(app.Skipped, Broken(path, err))
 		}
 	}
-	return app, nil
+	return app
 }
 
 // IsForeign reports whether a file that does not parse was never a manifest, like another tool's template.

@@ -12,11 +12,8 @@ import (
 )
 
 // addTree adds the apps in and below root.
-func (d *discovery) addTree(root string) error {
-	dirs, err := folders(root)
-	if err != nil {
-		return err
-	}
+func (d *discovery) addTree(root string) {
+	dirs := folders(root, d.excludes)
 	var kustomizations []kustomization
 	for _, dir := range dirs {
 		if k, ok := readKustomization(dir); ok {
@@ -26,7 +23,7 @@ func (d *discovery) addTree(root string) error {
 	}
 	included := includedPaths(kustomizations)
 	for _, k := range kustomizations {
-		if k.dir == root || !included[absolute(k.dir)] {
+		if k.dir == root || !included[Absolute(k.dir)] {
 			d.addKustomization(k, k.dir == root)
 		}
 	}
@@ -34,10 +31,9 @@ func (d *discovery) addTree(root string) error {
 		if build.Detect(dir) == build.KindChart {
 			d.addChart(dir, false)
 		} else if err := d.addFolder(dir, root); err != nil {
-			return err
+			d.skipped = append(d.skipped, Broken(dir, err))
 		}
 	}
-	return nil
 }
 
 // includedPaths returns the folders and files that kustomizations include. Of a
@@ -45,16 +41,16 @@ func (d *discovery) addTree(root string) error {
 func includedPaths(kustomizations []kustomization) map[string]bool {
 	included := map[string]bool{}
 	for _, k := range kustomizations {
-		if included[absolute(k.dir)] {
+		if included[Absolute(k.dir)] {
 			continue
 		}
 		for _, inner := range k.tree() {
-			included[absolute(inner.dir)] = true
+			included[Absolute(inner.dir)] = true
 			for _, path := range inner.paths("resources") {
-				included[absolute(path)] = true
+				included[Absolute(path)] = true
 			}
 		}
-		delete(included, absolute(k.dir))
+		delete(included, Absolute(k.dir))
 	}
 	return included
 }
@@ -66,9 +62,9 @@ func (d *discovery) addFolder(dir, root string) error {
 		return err
 	}
 	for _, path := range paths {
-		switch u, used := d.uses[absolute(path)]; {
-		case used && build.Within(absolute(root), absolute(u.by.dir)), IsOwnFile(path):
-		case !used && d.usedFolders[absolute(dir)]:
+		switch u, used := d.uses[Absolute(path)]; {
+		case used && build.Within(Absolute(root), Absolute(u.by.dir)), IsOwnFile(path), d.excludes(path, false):
+		case !used && d.usedFolders[Absolute(dir)]:
 			// It may well be a patch that is commented out.
 			d.skip(path, "no kustomization lists it")
 		default:
@@ -78,21 +74,20 @@ func (d *discovery) addFolder(dir, root string) error {
 	return nil
 }
 
-// folders lists root and the folders below it, but for hidden ones, linked ones and the insides of charts.
-// It goes on past a folder that it cannot read, and returns the first error too.
-func folders(root string) ([]string, error) {
+// folders lists root and the folders below it, but for excluded ones, hidden ones, linked ones and the insides of charts.
+func folders(root string, excludes Filter) []string {
 	found := []string{root}
 	if build.Exists(filepath.Join(root, build.ChartFile)) {
-		return found, nil
+		return found
 	}
-	entries, err := os.ReadDir(root)
+	entries, _ := os.ReadDir(root) // Who lists the folder's files gets the error.
 	for _, entry := range entries {
-		if name := entry.Name(); entry.IsDir() && !strings.HasPrefix(name, ".") && name != "node_modules" {
-			below, belowErr := folders(filepath.Join(root, name))
-			found, err = append(found, below...), cmp.Or(err, belowErr)
+		dir, isForeign := filepath.Join(root, entry.Name()), strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"
+		if entry.IsDir() && !isForeign && !excludes(dir, true) {
+			found = append(found, folders(dir, excludes)...)
 		}
 	}
-	return found, err
+	return found
 }
 
 // Overlays returns the folders of the kustomizations in the repository that build on any of the
@@ -100,19 +95,18 @@ func folders(root string) ([]string, error) {
 func Overlays(files []string, wanted func(dir string) bool) []string {
 	roots, isAmong := map[string]bool{}, map[string]bool{}
 	for _, file := range files {
-		roots[RepositoryRoot(filepath.Dir(file))], isAmong[absolute(file)] = true, true
+		roots[RepositoryRoot(filepath.Dir(file))], isAmong[Absolute(file)] = true, true
 	}
 	buildsOnFiles := func(k kustomization) bool {
-		return slices.ContainsFunc(append(k.paths("resources"), k.file), func(path string) bool { return isAmong[absolute(path)] })
+		return slices.ContainsFunc(append(k.paths("resources"), k.file), func(path string) bool { return isAmong[Absolute(path)] })
 	}
 	size := map[string]int{}
 	for root := range roots {
-		dirs, _ := folders(Relative(root)) // What cannot be listed cannot be repaired either.
-		for _, dir := range dirs {
+		for _, dir := range folders(Relative(root), func(string, bool) bool { return false }) {
 			if !wanted(dir) {
 				continue
 			}
-			if k, ok := readKustomization(dir); ok && !isAmong[absolute(k.file)] && slices.ContainsFunc(k.tree(), buildsOnFiles) {
+			if k, ok := readKustomization(dir); ok && !isAmong[Absolute(k.file)] && slices.ContainsFunc(k.tree(), buildsOnFiles) {
 				size[dir] = len(k.tree())
 			}
 		}

@@ -12,6 +12,8 @@ type explorer struct {
 	Process
 	result          Result
 	failingDownload *Download
+	// recorder is nil unless the steps are to be shown.
+	recorder *recorder
 	// steps counts the work so far, and firstSteps that on the first path.
 	steps, firstSteps int
 	// fork is the state at the first unknown condition, which all paths share.

@@ -20,7 +20,7 @@ type output struct {
 }
 
 // redirected runs a statement's command with its redirections.
-func (s *shell) redirected(stmt *syntax.Stmt) status {
+func (s *shell) redirected(stmt *syntax.Stmt) (ended status) {
 	call := &Call{Script: s.script, statement: s.statement}
 	simple, isSimple := stmt.Cmd.(*syntax.CallExpr)
 	s.substituted = nil
@@ -29,6 +29,9 @@ func (s *shell) redirected(stmt *syntax.Stmt) status {
 	}
 	if s.stopped() {
 		return s.last
+	}
+	if s.recorder != nil && len(call.Words) > 0 {
+		defer s.record(call)(&ended)
 	}
 	run := func() status {
 		if isSimple {

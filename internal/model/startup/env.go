@@ -58,9 +58,9 @@ func (c *Container) declare() *declared {
 	d := &declared{Container: c, vars: make(map[string]string, c.Env.Len())}
 	for _, source := range c.EnvFrom.Items() {
 		prefix := source.TextOf("prefix")
-		data := c.Walk.data("ConfigMap", source.TextOf("configMapRef", "name"))
+		data := c.Walk.wholeData("ConfigMap", source.TextOf("configMapRef", "name"))
 		if secret := source.Get("secretRef"); secret.Exists() {
-			data = c.Walk.data("Secret", secret.TextOf("name"))
+			data = c.Walk.wholeData("Secret", secret.TextOf("name"))
 		}
 		if data == nil || !data.Complete {
 			d.openPrefixes = append(d.openPrefixes, prefix)

@@ -123,7 +123,7 @@ func (w *Walk) projectData(v *Volume, ref workload.DataRef, mode manifest.Value)
 	if len(items) > 0 {
 		return
 	}
-	if data != nil {
+	if data = w.wholeData(ref.Kind, ref.Name); data != nil {
 		for _, key := range data.Keys {
 			add(key, key, manifest.Value{})
 		}

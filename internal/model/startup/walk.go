@@ -10,6 +10,7 @@ import (
 	"github.com/podmend/podmend/internal/facts/image"
 	"github.com/podmend/podmend/internal/facts/profile"
 	"github.com/podmend/podmend/internal/lib/memo"
+	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/model/inventory"
 	"github.com/podmend/podmend/internal/model/shell"
 	"github.com/podmend/podmend/internal/model/vfs"
@@ -23,7 +24,7 @@ type Start struct {
 	Injection cluster.Injection
 	// MountsToken says whether admission mounts a service account token.
 	MountsToken vfs.Truth
-	// Walks is empty for a pod that cannot be followed: a patch, or one for Windows.
+	// Walks is empty for a pod with an [Obstacle].
 	Walks []*Walk
 	// Profiles is nil for a start that rests on facts alone.
 	Profiles *profile.Set
@@ -85,7 +86,7 @@ func Follow(pod *workload.Pod, view *inventory.View, c cluster.Cluster, images *
 // Suppose is [Follow], but takes the word of an image's profile where there are no facts.
 func Suppose(pod *workload.Pod, view *inventory.View, c cluster.Cluster, images *image.Store, profiles *profile.Set) *Start {
 	s := &Start{Pod: pod, Profiles: profiles, Nodes: pod.Nodes(c), Injection: view.Injection(pod, c), inventory: view, cluster: c, images: images}
-	if s.MountsToken = s.mountsToken(); pod.Omits(workload.Base) || s.Nodes.Windows {
+	if s.MountsToken = s.mountsToken(); ObstacleOf(pod, s.Nodes) != 0 {
 		return s
 	}
 	for _, arch := range s.Nodes.Arch {
@@ -193,6 +194,28 @@ func (c *Container) Later() []*Container {
 // data reads a ConfigMap or Secret of the pod's namespace.
 func (s *Start) data(kind, name string) *inventory.Data {
 	return s.inventory.Data(kind, s.inventory.Namespace(s.Pod.Resource), name)
+}
+
+// wholeData is data for one who takes all its keys. Past maxKeys they are unknown.
+func (s *Start) wholeData(kind, name string) *inventory.Data {
+	if data := s.data(kind, name); data != nil && len(data.Keys) <= maxKeys {
+		return data
+	}
+	return nil
+}
+
+// IsOfAnotherPod reports whether a field lies in another pod of the same resource.
+func (s *Start) IsOfAnotherPod(field manifest.Value) bool {
+	holds := func(pod *workload.Pod) bool {
+		return pod.Spec.Valid() && field.IsWithin(pod.Spec) ||
+			slices.ContainsFunc(pod.Containers, func(c *workload.Container) bool { return c.Field.Valid() && field.IsWithin(c.Field) })
+	}
+	return !holds(s.Pod) && slices.ContainsFunc(s.inventory.Pods(s.Pod.Resource), holds)
+}
+
+// Platform returns the architecture whose images the walk has used, or "" if they are the same on all.
+func (w *Walk) Platform() string {
+	return w.platform
 }
 
 // Memo computes a fact about a container once, for the rules that share it.

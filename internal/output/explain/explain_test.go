@@ -24,8 +24,7 @@ const (
 		"[Config](config.md) tells how to change a rule's severity or ignore a finding.\n\n" +
 		"| Family | Rule | Finds |\n|---|---|---|\n"
 	postscript = "\n## Findings about the run\n\n" +
-		"Two warnings belong to no rule. `not-analysed` names a resource that podmend could not analyse, and passed through\n" +
-		"as it was. `unknown-rule` names a rule in a config or an ignore that this version does not have.\n"
+		"The warning `unknown-rule` belongs to no rule. It names a rule in a config or an ignore that this version does not have.\n"
 )
 
 // This also proves that every rule fires on its example.

@@ -23,9 +23,11 @@ func (r *Report) WriteGitHub(w io.Writer) error {
 	for _, e := range r.condensed() {
 		fmt.Fprintf(out, "::%s %s::%s\n", githubCommands[e.Level()], e.githubProperties(), githubMessage.Replace(Plain(e.fullMessage())))
 	}
+	summary := r.tally().checked() + " " + r.tally().followed()
 	if len(r.unknownImages) > 0 {
-		fmt.Fprintf(out, "::notice title=podmend::%s\n", githubMessage.Replace(Plain(r.unknownImagesNote())))
+		summary += " " + r.unknownImagesNote()
 	}
+	fmt.Fprintf(out, "::notice title=podmend::%s\n", githubMessage.Replace(Plain(summary)))
 	return out.Flush()
 }
 
@@ -45,7 +47,7 @@ func (e *entry) fullMessage() string {
 	if e.By != "" {
 		return Describe(e.Owner) + ", deployed by " + e.By + ": " + e.Message()
 	}
-	if e.Build != nil {
+	if e.Build != nil && e.Place == nil {
 		return Describe(e.Owner) + " (built from " + e.Build.Name() + "): " + e.Message()
 	}
 	return Describe(e.Owner) + ": " + e.Message()

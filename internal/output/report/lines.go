@@ -24,14 +24,14 @@ func (e *entry) line() string {
 		place = Describe(resource) + " " + place
 	}
 	file, _ := originOf(e.At.Resource())
-	if e.Build != nil {
-		file = e.Build.Locate(e.At).File
-	}
-	if file != "" {
-		place += " in " + file
+	if e.Build != nil || e.Place != nil {
+		file = e.position(e.At).File
 	}
 	if place != "" {
 		place = ", at " + place
+	}
+	if file != "" {
+		place += " in " + file
 	}
 	return fmt.Sprintf("%s[%s]: %s%s: %s", e.label(), e.Rule, Describe(e.Owner), place, e.Message())
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/rules/finding"
 )
 
 // Stdin is the name under which standard input is parsed. It names no file.
@@ -12,13 +13,21 @@ const Stdin = "<stdin>"
 // position tells where a span stands in text that the user can look at.
 func (e *entry) position(at manifest.Span) manifest.Position {
 	position := at.Position()
-	if e.Build != nil {
+	if e.Place != nil {
+		position = *e.Place
+	} else if e.Build != nil {
 		position = e.Build.Locate(at)
 	}
 	if e.Secrets.In(position.Source) {
 		position.Source = ""
 	}
 	return position
+}
+
+// Heading names a resource, where it is written, and what builds and deploys it.
+func (o Origin) Heading(r *manifest.Resource) string {
+	e := &entry{finding.Finding{Owner: r, At: manifest.Span{Value: r.Root()}}, o}
+	return address(e.position(e.At)) + ": " + e.fullSubject()
 }
 
 // filePosition is for formats that can only point into files. Of what came

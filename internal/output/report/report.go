@@ -25,6 +25,7 @@ type Report struct {
 
 	entries       []entry
 	resources     int
+	coverage      engine.Coverage
 	unknownImages []string
 	skipped       []skippedFile
 }
@@ -46,6 +47,8 @@ type Origin struct {
 	By string
 	// Secrets are the values that a build copied out of Secrets.
 	Secrets redact.Secrets
+	// Place is set where there are no resources, since something could not be opened. It is where the finding stands.
+	Place *manifest.Position
 }
 
 // entry is a finding with what is needed to show it.
@@ -68,6 +71,8 @@ func (r *Report) Add(outcome *engine.Outcome, origin Origin) {
 			r.entries = append(r.entries, entry{withoutSecrets(f, origin.Secrets), origin})
 		}
 	}
+	r.coverage.Pods += outcome.Pods
+	r.coverage.NotAnalysed += outcome.NotAnalysed
 	for _, resource := range outcome.Resources {
 		if resource.APIVersion != "" && !config.IsOwn(resource) {
 			r.resources++
@@ -78,6 +83,11 @@ func (r *Report) Add(outcome *engine.Outcome, origin Origin) {
 	}
 	slices.Sort(r.unknownImages)
 	r.unknownImages = slices.Compact(r.unknownImages)
+}
+
+// IsEmpty reports whether no resource was judged.
+func (r *Report) IsEmpty() bool {
+	return r.resources == 0
 }
 
 // Skip records a file that was not judged.
@@ -102,10 +112,12 @@ type tally struct {
 	Infos         int `json:"infos"`
 	Repaired      int `json:"repaired"`
 	UnknownImages int `json:"unknownImages"`
+	Pods          int `json:"pods"`
+	NotAnalysed   int `json:"notAnalysed"`
 }
 
 func (r *Report) tally() tally {
-	t := tally{Resources: r.resources, UnknownImages: len(r.unknownImages)}
+	t := tally{Resources: r.resources, UnknownImages: len(r.unknownImages), Pods: r.coverage.Pods, NotAnalysed: r.coverage.NotAnalysed}
 	for i := range r.entries {
 		switch e := &r.entries[i]; {
 		case e.Applied:
@@ -157,11 +169,12 @@ func (e *entry) subject() string {
 	return subject
 }
 
-// Describe names a resource, as in "Deployment shop/web".
+// Describe names a resource, as in "Deployment shop/web", or else its file.
 func Describe(r *manifest.Resource) string {
 	name := cmp.Or(r.Name, r.Root().TextOf("metadata", "generateName"))
 	if r.Namespace != "" {
 		name = r.Namespace + "/" + name
 	}
-	return strings.TrimSpace(r.Kind + " " + name)
+	file, _ := r.File()
+	return cmp.Or(strings.TrimSpace(r.Kind+" "+name), file)
 }

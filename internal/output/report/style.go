@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/width"
+
+	"github.com/podmend/podmend/internal/rules/finding"
 )
 
 // Style says what the reader's terminal can do. The zero value is for a file or a pipe.
@@ -26,6 +28,16 @@ func (s Style) Wrap(text string) string {
 	}
 	_ = p.Flush() // into memory
 	return strings.TrimSuffix(out.String(), "\n")
+}
+
+// Bold returns text, which must be plain already, in bold.
+func (s Style) Bold(text string) string {
+	return s.paint(bold, text)
+}
+
+// Marked returns text, which must be plain already, in the colour of a severity. The zero severity has none.
+func (s Style) Marked(severity finding.Severity, text string) string {
+	return s.paint(severityInks[severity], text)
 }
 
 func (s Style) fits(line string) bool {
@@ -52,8 +64,8 @@ type printer struct {
 }
 
 // paint colours text, which must be plain already.
-func (p printer) paint(color ink, text string) string {
-	if !p.Color || text == "" {
+func (s Style) paint(color ink, text string) string {
+	if !s.Color || color == "" || text == "" {
 		return text
 	}
 	return "\x1b[" + string(color) + "m" + text + "\x1b[0m"

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/podmend/podmend/internal/rules/finding"
@@ -19,7 +20,8 @@ func (r *Report) WriteText(w io.Writer, style Style, notes ...string) error {
 	p := printer{bufio.NewWriter(w), style}
 	p.findings(r)
 	t := r.tally()
-	p.line(p.paint(bold, fmt.Sprintf("Checked %s: %s.", Count(t.Resources, "resource"), t.verdict())))
+	p.line(p.paint(bold, t.checked()))
+	p.line(t.followed())
 	if t.UnknownImages > 0 {
 		p.prose("", "", "", r.unknownImagesNote())
 	}
@@ -34,6 +36,23 @@ func (r *Report) WriteFindings(w io.Writer, style Style) error {
 	p := printer{bufio.NewWriter(w), style}
 	p.findings(r)
 	return p.Flush()
+}
+
+// WriteUnopened writes the findings about what could not be opened, and the count of pods.
+func (r *Report) WriteUnopened(w io.Writer, style Style) error {
+	p := printer{bufio.NewWriter(w), style}
+	p.findings(&Report{entries: slices.DeleteFunc(slices.Clone(r.entries), func(e entry) bool { return e.Place == nil })})
+	p.line(r.tally().followed())
+	return p.Flush()
+}
+
+func (t tally) checked() string {
+	return fmt.Sprintf("Checked %s: %s.", Count(t.Resources, "resource"), t.verdict())
+}
+
+// followed keeps silence from being taken for health.
+func (t tally) followed() string {
+	return fmt.Sprintf("Followed %s; %d not analysed.", Count(t.Pods, "pod"), t.NotAnalysed)
 }
 
 func (t tally) verdict() string {
@@ -63,16 +82,22 @@ func (p printer) findings(r *Report) {
 	}
 }
 
-func (p printer) heading(e *entry, color ink) {
+// fullSubject also tells where the resource comes from.
+func (e *entry) fullSubject() string {
 	subject := e.subject()
 	if file, _ := originOf(e.At.Resource()); e.Build == nil && file != "" && file != e.At.Position().File {
 		subject += ", from " + file
-	} else if e.Build != nil {
+	} else if e.Build != nil && e.Place == nil {
 		subject += ", built from " + e.Build.Name()
 	}
 	if e.By != "" {
 		subject += ", deployed by " + e.By
 	}
+	return subject
+}
+
+func (p printer) heading(e *entry, color ink) {
+	subject := e.fullSubject()
 	place, label := Plain(address(e.position(e.At)))+":", e.label()+"["+e.Rule+"]:"
 	opening := p.paint(bold, place) + " " + p.paint(bold+";"+color, label)
 	if p.fits(place + " " + label + " " + subject) {
@@ -87,7 +112,9 @@ func (p printer) finding(e *entry) {
 	color := severityInks[e.Severity]
 	p.heading(e, color)
 	p.prose(indent, "", "", e.Problem)
-	p.excerpts(e, color)
+	if e.Place == nil {
+		p.excerpts(e, color)
+	}
 	p.prose(indent, "", "", e.Symptom)
 	if e.Repair != nil {
 		p.prose(indent, green, "Repair ("+e.Repair.Safety()+"):", e.Repair.Summary+".")

@@ -51,6 +51,9 @@ type Finding struct {
 	NeverReady bool
 }
 
+// NotAnalysed is the rule of a finding about something that podmend did not look at.
+const NotAnalysed = "not-analysed"
+
 // Related is another place that takes part in a finding.
 type Related struct {
 	At manifest.Span

@@ -145,8 +145,9 @@ func strandedBy(wiring *port.Wiring, c port.Collision) []port.Port {
 
 // isSwapped reports that a port and another of its list each have the protocol that the other is named for.
 func isSwapped(p port.Port, siblings []port.Port) bool {
-	return p.Named() != p.Protocol && slices.ContainsFunc(siblings, func(q port.Port) bool {
-		return q.Number != p.Number && q.Named() == p.Protocol && q.Protocol == p.Named()
+	named := p.Named()
+	return named != "" && named != p.Protocol && slices.ContainsFunc(siblings, func(q port.Port) bool {
+		return q.Number != p.Number && q.Protocol == named && q.Named() == p.Protocol
 	})
 }
 

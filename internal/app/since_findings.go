@@ -1,0 +1,76 @@
+package app
+
+import (
+	"slices"
+
+	"github.com/podmend/podmend/internal/rules/finding"
+)
+
+// findingKey holds all by which two findings are the same. Lines and wording do not count.
+type findingKey struct {
+	app             appKey
+	resource        identity
+	container, rule string
+}
+
+// baseline holds the findings of a revision that no finding of today has been matched with yet.
+type baseline struct {
+	root     string
+	findings map[findingKey][]finding.Finding
+	// matched counts those that have been.
+	matched int
+}
+
+func keyOf(app appKey, f *finding.Finding) findingKey {
+	return findingKey{app, identityOf(f.Owner), f.Container, f.Rule}
+}
+
+// baseline judges the earlier apps. It is nil, and holds nothing, where there is no revision.
+func (e *earlier) baseline() *baseline {
+	if e == nil {
+		return nil
+	}
+	b := &baseline{root: e.root, findings: map[findingKey][]finding.Finding{}}
+	for _, a := range e.apps {
+		var findings []finding.Finding
+		// An app that could not be judged then had no findings.
+		if outcome, err := a.judge(); err == nil {
+			findings = outcome.Findings
+		}
+		for _, part := range a.unopened() {
+			outcome, _ := a.notAnalysed(part)
+			findings = append(findings, outcome.Findings...)
+		}
+		app := a.key(e.dir)
+		for _, f := range findings {
+			b.findings[keyOf(app, &f)] = append(b.findings[keyOf(app, &f)], f)
+		}
+	}
+	return b
+}
+
+// likenesses pair findings of one key, the surest first. They only decide which is shown where there are more than there were.
+var likenesses = []func(a, b *finding.Finding) bool{
+	func(a, b *finding.Finding) bool { return a.Problem == b.Problem },
+	func(a, b *finding.Finding) bool { return a.Subject == b.Subject && a.At.Path() == b.At.Path() },
+	func(_, _ *finding.Finding) bool { return true },
+}
+
+// subtract takes out of an app's findings one for each that it had.
+func (b *baseline) subtract(a App, findings []finding.Finding) []finding.Finding {
+	if b == nil {
+		return findings
+	}
+	app := a.key(b.root)
+	for _, alike := range likenesses {
+		findings = slices.DeleteFunc(findings, func(f finding.Finding) bool {
+			key := keyOf(app, &f)
+			i := slices.IndexFunc(b.findings[key], func(old finding.Finding) bool { return alike(&old, &f) })
+			if i >= 0 {
+				b.findings[key], b.matched = slices.Delete(b.findings[key], i, i+1), b.matched+1
+			}
+			return i >= 0
+		})
+	}
+	return findings
+}

@@ -1,0 +1,76 @@
+package source
+
+import (
+	"cmp"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/podmend/podmend/internal/input/build"
+)
+
+// Inputs returns, without a build, the real paths of all that the target may read. A folder stands for all in it, and some may be missing.
+func (t Target) Inputs() []string {
+	switch t.Kind {
+	case build.KindKustomization:
+		top, _ := readKustomization(RealPath(t.Dir))
+		var paths []string
+		for _, k := range top.tree() {
+			paths = append(paths, k.inputs()...)
+		}
+		return paths
+	case build.KindChart:
+		return chartInputs(t.Dir, nil)
+	default:
+		return realPaths(t.files)
+	}
+}
+
+// inputs leaves out the kustomizations that k includes.
+func (k kustomization) inputs() []string {
+	paths := append(slices.DeleteFunc(k.parts(), isFolder), k.file)
+	for _, path := range k.paths("resources", "bases", "components") {
+		if _, ok := build.KustomizationFile(path); !ok {
+			paths = append(paths, path)
+		}
+	}
+	paths = realPaths(paths)
+	for _, chart := range k.Get("helmCharts").Items() {
+		home := k.path(cmp.Or(k.TextOf("helmGlobals", "chartHome"), "charts"))
+		paths = chartInputs(filepath.Join(home, chart.TextOf("name")), paths)
+	}
+	return paths
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// chartInputs adds a chart's folder, its files, where its links lead, and the same for its dependencies on disk.
+func chartInputs(dir string, paths []string) []string {
+	if dir = RealPath(dir); slices.Contains(paths, dir) {
+		return paths
+	}
+	paths = append(paths, dir)
+	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil || path == dir || entry.IsDir(): // The build tells of what cannot be read.
+		case entry.Type()&fs.ModeSymlink != 0:
+			paths = chartInputs(path, paths)
+		default:
+			paths = append(paths, path)
+		}
+		return nil
+	})
+	for _, document := range slices.Concat(readDocuments(filepath.Join(dir, build.ChartFile)), readDocuments(filepath.Join(dir, "requirements.yaml"))) {
+		for _, repository := range document.Root().Get("dependencies").Each("repository") {
+			if path, isLocal := strings.CutPrefix(repository.Text(), "file://"); isLocal {
+				paths = chartInputs(pathFrom(dir, path), paths)
+			}
+		}
+	}
+	return paths
+}
