@@ -9,6 +9,19 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
+// distance counts the slips between two words. Where all that is wrong is two neighbours swapped, that is one.
+func distance(a, b string) int {
+	for i := range min(len(a), len(b)) - 1 {
+		if a[i] != b[i] {
+			if a[i] == b[i+1] && a[i+1] == b[i] && a[i+2:] == b[i+2:] {
+				return 1
+			}
+			break
+		}
+	}
+	return levenshtein.ComputeDistance(a, b)
+}
+
 // Nearest returns the candidate closest to word, ignoring case. It reports
 // false when none is close or two are equally close.
 func Nearest(word string, candidates []string) (string, bool) {
@@ -19,7 +32,7 @@ func Nearest(word string, candidates []string) (string, bool) {
 		if candidate == word || candidate == best || max(len(candidate)-len(word), len(word)-len(candidate)) > limit {
 			continue
 		}
-		switch d := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(candidate)); {
+		switch d := distance(strings.ToLower(word), strings.ToLower(candidate)); {
 		case d < bestDistance:
 			best, bestDistance, tied = candidate, d, false
 		case d == bestDistance:
