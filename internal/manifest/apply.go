@@ -51,6 +51,8 @@ func (r *Resource) check(e Edit) error {
 		return errors.New("only the fields of an object can be edited")
 	case e.op == replaceOp && !e.spanFits():
 		return errors.New("the words to replace are not there")
+	case e.op == renameOp && !e.at.canTakeKey(e.value.text):
+		return errors.New("it is not there, or its map has the new key already")
 	case e.op == unfoldOp && !r.source.isFolded(e.at.node):
 		return errors.New("it is not folded")
 	case e.op == insertOp && e.at.Exists() && !e.at.IsList():
@@ -64,8 +66,10 @@ func (r *Resource) check(e Edit) error {
 // plan holds the edits of one place, and the plans of the places below it.
 type plan struct {
 	edits []Edit
-	below map[Step]*plan
-	order []Step // the keys of below, as they came
+	// newKey is what the place is renamed to, if anything.
+	newKey *node
+	below  map[Step]*plan
+	order  []Step // the keys of below, as they came
 }
 
 // add files an edit under its path. It reports false on a conflict.
@@ -82,6 +86,9 @@ func (p *plan) add(e Edit) bool {
 			p.order = append(p.order, s)
 		}
 		p = p.below[s]
+	}
+	if e.op == renameOp {
+		return p.rename(e.value)
 	}
 	if slices.ContainsFunc(p.edits, e.Equal) {
 		return true
@@ -108,7 +115,7 @@ func (p *plan) writes() bool {
 		slices.ContainsFunc(p.order, func(s Step) bool { return p.below[s].writes() })
 }
 
-func (e Edit) overwrites() bool { return e.op == setOp || e.op == deleteOp }
+func (e Edit) overwrites() bool { return e.op == setOp || e.op == deleteOp || e.op == enlistOp }
 
 // overlaps compares two different edits of one place.
 func (e Edit) overlaps(other Edit) bool {

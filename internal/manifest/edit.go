@@ -14,6 +14,8 @@ const (
 	replaceOp
 	unfoldOp
 	insertOp
+	renameOp
+	enlistOp
 )
 
 // Edit describes one change to a resource. Only [Resource.Apply] carries it out.
@@ -21,7 +23,7 @@ type Edit struct {
 	op    operation
 	at    Span
 	index int
-	// value is what is set, the text that replaces, or the list of what is inserted.
+	// value is what is set, the text that replaces, the new key, or the list of what is inserted.
 	value *node
 }
 
@@ -77,6 +79,8 @@ func (e Edit) Before() string {
 	switch {
 	case e.op == unfoldOp && e.at.IsScalar() && e.at.node.style == foldedStyle:
 		return ">"
+	case e.op == renameOp:
+		return e.at.Key()
 	case e.op == unfoldOp || e.op == insertOp || !e.at.Exists():
 		return ""
 	case e.op != replaceOp:

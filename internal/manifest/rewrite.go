@@ -59,6 +59,8 @@ func (e *editor) substitute(n, edited *node) *node {
 
 func (e *editor) content(n *node, p *plan) *node {
 	switch {
+	case p.overwrites() && p.edits[0].op == enlistOp:
+		return e.enlist(n, p.edits[0].value)
 	case p.overwrites():
 		return e.overwrite(n, p.edits[0].value)
 	case n.is(mapNode):
@@ -130,7 +132,7 @@ func (e *editor) list(n *node, p *plan) *node {
 
 func (e *editor) object(n *node, p *plan) *node {
 	kids := make([]*node, 0, len(n.kids)+2*len(p.order))
-	own := make(map[Step]bool, len(p.order))
+	own, taken := make(map[Step]bool, len(p.order)), p.takenKeys()
 	for entry := range slices.Chunk(n.kids, 2) {
 		key, value := e.rewrite(entry[0], nil), entry[1]
 		if key.typ == mergeType {
@@ -144,6 +146,7 @@ func (e *editor) object(n *node, p *plan) *node {
 				e.fail(ErrAmbiguous)
 				return n
 			}
+			key = e.rename(key, p.at(s).newKey, taken)
 		}
 		if value = e.rewrite(value, p.at(s)); value != nil {
 			kids = append(kids, key, value)
@@ -156,6 +159,8 @@ func (e *editor) object(n *node, p *plan) *node {
 	for _, s := range p.order {
 		if s.Index != noIndex && p.below[s].writes() {
 			e.fail(errShape)
+		} else if p.below[s].newKey != nil && !own[s] {
+			e.fail(ErrShared) // The key comes from a merge.
 		} else if s.Index == noIndex && (!own[s] || p.below[s].deletes()) {
 			edited = e.ensure(edited, s.Key, e.rewrite(n.get(s.Key).detach(), p.below[s]))
 		}

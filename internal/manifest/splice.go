@@ -63,7 +63,7 @@ func (p *splicer) root(old, edited *node, inFlow bool) {
 
 func (p *splicer) value(at slot, old, edited *node) {
 	switch {
-	case edited == old || edited.kind == aliasNode || p.inPlace(at, old, edited):
+	case edited == old || edited.kind == aliasNode || p.inPlace(at, old, edited) || p.addDash(at, old, edited):
 	case at.flow:
 		p.overwriteInFlow(at, old, edited)
 	default:

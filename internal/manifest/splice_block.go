@@ -27,6 +27,9 @@ func (p *splicer) blockEntries(at slot, old, edited *node) bool {
 			continue
 		}
 		entry := old.kids[g.to*old.stride():][:old.stride()]
+		if old.kind == mapNode {
+			p.key(entry[0], g.kept[0])
+		}
 		if before, after := entry[len(entry)-1], g.kept[len(entry)-1]; before != after {
 			inner := slot{pad: b.pad, depth: at.depth + 1, lead: b.start(g.to) + len("-")}
 			if old.kind == mapNode {

@@ -35,6 +35,7 @@ func (p *splicer) flowEntries(at slot, old, edited *node) bool {
 		}
 		entry, inner := old.kids[g.to*old.stride():][:old.stride()], f.inner
 		if old.kind == mapNode {
+			p.key(entry[0], g.kept[0])
 			inner.key = entry[0]
 			inner.lead, _ = p.afterColon(inner.key)
 		}

@@ -32,6 +32,12 @@ func remove(path string) editAt { return func(r *Resource) Edit { return Delete(
 
 func unfold(path string) editAt { return func(r *Resource) Edit { return Unfold(find(r, path)) } }
 
+func rename(path, key string) editAt {
+	return func(r *Resource) Edit { return Rename(find(r, path), key) }
+}
+
+func enlist(path string) editAt { return func(r *Resource) Edit { return Enlist(find(r, path)) } }
+
 func insert(path string, index int, item Literal) editAt {
 	return func(r *Resource) Edit { return Insert(find(r, path), index, item) }
 }
@@ -73,6 +79,10 @@ func TestSplice(t *testing.T) {
 		{"after a block at the end", "a: «|¦|-»\n  b«¦\nc: x»", all(set("c", x))},
 		{"a key goes", "a: 1\n«b:\n  c: 2 # why\n¦»# next\nd: 3\n", all(remove("b"))},
 		{"the key beside a dash goes", "a:\n- «b: 1\n  ¦»c: 2\n", all(remove("a.0.b"))},
+		{"a key is renamed", "«a¦x»: # why\n  - '«b¦x»':  c\nd: {«e¦x»: 1}\n", all(rename("a", "x"), rename("a.0.b", "x"), rename("d.e", "x"))},
+		{"a key is renamed in JSON", `{"«a¦x»": «1¦2»}`, all(rename("a", "x"), set("a", Int(2)))},
+		{"a map gets its dash", "a:\n  # why\n  «  ¦- »b: 1 # why\n\n    c: 2\n", all(enlist("a"))},
+		{"a map with no room for a dash", "a:\n« b: 1¦- b: 1»\nc: «{d: 1}¦[{d: 1}]»\n", all(enlist("a"), enlist("c"))},
 		{"the last item goes", "a:«\n- b¦ []»\nc: d\n", all(remove("a.0"))},
 		{"flow items go", "a: [«b, ¦»c«, d¦»]\n", all(remove("a.0"), remove("a.2"))},
 		{"flow over lines", "a: [\n  \"b\", # why«¦\n  \"x\",»\n]\n", all(insert("a", 1, x))},
@@ -114,6 +124,9 @@ func TestApplyRefuses(t *testing.T) {
 		{"a key before its merge key", "a: &p {b: c}\nd: {b: e, <<: *p}\n", all(set("d.b", x)), ErrAmbiguous},
 		{"a value and its part", "a: {b: c}\n", all(set("a", x), set("a.b", x)), ErrConflict},
 		{"words that overlap", "a: bcd\n", all(editText("a", "bc", "x"), editText("a", "cd", "x")), ErrConflict},
+		{"two keys renamed to one", "a: 1\nb: 2\n", all(rename("a", "x"), rename("b", "x")), ErrConflict},
+		{"a new key that is also set", "a: 1\n", all(rename("a", "x"), set("x", x)), ErrConflict},
+		{"a merged key renamed", "a: &p {b: c}\nd: {<<: *p}\n", all(rename("d.b", "x")), ErrShared},
 		{"a key in a list", "a: [b]\n", all(set("a.c", x)), errShape},
 		{"a key in a string", "a: b\n", all(set("a.c", x)), errShape},
 	} {

@@ -54,15 +54,23 @@ func (v Value) Get(keys ...string) Value {
 }
 
 func (v Value) follow(steps ...Step) Value {
-	if !v.Valid() {
-		return v
-	}
 	for _, s := range steps {
 		v.node = s.from(v.node)
 	}
-	v.path = v.path.with(steps...)
+	v.path = v.pathTo(steps...)
 	return v
 }
+
+func (v Value) pathTo(steps ...Step) path {
+	if !v.Valid() {
+		return ""
+	}
+	return v.path.with(steps...)
+}
+
+// Unplaced returns what v holds without its place. It and all below it read the same, in a
+// fraction of the time, but are not Valid: they have no path, parent or position.
+func (v Value) Unplaced() Value { return Value{node: v.node} }
 
 // Items returns a list's items, and nil for anything else.
 func (v Value) Items() []Value {
@@ -103,7 +111,7 @@ func (v Value) Entries() iter.Seq2[string, Value] {
 		}
 		for entry := range slices.Chunk(v.node.content(), 2) {
 			key := entry[0].text
-			if !yield(key, Value{v.resource, entry[1].resolve(), v.path.with(keyStep(key))}) {
+			if !yield(key, Value{v.resource, entry[1].resolve(), v.pathTo(keyStep(key))}) {
 				return
 			}
 		}

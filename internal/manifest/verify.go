@@ -28,6 +28,9 @@ func (r *Resource) splice() ([]replacement, error) {
 
 // changedDepth counts the levels of nodes that were edited in place.
 func changedDepth(old, edited *node) int {
+	if item := edited.enlisted(old); item != nil {
+		edited = item
+	}
 	if old == edited || !edited.continues(old) {
 		return 0
 	}
