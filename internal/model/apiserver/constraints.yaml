@@ -61,7 +61,7 @@ fields:
     podReplacementPolicy: {enum: [Failed, TerminatingOrFailed], since: 28, kept: 29}
     successPolicy: {onlyIf: *indexed, since: 30, kept: 31}
     managedBy: {format: domainPath, since: 30, kept: 32}
-    scheduling: &alpha36 {since: 36, dropped: true}
+    scheduling: &alpha37 {since: 37, dropped: true}
   PodFailurePolicy: {rules: {maxItems: 20}}
   PodFailurePolicyRule: {action: {required: true, enum: [FailJob, FailIndex, Ignore, Count]}}
   PodFailurePolicyOnExitCodesRequirement:
@@ -102,8 +102,8 @@ fields:
     resourceClaims: {unique: name, since: 26, kept: 34}
     resources: {since: 32, kept: 34}
     hostnameOverride: {format: dnsName, since: 34, kept: 35}
-    schedulingGroup: *alpha36
-    evictionResponders: *alpha36
+    schedulingGroup: {since: 36, dropped: true}
+    evictionResponders: *alpha37
   PodOS: {name: {required: true, enum: [linux, windows]}}
   PodDNSConfig: {nameservers: {format: ip, maxItems: 3}, searches: {maxItems: 32}}
   PodDNSConfigOption: &named {name: *required}
@@ -127,6 +127,7 @@ fields:
     runAsGroup: *id
     procMount: {enum: [Default, Unmasked], kept: 33}
     appArmorProfile: *since30
+  WindowsSecurityContextOptions: {gmsaCredentialSpecName: *dnsName}
   Sysctl: {name: {required: true, format: sysctlName}}
   SeccompProfile:
     type: &profile {required: true, enum: [RuntimeDefault, Localhost, Unconfined]}
@@ -171,7 +172,7 @@ fields:
     volumeMounts: {unique: mountPath}
     volumeDevices: {unique: devicePath}
     resizePolicy: {unique: resourceName, since: 27, kept: 33}
-    restartPolicy: {enum: [Always, OnFailure, Never], since: 28, kept: 29}
+    restartPolicy: {enum: [Always, OnFailure, Never], since: 28, kept: 35} # before that, see pod.go
     restartPolicyRules: {maxItems: 20, since: 34, kept: 35}
   ContainerPort:
     name: {format: portName}
@@ -192,7 +193,7 @@ fields:
     subPathExpr: *subPath
     mountPropagation: {enum: [None, HostToContainer, Bidirectional]}
     recursiveReadOnly: {enum: [Disabled, IfPossible, Enabled], since: 30, kept: 31}
-    bindMountOptions: *alpha36
+    bindMountOptions: *alpha37
   VolumeDevice: {name: *required, devicePath: &directPath {required: true, format: directPath}}
 
   EnvVar: {name: {required: true, format: variableName}}
@@ -219,29 +220,29 @@ fields:
   HTTPGetAction:
     port: &port {required: true, min: 1, max: 65535, format: port}
     scheme: {enum: [HTTP, HTTPS]}
-    protocol: *alpha36
+    protocol: *alpha37
   HTTPHeader: {name: {required: true, format: headerName}}
   TCPSocketAction: {port: *port}
-  GRPCAction: {port: *portNumber, mode: *alpha36}
+  GRPCAction: {port: *portNumber, mode: *alpha37}
   SleepAction: {seconds: *count}
 
   # Volumes
 
   Volume: {name: *name, image: {since: 31, kept: 35}}
-  EmptyDirVolumeSource: {sizeLimit: *count, mode: *alpha36}
+  EmptyDirVolumeSource: {sizeLimit: *count, mode: *alpha37}
   HostPathVolumeSource:
     path: *directPath
     type: {enum: ["", DirectoryOrCreate, Directory, FileOrCreate, File, Socket, CharDevice, BlockDevice]}
-  SecretVolumeSource: {secretName: *required, defaultMode: &mode {min: 0, max: 0777}, defaultUser: *alpha36}
-  ConfigMapVolumeSource: {name: *required, defaultMode: *mode, defaultUser: *alpha36}
-  KeyToPath: {key: *required, path: &filePath {required: true, format: filePath}, mode: *mode, user: *alpha36}
-  DownwardAPIVolumeSource: &files {defaultMode: *mode, defaultUser: *alpha36}
-  DownwardAPIVolumeFile: {path: *filePath, mode: *mode, user: *alpha36}
+  SecretVolumeSource: {secretName: *required, defaultMode: &mode {min: 0, max: 0777}, defaultUser: *alpha37}
+  ConfigMapVolumeSource: {name: *required, defaultMode: *mode, defaultUser: *alpha37}
+  KeyToPath: {key: *required, path: &filePath {required: true, format: filePath}, mode: *mode, user: *alpha37}
+  DownwardAPIVolumeSource: &files {defaultMode: *mode, defaultUser: *alpha37}
+  DownwardAPIVolumeFile: {path: *filePath, mode: *mode, user: *alpha37}
   ProjectedVolumeSource: *files
   VolumeProjection: {clusterTrustBundle: {since: 29, kept: 37}, podCertificate: {since: 34, kept: 37}}
   SecretProjection: *named
   ConfigMapProjection: *named
-  ServiceAccountTokenProjection: {path: *filePath, expirationSeconds: {min: 600, max: 4294967296}, user: *alpha36}
+  ServiceAccountTokenProjection: {path: *filePath, expirationSeconds: {min: 600, max: 4294967296}, user: *alpha37}
   ClusterTrustBundleProjection: {path: *filePath}
   PodCertificateProjection: {signerName: *required, keyType: *required}
   PersistentVolumeClaimVolumeSource: {claimName: *required}

@@ -3,29 +3,25 @@ package apiserver
 import (
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/validation"
-
 	"github.com/podmend/podmend/internal/facts/image"
+	"github.com/podmend/podmend/internal/lib/memo"
 	"github.com/podmend/podmend/internal/manifest"
 )
 
 func (r *review) container(c manifest.Value) {
-	if name := c.Get("image"); name.IsString() && name.Text() != "" {
-		if _, err := image.ParseRef(name.Text()); err != nil {
-			r.add(Refusal{Reason: Unrunnable, At: name, Detail: "must be an image's name, such as registry.example.com/team/app:1.0, with its path in lower case"})
-		}
+	if name := c.Get("image"); name.IsString() && name.Text() != "" && !isImage(name.Text()) {
+		r.add(Refusal{Reason: Unrunnable, At: name, Detail: imageFault(name.Text())})
 	}
 	for _, probe := range []string{"livenessProbe", "startupProbe"} {
-		if c.Has(probe, "successThreshold") {
-			if threshold := c.Get(probe, "successThreshold"); integerOr(threshold, 1) > 1 {
-				r.invalid(threshold, "must be 1 in all but a readinessProbe")
-			}
+		if threshold := c.Get(probe, "successThreshold"); integerOr(threshold, 1) > 1 {
+			r.invalid(threshold, "must be 1 in all but a readinessProbe")
 		}
 	}
-	if c.Has("readinessProbe", "terminationGracePeriodSeconds") {
-		r.invalid(c.Get("readinessProbe", "terminationGracePeriodSeconds"), "may not be set in a readinessProbe")
+	if grace := c.Get("readinessProbe", "terminationGracePeriodSeconds"); grace.Exists() {
+		r.invalid(grace, "may not be set in a readinessProbe")
 	}
 	mounts := c.Get("volumeMounts").Items()
 	for _, mount := range mounts {
@@ -34,6 +30,18 @@ func (r *review) container(c manifest.Value) {
 	if c.Has("volumeDevices") {
 		r.devices(c.Get("volumeDevices").Items(), mounts)
 	}
+}
+
+var isImage = memo.Passed(func(name string) bool { return imageFault(name) == "" })
+
+// imageFault says what is wrong with an image's name, or returns "".
+func imageFault(name string) string {
+	_, err := image.ParseRef(name)
+	if err == nil {
+		return ""
+	}
+	// The error starts with the name, which a finding has already.
+	return strings.TrimPrefix(err.Error(), strconv.Quote(name)+" ")
 }
 
 func (r *review) mount(mount, c manifest.Value) {
@@ -69,9 +77,7 @@ func (r *review) devices(devices, mounts []manifest.Value) {
 
 func (r *review) variable(v manifest.Value) {
 	if r.before(32) {
-		r.optional(v.Get("name"), format{
-			"letters, digits, '_', '-' and '.', not starting with a digit, before Kubernetes 1.32", passes(validation.IsEnvVarName),
-		})
+		r.optional(v.Get("name"), plainVariable)
 	}
 	if v.Has("valueFrom", "fieldRef") {
 		r.fieldPath(v.Get("valueFrom", "fieldRef", "fieldPath"), "metadata.name", "metadata.namespace", "metadata.uid",

@@ -68,9 +68,8 @@ func (r *review) statefulSet(root manifest.Value) {
 	r.selector(root)
 	r.optional(spec.Get("serviceName"), dnsLabel)
 	for _, claim := range claims.Items() {
-		name := claim.Get("metadata", "name")
-		r.present(name.Parent(), "", "name")
-		r.optional(name, dnsLabel)
+		r.present(claim.Get("metadata"), "", "name")
+		r.optional(claim.Get("metadata", "name"), dnsLabel)
 	}
 	// Release 1.37 brings Recreate, behind a gate.
 	if strategy := spec.Get("updateStrategy", "type"); strategy.Text() != "" && (strategy.Text() != "Recreate" || r.before(37)) {

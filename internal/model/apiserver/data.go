@@ -51,13 +51,13 @@ func (r *review) secret(root manifest.Value) {
 	need := func(key string) (entry, bool) {
 		e, found := entries[key]
 		if !found {
-			r.missing(root.Get("data", key), "a Secret of type "+kind.Text()+" needs it", root.Get("stringData", key))
+			r.missing(root.Get("data", key), "a Secret of type "+kind.Text()+" needs it", root.Get("stringData", key), kind)
 		}
 		return e, found
 	}
 	needJSON := func(key string) {
 		if e, found := need(key); found && json.Unmarshal([]byte(e.text), new(map[string]json.RawMessage)) != nil {
-			r.invalid(e.field, "must hold a JSON object")
+			r.invalid(e.field, "must hold a JSON object", kind)
 		}
 	}
 	switch corev1.SecretType(kind.Text()) {

@@ -38,6 +38,7 @@ var (
 	ipRange       = format{"a range of addresses, such as 10.0.0.0/8", func(s string) bool {
 		return validation.IsValidCIDRForLegacyField(nil, strings.TrimSpace(s), false, nil) == nil
 	}}
+	plainVariable = format{"letters, digits, '_', '-' and '.', not starting with a digit, before Kubernetes 1.32", passes(validation.IsEnvVarName)}
 	// namePrefix is for a name that may yet get a suffix.
 	namePrefix = format{dnsName.description, func(s string) bool { return dnsName.valid(withSuffix(s)) }}
 	subPath    = format{"a relative path without '..'", isSubPath}
@@ -73,7 +74,7 @@ func (f *format) UnmarshalText(name []byte) error {
 }
 
 func passes(objections func(string) []string) func(string) bool {
-	return func(s string) bool { return len(objections(s)) == 0 }
+	return memo.Passed(func(s string) bool { return len(objections(s)) == 0 })
 }
 
 // withSuffix completes a prefix that ends in a dash.

@@ -11,6 +11,9 @@ import (
 func (r *review) job(root manifest.Value) {
 	spec, name := root.Get("spec"), root.Get("metadata", "name")
 	r.jobSpec(spec)
+	if spec.TextOf("completionMode") == "Indexed" && strings.Contains(name.Text(), ".") {
+		r.invalid(name, "may have no dot, since the pods of an Indexed Job take their host names from it")
+	}
 	selector, labels := spec.Get("selector"), spec.Get("template", "metadata", "labels")
 	if isTrue(spec.Get("manualSelector")) {
 		if !selector.Exists() {

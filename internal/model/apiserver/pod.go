@@ -137,17 +137,17 @@ func (n *names) texts() []string {
 // inPod checks how any container agrees with its pod.
 func (r *review) inPod(c, spec manifest.Value) {
 	const usualGrace = 30
-	if c.Has("lifecycle") {
-		grace := spec.Get("terminationGracePeriodSeconds")
-		for _, hook := range c.Get("lifecycle").Entries() {
-			if seconds, most := hook.Get("sleep", "seconds"), integerOr(grace, usualGrace); hook.Has("sleep") && integerOr(seconds, 0) > most && most >= 0 {
-				r.invalid(seconds, fmt.Sprintf("may not exceed terminationGracePeriodSeconds, which is %d", most), grace)
-			}
+	for _, hook := range c.Get("lifecycle").Entries() {
+		seconds, grace := hook.Get("sleep", "seconds"), spec.Get("terminationGracePeriodSeconds")
+		if most := integerOr(grace, usualGrace); most >= 0 && integerOr(seconds, 0) > most {
+			r.invalid(seconds, fmt.Sprintf("may not exceed terminationGracePeriodSeconds, which is %d", most), grace)
 		}
 	}
 	if c.Has("resources", "claims") && !r.before(34) {
-		declared := namesIn("name", spec.Get("resourceClaims"))
-		for _, name := range c.Get("resources", "claims").Each("name") {
+		declared, earlier := namesIn("name", spec.Get("resourceClaims")), seen{}
+		for _, claim := range c.Get("resources", "claims").Items() {
+			name := claim.Get("name")
+			r.unique(earlier, name.Text()+"/"+claim.TextOf("request"), name)
 			r.refers(name, declared, "one of the pod's resourceClaims")
 		}
 	}
@@ -165,20 +165,22 @@ func (r *review) initContainer(c manifest.Value) {
 	if policy.Text() == "Always" {
 		return
 	}
-	r.absent(c, "may only be set in an init container whose restartPolicy is Always", policy,
-		"lifecycle", "livenessProbe", "readinessProbe", "startupProbe")
+	const must = "may only be set in an init container whose restartPolicy is Always"
+	r.absent(c, must, policy, "livenessProbe", "readinessProbe", "startupProbe")
+	// The server drops a stopSignal by default, and a lifecycle that is then empty.
+	if !c.Has("lifecycle", "stopSignal") {
+		r.absent(c, must, policy, "lifecycle")
+	}
 	if policy.Exists() && r.hasOnlySidecars() {
-		r.byVersion(func() { r.invalid(policy, "must be Always before Kubernetes 1.35") })
+		r.invalid(policy, "must be Always before Kubernetes 1.35")
 	}
 }
 
 func (r *review) mainContainer(c, spec manifest.Value) {
 	if c.Has("restartPolicy") && r.hasOnlySidecars() {
-		r.byVersion(func() {
-			r.invalid(c.Get("restartPolicy"), "may only be set for an init container before Kubernetes 1.35")
-		})
+		r.invalid(c.Get("restartPolicy"), "may only be set for an init container before Kubernetes 1.35")
 	}
-	if !spec.Has("hostNetwork") || !isTrue(spec.Get("hostNetwork")) {
+	if !isTrue(spec.Get("hostNetwork")) {
 		return
 	}
 	for _, port := range c.Get("ports").Items() {
@@ -189,15 +191,16 @@ func (r *review) mainContainer(c, spec manifest.Value) {
 	}
 }
 
-// hasOnlySidecars reports whether a container's restartPolicy serves only to mark a sidecar.
-func (r *review) hasOnlySidecars() bool { return !r.before(29) && r.before(35) }
+// hasOnlySidecars reports whether a container's restartPolicy serves only to mark a sidecar,
+// and any other is refused. Release 1.34 drops it instead.
+func (r *review) hasOnlySidecars() bool { return !r.before(29) && r.before(34) }
 
 // hostPorts checks containers that run at the same time.
 func (r *review) hostPorts(together []manifest.Value) {
 	earlier := seen{}
 	for _, c := range together {
-		for _, host := range c.Get("ports").Each("hostPort") {
-			if port := host.Parent(); !isEmpty(host) {
+		for _, port := range c.Get("ports").Items() {
+			if host := port.Get("hostPort"); !isEmpty(host) {
 				r.unique(earlier, portIdentity(host, port)+port.TextOf("hostIP"), host, port.Get("protocol"))
 			}
 		}

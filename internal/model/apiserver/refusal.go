@@ -9,7 +9,7 @@ type Reason uint8
 const (
 	// Unknown is a key that its object does not have.
 	Unknown Reason = iota + 1
-	// TooNew is a key that only later releases know.
+	// TooNew is a key that only releases after the given one know.
 	TooNew
 	// Mistyped is a value that cannot be decoded.
 	Mistyped
@@ -48,8 +48,6 @@ const (
 	OnNothing Dependence = iota
 	// OnVersion assumes, where no version is given, the release that the model is tested against.
 	OnVersion
-	// OnFlags assumes the defaults of the server's flags.
-	OnFlags
 	// OnClient assumes a client that sends a null as it is.
 	OnClient
 )

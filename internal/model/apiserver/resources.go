@@ -21,8 +21,10 @@ func isNative(name string) bool {
 func (r *review) resources(v manifest.Value) {
 	limits, requests := v.Get("limits"), v.Get("requests")
 	var pages manifest.Value
+	isSized := false
 	for _, list := range []manifest.Value{limits, requests} {
 		for name, amount := range list.Entries() {
+			isSized = isSized || name == "cpu" || name == "memory"
 			if r.resource(name, amount); strings.HasPrefix(name, hugePages) {
 				pages = amount
 			}
@@ -31,7 +33,7 @@ func (r *review) resources(v manifest.Value) {
 	for name, amount := range requests.Entries() {
 		r.request(name, amount, limits.Get(name))
 	}
-	if pages.Exists() && !limits.Has("cpu") && !limits.Has("memory") && !requests.Has("cpu") && !requests.Has("memory") {
+	if pages.Exists() && !isSized {
 		r.invalid(pages, "needs cpu or memory beside it")
 	}
 }
@@ -79,6 +81,9 @@ func (r *review) request(name string, request, limit manifest.Value) {
 func (r *review) podResources(spec manifest.Value) {
 	if !spec.Has("resources") || r.before(34) {
 		return
+	}
+	if claims := spec.Get("resources", "claims"); claims.Exists() {
+		r.invalid(claims, "may only be set for a container")
 	}
 	main := spec.Get("containers").Items()
 	for name, shared := range spec.Get("resources", "requests").Entries() {

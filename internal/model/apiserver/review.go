@@ -15,8 +15,15 @@ const testedMinor = 34
 // Review returns what a server of the version has against a resource of the kind, whatever
 // apiVersion that states. Unlike a server, it also validates what it could not wholly decode.
 func (k *Kind) Review(resource *manifest.Resource, version cluster.Version) []Refusal {
+	// Most objects are sound, and most of a walk's time goes into the paths of its fields.
+	if len(k.review(resource.Root().Unplaced(), version)) == 0 {
+		return nil
+	}
+	return k.review(resource.Root(), version)
+}
+
+func (k *Kind) review(root manifest.Value, version cluster.Version) []Refusal {
 	r := review{version: version}
-	root := resource.Root()
 	r.object(root, k.Shape())
 	r.identity(root.Get("metadata"), k)
 	if k.check != nil {
@@ -25,7 +32,7 @@ func (k *Kind) Review(resource *manifest.Resource, version cluster.Version) []Re
 	return r.refusals
 }
 
-// review is one walk over an object.
+// review is one walk over an object. Its values may be unplaced, so no check can ask for a parent or a path.
 type review struct {
 	version cluster.Version
 	// typesOnly is set in what the server decodes and then drops.
@@ -97,10 +104,8 @@ func (r *review) object(v manifest.Value, s *Shape) {
 		switch f := l.byName[key]; {
 		case f == nil:
 			r.add(Refusal{Reason: Unknown, At: value})
-		case r.before(f.Since):
-			r.byVersion(func() {
-				r.add(Refusal{Reason: TooNew, At: value, Detail: fmt.Sprintf("needs Kubernetes 1.%d", f.Since)})
-			})
+		case f.Since > 0 && r.version.Before(1, f.Since, 0):
+			r.add(Refusal{Reason: TooNew, At: value, Detail: fmt.Sprintf("needs Kubernetes 1.%d", f.Since)})
 		case f.isSet(value):
 			r.field(v, value, f)
 		}
@@ -156,7 +161,7 @@ func (r *review) choose(v manifest.Value, l *layout) {
 		case !slices.Contains(l.choice.Of, key) || !l.byName[key].isSet(value):
 		case firstKey == "":
 			first, firstKey = value, key
-		default:
+		case !r.drops(v, l.byName[key]) && !r.drops(v, l.byName[firstKey]):
 			r.invalid(value, "may not be set beside "+firstKey, first)
 		}
 	}

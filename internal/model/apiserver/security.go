@@ -12,7 +12,7 @@ func (r *review) securityContext(v manifest.Value) {
 	if !isFalse(escalation) {
 		return
 	}
-	if v.Has("privileged") && isTrue(v.Get("privileged")) {
+	if isTrue(v.Get("privileged")) {
 		r.invalid(escalation, "may not be false in a privileged container", v.Get("privileged"))
 	}
 	// The server misses the usual spelling, SYS_ADMIN.

@@ -1,7 +1,6 @@
 package apiserver
 
 import (
-	"fmt"
 	"net/netip"
 	"strings"
 
@@ -46,17 +45,8 @@ func (r *review) servicePorts(ports []manifest.Value, kind manifest.Value) {
 			r.unique(nodePorts, portIdentity(node, port), node, port.Get("protocol"))
 			if kind.Text() == "" || kind.Text() == "ClusterIP" {
 				r.invalid(node, "may only be set when type is NodePort or LoadBalancer", kind)
-			} else if hasNodePorts(kind) {
-				r.nodePort(node)
 			}
 		}
-	}
-}
-
-func (r *review) nodePort(v manifest.Value) {
-	const least, most = 30000, 32767
-	if n := integerOr(v, 0); n != 0 && (n < least || n > most) {
-		r.add(Refusal{Reason: Invalid, At: v, Detail: fmt.Sprintf("must lie in the range of node ports, by default %d to %d", least, most), Depends: OnFlags})
 	}
 }
 
@@ -89,9 +79,7 @@ func (r *review) traffic(spec manifest.Value) {
 	if policy := spec.Get("externalTrafficPolicy"); policy.Text() != "" && !hasNodePorts(kind) && (addresses.Len() == 0 || kind.Text() == "ExternalName") {
 		r.invalid(policy, "may only be set when type is NodePort or LoadBalancer, or with externalIPs", kind, addresses)
 	}
-	if port := spec.Get("healthCheckNodePort"); kind.Text() == "LoadBalancer" {
-		r.nodePort(port)
-	} else if !isEmpty(port) {
+	if port := spec.Get("healthCheckNodePort"); kind.Text() != "LoadBalancer" && !isEmpty(port) {
 		r.invalid(port, "may only be set when type is LoadBalancer", kind)
 	}
 }

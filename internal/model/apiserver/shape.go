@@ -200,7 +200,8 @@ func (s *Shape) takes(v manifest.Value) bool {
 		return ok
 	case Bytes:
 		_, ok := bytesOf(v)
-		return ok || v.IsList() // as JSON allows, a list of bytes
+		// Go also decodes a list of numbers into bytes.
+		return ok || v.IsList() && !slices.ContainsFunc(v.Items(), func(item manifest.Value) bool { return !item.IsNumber() })
 	case Time:
 		_, err := time.Parse(time.RFC3339, v.Text())
 		return err == nil

@@ -31,9 +31,9 @@ func (r *review) volumes(spec manifest.Value) {
 
 func (r *review) claimTemplateMetadata(meta manifest.Value) {
 	r.labelsAndAnnotations(meta)
-	for _, key := range []string{"name", "generateName", "namespace"} {
-		if v := meta.Get(key); !isEmpty(v) {
-			r.invalid(v, "may not be set, since the claim is named after its pod")
+	for key, v := range meta.Entries() {
+		if key != "labels" && key != "annotations" && !isEmpty(v) {
+			r.invalid(v, "may not be set: the template of a claim has only labels and annotations")
 		}
 	}
 }
