@@ -67,6 +67,7 @@ metadata:
 spec:
   selector: {matchLabels: {app: repo}}
   template:
+    metadata: {labels: {app: repo}}
     spec:
       initContainers:
         - name: install
@@ -135,7 +136,8 @@ func TestErrorThatWasUnreachedIsNotNew(t *testing.T) {
 }
 
 func TestJobIsSparedForAWarning(t *testing.T) {
-	job := strings.NewReplacer("apps/v1", "batch/v1", "Deployment", "Job", "-ec", "-c", "mkdir /out/cache", "true").Replace(installer)
+	job := strings.NewReplacer("apps/v1", "batch/v1", "Deployment", "Job", "  selector: {matchLabels: {app: repo}}\n", "",
+		"      volumes:", "      restartPolicy: Never\n      volumes:", "-ec", "-c", "mkdir /out/cache", "true").Replace(installer)
 	hook := strings.Replace(job, "annotations: {}", "annotations: {helm.sh/hook: pre-install}", 1)
 	for input, want := range map[string]string{job: "warning copy-source proposed", hook: "info copy-source applied"} {
 		if findings, _ := run(t, "", input); summary(findings) != want {

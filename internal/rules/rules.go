@@ -13,13 +13,14 @@ import (
 	"github.com/podmend/podmend/internal/rules/imageneeds"
 	"github.com/podmend/podmend/internal/rules/images"
 	"github.com/podmend/podmend/internal/rules/mount"
+	"github.com/podmend/podmend/internal/rules/object"
 	"github.com/podmend/podmend/internal/rules/protocol"
 	"github.com/podmend/podmend/internal/rules/pull"
 	"github.com/podmend/podmend/internal/rules/rule"
 	"github.com/podmend/podmend/internal/rules/toolinstall"
 )
 
-var all = slices.Concat(toolinstall.Rules, entrypoint.Rules, imageneeds.Rules, protocol.Rules, fsgroup.Rules, images.Rules, pull.Rules, hostpath.Rules, mount.Rules, coverage.Rules)
+var all = slices.Concat(object.Rules, toolinstall.Rules, entrypoint.Rules, imageneeds.Rules, protocol.Rules, fsgroup.Rules, images.Rules, pull.Rules, hostpath.Rules, mount.Rules, coverage.Rules)
 
 // All returns every rule, in the order of the manual.
 func All() rule.Set {

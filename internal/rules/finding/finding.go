@@ -13,6 +13,9 @@ import (
 type Finding struct {
 	Rule     string
 	Severity Severity
+	// YieldsAt is set by a rule that knows many faults, but less of each than the rule that is made for it.
+	// It lists the fields that take part, and the finding is dropped if such a rule reports one of them.
+	YieldsAt []manifest.Value
 	// Owner is the resource whose check found it. At may lie in another, such as a ConfigMap.
 	Owner *manifest.Resource
 	// Container names the container at fault, if there is one.

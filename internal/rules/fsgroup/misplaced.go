@@ -56,7 +56,7 @@ func checkMisplaced(p *rule.Pass, c *startup.Container) {
 func onContainer(c *startup.Container, stray []string, openShift bool) finding.Finding {
 	own, pod := c.SecurityContext, c.Pod.SecurityContext
 	f := finding.Finding{
-		Severity: finding.Warning, At: rule.At(own.Get(stray[0])),
+		Severity: finding.Warning, Step: finding.Admit, At: rule.At(own.Get(stray[0])),
 		Problem: fmt.Sprintf("Container %s sets %s, which only the pod's securityContext has.", c.Name, rule.AndList(stray)),
 		Symptom: `kubectl refuses it as an "unknown field"; other clients drop it, so that it has no effect.`,
 	}

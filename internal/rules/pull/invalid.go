@@ -80,7 +80,7 @@ func reportStrays(p *rule.Pass, strays []manifest.Value, proper workload.PullSec
 		return
 	}
 	f := finding.Finding{
-		Severity: finding.Error, At: rule.At(strays[0]),
+		Severity: finding.Error, Step: finding.Admit, At: rule.At(strays[0]),
 		Problem: fmt.Sprintf("Kubernetes has no such field here: pull secrets belong in %s.", proper.Field.Path()),
 		Symptom: `The object is refused with "unknown field", or the field is dropped and the pod stays in ImagePullBackOff.`,
 	}
@@ -115,7 +115,7 @@ func checkField(p *rule.Pass, field workload.PullSecretField) {
 		return
 	}
 	f := finding.Finding{
-		Severity: finding.Error, At: rule.At(wrong[0]),
+		Severity: finding.Error, Step: finding.Admit, At: rule.At(wrong[0]),
 		Problem:   fmt.Sprintf("%s must be %s.", v.Path(), shapeWords[field.Shape]),
 		Symptom:   "The object is refused, or the entry is lost and the pod stays in ImagePullBackOff.",
 		Otherwise: "Keep only the names of Secrets in it.",
@@ -139,7 +139,7 @@ func isBeside(p *rule.Pass, secret string) bool {
 
 func foreignReference(p *rule.Pass, ref pullsecret.Reference) finding.Finding {
 	return finding.Finding{
-		Severity: finding.Error, At: rule.At(ref.Field), Subject: ref.Name,
+		Severity: finding.Error, Step: finding.Admit, At: rule.At(ref.Field), Subject: ref.Name,
 		Problem: fmt.Sprintf("The pull secret %s is given with the namespace %s, but a reference has only a name, and is looked up beside the pod.", ref.Name, ref.Namespace),
 		Symptom: "The object is refused, or the pod stays in ImagePullBackOff with FailedToRetrieveImagePullSecret.",
 		Advice:  fmt.Sprintf("Create the Secret in %s too, and give only its name.", cmp.Or(p.Inventory.Namespace(p.Resource), "the pod's namespace")),
