@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [container, dist]
+  build-tags: [apiserver, container, dist]
 
 linters:
   default: standard # errcheck, govet, ineffassign, staticcheck, unused

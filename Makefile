@@ -14,8 +14,9 @@ TESTFLAGS ?= -count=1
 KPT := $(if $(shell command -v kpt),,bin/kpt)
 SEED ?= 1
 COUNT ?= 500
+SLIPS ?= 5000
 
-.PHONY: build demo test test-tools lint dist bench bench-pull e2e-argocd e2e-container e2e-dist e2e-kubelet clean help
+.PHONY: build demo test test-tools lint dist bench bench-pull e2e-apiserver e2e-argocd e2e-container e2e-dist e2e-kubelet clean help
 
 build: ## Write bin/podmend
 	go build -ldflags '-X github.com/podmend/podmend/internal/cli.version=$(VERSION)' -o bin/podmend ./fn/podmend
@@ -29,7 +30,7 @@ test: bin/kustomize ## Run the tests; those that lack a program skip
 test-tools: bin/helm3 bin/helm4 $(KPT) ## Fetch Helm 3 and 4 and kpt, so that their tests run too
 
 lint: bin/golangci-lint bin/actionlint bin/shellcheck ## Lint all Go code, workflows and scripts
-	go vet -tags container,dist ./...
+	go vet -tags apiserver,container,dist ./...
 	for module in $(MODULES); do (cd $$module && go mod tidy -diff && golangci-lint run); done
 	actionlint .github/workflows/*.yaml examples/*/workflow.yaml
 	shellcheck .ci/run tools/demo
@@ -42,6 +43,9 @@ bench: build ## Compare whole processes with their baselines
 
 bench-pull: bin/crane ## Compare --pull with crane and with a lock; see docs/pull.md
 	go test ./e2e -run '^$$' -bench Pull -benchtime 1x
+
+e2e-apiserver: .cache/kubernetes ## Compare podmend with a real API server
+	KUBERNETES_BIN=$(CURDIR)/.cache/kubernetes/bin go test $(TESTFLAGS) -v -tags apiserver ./e2e/apiserver -args -seed $(SEED) -slips $(SLIPS)
 
 # Vetting all of Argo CD takes minutes more, and lint vets these tests.
 e2e-argocd: build bin/kustomize bin/helm3 ## Test under the real Argo CD; the first build takes ten minutes
