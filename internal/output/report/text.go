@@ -14,19 +14,19 @@ const indent = "  "
 
 var severityInks = map[finding.Severity]ink{finding.Error: red, finding.Warning: yellow, finding.Info: cyan}
 
-// WriteText writes the findings for people, and closes with a summary and the
-// notes. Those are never wrapped, since they may hold a command.
+// WriteText writes the findings for people, and closes with a summary, the notes, and
+// the unknown images. The notes are never wrapped, since they may hold a command.
 func (r *Report) WriteText(w io.Writer, style Style, notes ...string) error {
 	p := printer{bufio.NewWriter(w), style}
 	p.findings(r)
 	t := r.tally()
 	p.line(p.paint(bold, t.checked()))
 	p.line(t.followed())
-	if t.UnknownImages > 0 {
-		p.prose("", "", "", r.unknownImagesNote())
-	}
 	for _, note := range notes {
 		p.line(Plain(note))
+	}
+	if t.UnknownImages > 0 {
+		p.prose("", "", "", r.unknownImagesNote())
 	}
 	return p.Flush()
 }
