@@ -37,7 +37,7 @@ type source struct {
 func Deploy(ctx context.Context, b *deployed.Builder, application deployed.Object) *deployed.App {
 	var parts []*deployed.App
 	for _, place := range sourcesOf(application) {
-		if onlyLendsFiles := place.Has("ref") && place.TextOf("path") == "" && place.TextOf("chart") == ""; onlyLendsFiles {
+		if onlyLendsFiles(place) {
 			continue
 		}
 		s := &source{Builder: b, Place: place, application: application, options: []deployed.Place{place}}
@@ -62,6 +62,10 @@ func sourcesOf(application deployed.Object) []deployed.Place {
 	return []deployed.Place{spec.Get("source")}
 }
 
+func onlyLendsFiles(source deployed.Place) bool {
+	return source.Has("ref") && source.TextOf("path") == "" && source.TextOf("chart") == ""
+}
+
 func destination(application deployed.Object) string {
 	return application.Get("spec", "destination", "namespace").Text()
 }
@@ -73,6 +77,23 @@ func HasRemoteChart(application deployed.Object) bool {
 
 func isRemoteChart(source deployed.Place) bool {
 	return source.TextOf("chart") != "" || strings.HasPrefix(source.TextOf("repoURL"), build.OCIScheme)
+}
+
+// LentFiles returns the files, from the repository's root, that an Application's remote charts
+// take from another source. It reports whether those are all that the Application reads.
+func LentFiles(application deployed.Object) (names []string, all bool) {
+	for _, place := range sourcesOf(application) {
+		if !isRemoteChart(place) && !onlyLendsFiles(place) {
+			return nil, false
+		}
+		s := &source{Place: place, application: application}
+		for _, file := range append(place.Value.Get("helm", "valueFiles").Items(), place.Value.Get("helm", "fileParameters").Each("path")...) {
+			if ref, name, _ := strings.Cut(file.Text(), "/"); strings.HasPrefix(ref, "$") {
+				names = append(names, s.expand(name))
+			}
+		}
+	}
+	return names, true
 }
 
 // Paths returns the folders that an Application names, from the root of their repositories.
@@ -95,7 +116,7 @@ func (s *source) render(ctx context.Context) (*deployed.App, error) {
 	case !s.Builder.Is(url):
 		return nil, s.Elsewhere(url)
 	}
-	dir, err := s.Builder.Path(s.Dir, s.TextOf("path"))
+	dir, err := s.Folder(s.Dir, s.TextOf("path"))
 	if err != nil {
 		return nil, err
 	}

@@ -102,14 +102,14 @@ func (s *source) chartFile(chart *deployed.Chart, name string) (string, error) {
 // inlineValues returns valuesObject, which takes the place of values.
 func (s *source) inlineValues() (deployed.Values, error) {
 	if object := s.option("helm", "valuesObject"); object.Exists() {
-		return deployed.ValuesAt(object)
+		return deployed.ValuesAt(object, nil)
 	}
 	text := s.option("helm", "values")
 	values, err := text.Document(text.Text())
 	if err != nil {
 		return deployed.Values{}, build.Unavailable(err, "Correct the Application's values.")
 	}
-	return deployed.ValuesAt(values)
+	return deployed.ValuesAt(values, nil)
 }
 
 // bareComma matches a comma, with the backslash that may escape it.

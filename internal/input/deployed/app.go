@@ -65,7 +65,7 @@ func Unavailable(err error, cure string) *App {
 
 // Join returns the app that an object deploys, from parts of which a later one's objects replace an earlier one's.
 func Join(by Object, namespace string, parts ...*App) *App {
-	a := &App{App: &source.App{}, By: by, Namespace: namespace, renderings: map[*manifest.Resource]*rendering{}, replaced: map[*manifest.Resource]bool{}}
+	a := &App{App: &source.App{Secrets: by.In.Secrets}, By: by, Namespace: namespace, renderings: map[*manifest.Resource]*rendering{}, replaced: map[*manifest.Resource]bool{}}
 	earlier := map[Ref]*manifest.Resource{}
 	for _, part := range parts {
 		if a.Dir == "" {

@@ -1,14 +1,11 @@
 package deployed
 
 import (
-	"encoding/base64"
 	"os"
 	"slices"
-	"sync"
 
 	"github.com/podmend/podmend/internal/input/build"
 	"github.com/podmend/podmend/internal/input/source"
-	"github.com/podmend/podmend/internal/lib/redact"
 	"github.com/podmend/podmend/internal/manifest"
 )
 
@@ -19,29 +16,14 @@ type Builder struct {
 	Options func(dir string) (build.Options, error)
 	// Overlay holds files, by real path, that are seen in place of those on disk.
 	Overlay map[string][]byte
-
-	mu      sync.Mutex
-	secrets []string
+	// Wanted, if set, is asked before a remote chart is fetched. reads has the real paths of all that could change the release.
+	Wanted func(release Object, reads []string) bool
 }
 
 func (b *Builder) options(dir string) (build.Options, error) {
 	o, err := b.Options(dir)
 	o.Root, o.Overlay = b.root, b.Overlay
 	return o, err
-}
-
-// Hide records that a value of a Secret goes into what is rendered.
-func (b *Builder) Hide(value string) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.secrets = append(b.secrets, value, base64.StdEncoding.EncodeToString([]byte(value)))
-}
-
-// Secrets returns all that must not be shown. A value may have passed through any number of apps.
-func (b *Builder) Secrets() redact.Secrets {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return redact.New(slices.Clone(b.secrets)...)
 }
 
 // ReadFile reads and parses a file that Path has returned.

@@ -128,11 +128,11 @@ func (p Place) errorf(err error) error {
 
 // Plain returns a value as maps, lists and scalars, typed as Kubernetes reads them.
 func Plain(v manifest.Value) any {
-	return PlainWith(v, func(_ string, scalar manifest.Value) any { return plainScalar(scalar) })
+	return plainWith(v, func(_ string, scalar manifest.Value) any { return plainScalar(scalar) })
 }
 
-// PlainWith is Plain with scalars of the caller's choice. key is the nearest key above each.
-func PlainWith(v manifest.Value, scalar func(key string, v manifest.Value) any) any {
+// plainWith is Plain with scalars of the caller's choice. key is the nearest key above each.
+func plainWith(v manifest.Value, scalar func(key string, v manifest.Value) any) any {
 	var convert func(key string, v manifest.Value) any
 	convert = func(key string, v manifest.Value) any {
 		switch {

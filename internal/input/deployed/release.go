@@ -189,12 +189,20 @@ func (r Release) render(ctx context.Context, dir string, o build.Options) (sourc
 	return source.Parse("the release "+r.Name, string(text))
 }
 
+// rendering takes the layers with the chart's defaults first.
 func (r Release) rendering(layers []Values) rendering {
 	locate := func(at manifest.Span) manifest.Position {
-		if i, found, ok := findInValues(layers, at); ok && !at.Resource().IsSecret() {
-			return layers[i].At.locate(found)
+		i, found, ok := findInValues(layers, at)
+		// A chart's own command suits its own image, so where the release has changed only that, it is the cause.
+		if image := imageThatRuns(at.Value); image.Exists() && (!ok || i == 0) {
+			if j, tag, isSet := findInValues(layers, manifest.Span{Value: image}); isSet && j > 0 {
+				i, found, ok = j, tag, true
+			}
 		}
-		return manifest.Position{}
+		if !ok || at.Resource().IsSecret() {
+			return manifest.Position{}
+		}
+		return layers[i].At.locate(found)
 	}
 	for _, p := range r.PostRenderers {
 		locate = throughSettings(p.Settings, locate)

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/podmend/podmend/internal/input/build"
+	"github.com/podmend/podmend/internal/input/source"
 	"github.com/podmend/podmend/internal/lib/memo"
 )
 
@@ -83,7 +84,22 @@ func (r *Repository) Path(from, name string) (string, error) {
 	if r.Dir == "" {
 		return "", errPiped
 	}
-	return pathIn(r.root, from, name)
+	path, err := pathIn(r.root, from, name)
+	if err != nil || filepath.IsAbs(path) {
+		return path, err
+	}
+	// Below the working directory, a path need not go by way of the root.
+	path, err = filepath.Abs(path)
+	return source.Relative(path), err
+}
+
+// Folder is Path for what a deployment names, which may be meant on another branch.
+func (r *Repository) Folder(from, name string) (string, error) {
+	path, err := r.Path(from, name)
+	if err != nil {
+		return "", build.Unavailable(err, "Correct the path or, if it is on another branch, check that branch.")
+	}
+	return path, nil
 }
 
 // ErrNoPath marks a path that is missing or leads out. It is one error for both, so that it tells nothing of the files outside.

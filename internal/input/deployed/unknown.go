@@ -10,7 +10,7 @@ import (
 	"github.com/podmend/podmend/internal/rules/finding"
 )
 
-// Sift returns the findings that do not rest on what was unknown when the app was rendered.
+// Sift returns the findings that do not rest on what was unknown when the app was rendered, with what the deployment adds to them.
 func (a *App) Sift(findings []finding.Finding) []finding.Finding {
 	var kept []finding.Finding
 	for _, f := range findings {
@@ -25,6 +25,7 @@ func (a *App) Sift(findings []finding.Finding) []finding.Finding {
 			f.Severity = min(f.Severity, finding.Warning)
 			f.Advice = strings.TrimSpace(f.Advice + " The release also has values that podmend cannot know, which may make up for it.")
 		}
+		a.showImage(&f)
 		kept = append(kept, f)
 	}
 	return kept

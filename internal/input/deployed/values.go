@@ -2,7 +2,7 @@ package deployed
 
 import (
 	"encoding/json"
-	"fmt"
+	"errors"
 	"path/filepath"
 	"strings"
 
@@ -28,14 +28,17 @@ type Values struct {
 // UnknownValues returns a layer of which nothing is known but the name of its source.
 func UnknownValues(name string) Values { return Values{Unknown: name} }
 
-// ValuesAt returns the layer of a map of values. What SOPS has encrypted in it is unknown.
-func ValuesAt(at Place) (Values, error) {
+// ValuesAt returns the layer of a map of values. What SOPS has encrypted in it is unknown. fill, if not nil, changes each other text.
+func ValuesAt(at Place, fill func(string) string) (Values, error) {
 	if at.Exists() && !at.IsMap() {
-		return Values{}, at.errorf(fmt.Errorf("values must be a map"))
+		return Values{}, at.errorf(errors.New("values must be a map"))
 	}
-	values, _ := PlainWith(at.Value, func(key string, scalar manifest.Value) any {
-		if IsEncrypted(scalar.Text()) {
+	values, _ := plainWith(at.Value, func(key string, scalar manifest.Value) any {
+		switch {
+		case IsEncrypted(scalar.Text()):
 			return workload.UnknownValue(key)
+		case fill != nil && scalar.IsString():
+			return fill(scalar.Text())
 		}
 		return plainScalar(scalar)
 	}).(map[string]any)
@@ -77,7 +80,7 @@ func (b *Builder) ValuesFile(path string) (Values, error) {
 	if len(file.Resources()) == 0 {
 		return Values{}, nil
 	}
-	return ValuesAt(InFile(file.Resources()[0].Root()))
+	return ValuesAt(InFile(file.Resources()[0].Root()), nil)
 }
 
 // addValues gives the layers to Helm, which applies the flags after all documents.
@@ -103,17 +106,20 @@ func (v Values) holdsUnknown() bool {
 // steers returns the name of an unknown value that takes the place of a switch, a list or a map among a
 // chart's defaults. The templates take its stand-in for true, or for text, so nothing that they print is sure.
 func (v Values) steers(defaults manifest.Value) string {
-	if v.flag != "" {
-		if fallback := defaults.Get(strings.Split(v.key, ".")...); v.holdsUnknown() && isStructure(fallback) {
-			return v.key
-		}
+	switch {
+	case !v.holdsUnknown():
 		return ""
+	case v.flag == "":
+		values, _ := v.At.Document(string(v.document)) // It is JSON that was made here.
+		return steeringKey(values.Value, defaults)
+	case isStructure(defaults.Get(strings.Split(v.key, ".")...)):
+		return v.key
 	}
-	return steeringKey(v.At.Value, defaults)
+	return ""
 }
 
 func steeringKey(values, defaults manifest.Value) string {
-	if text := values.Text(); (workload.HoldsUnknown(text) || IsEncrypted(text)) && isStructure(defaults) {
+	if workload.HoldsUnknown(values.Text()) && isStructure(defaults) {
 		return values.Path()
 	}
 	for key, value := range values.Entries() {

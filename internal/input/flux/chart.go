@@ -30,7 +30,7 @@ func (r *reconciler) chart() (chartSource, error) {
 	if ref.Kind == externalArtifact {
 		return r.localChart(ref, ".")
 	}
-	found, ok := r.cluster.Find(ref)
+	found, ok := r.find(ref)
 	switch {
 	case !ok:
 		return chartSource{}, noSource(ref)
@@ -46,7 +46,7 @@ func (r *reconciler) chart() (chartSource, error) {
 func (r *reconciler) chartOf(spec deployed.Place, owner deployed.Object) (chart chartSource, err error) {
 	if ref := refOf(spec.Get("sourceRef"), owner); ref.Kind != helmRepository {
 		chart, err = r.localChart(ref, spec.TextOf("chart"))
-	} else if found, ok := r.cluster.Find(ref); ok {
+	} else if found, ok := r.find(ref); ok {
 		chart.remote = build.ChartRef{Repository: found.Get("spec", "url").Text(), Name: spec.TextOf("chart"), Version: spec.TextOf("version")}
 	} else {
 		err = noSource(ref)
@@ -60,7 +60,7 @@ func (r *reconciler) localChart(ref deployed.Ref, name string) (chartSource, err
 	if err != nil {
 		return chartSource{}, err
 	}
-	dir, err := r.Path(from.dir, inSource(name))
+	dir, err := r.Folder(from.dir, inSource(name))
 	return chartSource{dir: dir, root: from.dir}, err
 }
 

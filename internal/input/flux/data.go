@@ -22,7 +22,7 @@ type entry struct {
 // known is false if the cluster may have keys that the repository does not show.
 func (r *reconciler) entries(reference deployed.Place) (entries map[string]entry, known bool) {
 	ref := refOf(reference, r.object)
-	found, ok := r.cluster.Find(ref)
+	found, ok := r.find(ref)
 	if !ok {
 		// An optional one is one that the deployment must work without.
 		return nil, reference.Is("optional") && !r.cluster.MayHave(ref)

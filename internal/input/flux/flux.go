@@ -7,8 +7,10 @@ package flux
 import (
 	"cmp"
 	"context"
+	"encoding/base64"
 
 	"github.com/podmend/podmend/internal/input/deployed"
+	"github.com/podmend/podmend/internal/lib/redact"
 )
 
 // The kinds that deploy something.
@@ -33,11 +35,31 @@ type reconciler struct {
 	cluster Cluster
 	object  deployed.Object
 	spec    deployed.Place
+
+	// hidden are the values of Secrets that went into the result, and borrowed those in the objects that it was made from.
+	hidden   []string
+	borrowed redact.Secrets
 }
+
+func (r *reconciler) find(ref deployed.Ref) (deployed.Object, bool) {
+	found, ok := r.cluster.Find(ref)
+	if ok {
+		r.borrowed = r.borrowed.With(found.In.Secrets)
+	}
+	return found, ok
+}
+
+// hide keeps a value out of all reports, also in the form that a chart would put into a Secret.
+func (r *reconciler) hide(value string) {
+	r.hidden = append(r.hidden, value, base64.StdEncoding.EncodeToString([]byte(value)))
+}
+
+// isFinal is false for an object of a folder that nothing is known to deploy. What does may fill variables into it.
+func (r *reconciler) isFinal() bool { return r.object.In.By.Resource != nil }
 
 // Deploy returns what a Kustomization or a HelmRelease deploys.
 func Deploy(ctx context.Context, b *deployed.Builder, cluster Cluster, o deployed.Object) *deployed.App {
-	r := &reconciler{b, cluster, o, o.Get("spec")}
+	r := &reconciler{Builder: b, cluster: cluster, object: o, spec: o.Get("spec")}
 	render, namespace := r.kustomize, r.spec.TextOf("targetNamespace")
 	if o.Ref().Kind == HelmRelease {
 		render, namespace = r.release, r.releaseNamespace()
@@ -46,7 +68,13 @@ func Deploy(ctx context.Context, b *deployed.Builder, cluster Cluster, o deploye
 	if err != nil {
 		a = deployed.Unavailable(err, "Correct it, or Flux cannot apply it either.")
 	}
+	a.Secrets = a.Secrets.With(r.borrowed).With(redact.New(r.hidden...))
 	return deployed.Join(o, namespace, a)
+}
+
+// HasRemoteChart reports whether an object is a HelmRelease that names a chart repository or a registry.
+func HasRemoteChart(o deployed.Object) bool {
+	return o.Get("spec", "chart", "spec", "sourceRef", "kind").Text() == "HelmRepository" || o.Get("spec", "chartRef", "kind").Text() == "OCIRepository"
 }
 
 // Needs returns the objects that must be there before o can be rendered. Another deployment may bring them.

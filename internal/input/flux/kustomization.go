@@ -18,7 +18,7 @@ func (r *reconciler) kustomize(ctx context.Context) (*deployed.App, error) {
 	if err != nil {
 		return nil, err
 	}
-	dir, err := r.Path(from.dir, inSource(name))
+	dir, err := r.Folder(from.dir, inSource(name))
 	if err != nil {
 		return nil, err
 	}

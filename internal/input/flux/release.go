@@ -100,7 +100,7 @@ func (r *reconciler) values() ([]deployed.Values, error) {
 			documents = append(documents, layer)
 		}
 	}
-	inline, err := deployed.ValuesAt(r.spec.Get("values"))
+	inline, err := deployed.ValuesAt(r.spec.Get("values"), r.fill)
 	return slices.Concat(documents, []deployed.Values{inline}, settings), err
 }
 
@@ -109,12 +109,12 @@ func (r *reconciler) setting(reference deployed.Place, e entry, has bool) deploy
 	if !has {
 		return deployed.SetValue(reference, target, workload.UnknownValue(target), true)
 	}
-	value, isQuoted := e.Value, len(e.Value) > 1 && strings.ContainsAny(e.Value[:1], `"'`) && e.Value[0] == e.Value[len(e.Value)-1]
+	value, isQuoted := r.fill(e.Value), len(e.Value) > 1 && strings.ContainsAny(e.Value[:1], `"'`) && e.Value[0] == e.Value[len(e.Value)-1]
 	if isQuoted && !reference.Is("literal") {
 		value = strings.Trim(value, `"'`)
 	}
 	if e.isSecret {
-		r.Hide(value)
+		r.hide(value)
 	}
 	// Helm's complaint about a comma would quote a part of the value.
 	if reference.Is("literal") || e.isSecret {
@@ -133,13 +133,25 @@ func (r *reconciler) document(reference deployed.Place, e entry, has bool) (depl
 		return deployed.Values{}, &build.UnavailableError{Reason: name + " is no YAML map", Cure: "Correct those values."}
 	}
 	if e.isSecret {
-		deployed.PlainWith(values.Value, func(_ string, scalar manifest.Value) any {
-			// A switch or a small number is no secret, and hiding it would garble every message.
-			if _, isSwitch := scalar.Bool(); !isSwitch && (scalar.IsString() || len(scalar.Text()) > 3) {
-				r.Hide(scalar.Text())
-			}
-			return nil
-		})
+		r.hideAll(values.Value)
 	}
-	return deployed.ValuesAt(values)
+	return deployed.ValuesAt(values, r.fill)
+}
+
+// hideAll passes over switches and small numbers, which are no secrets. Hiding those would garble every message.
+func (r *reconciler) hideAll(values manifest.Value) {
+	if values.IsString() || values.IsNumber() && len(values.Text()) > 3 {
+		r.hide(values.Text())
+	}
+	for child := range values.Children() {
+		r.hideAll(child)
+	}
+}
+
+// fill returns a text of the release's values as the cluster will have it.
+func (r *reconciler) fill(text string) string {
+	if r.isFinal() {
+		return text
+	}
+	return unknownVariables(text)
 }

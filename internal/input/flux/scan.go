@@ -49,15 +49,18 @@ func (r *reconciler) scan(from artifact, dir string) ([]string, error) {
 	return resources, err
 }
 
+// defaultIgnores are the folders among the patterns of github.com/fluxcd/pkg/sourceignore. Its files hold no objects.
+const defaultIgnores = ".github/\n.circleci/\n"
+
 // ignored returns a test for what .sourceignore, in the source's root, and the source's own patterns leave out.
 func (r *reconciler) ignored(from artifact) func(path string, isDir bool) bool {
 	var patterns []byte
 	if path, err := r.Path(from.dir, ".sourceignore"); err == nil {
 		patterns, _ = os.ReadFile(path) // Without them more is judged.
 	}
-	parsed := gitignore.Parse(strings.Split(string(patterns)+"\n"+from.ignore, "\n")...)
+	parsed := gitignore.Parse(strings.Split(defaultIgnores+string(patterns)+"\n"+from.ignore, "\n")...)
 	return func(path string, isDir bool) bool {
-		rel, err := filepath.Rel(from.dir, path)
+		rel, err := filepath.Rel(source.RealPath(from.dir), filepath.Join(source.RealPath(filepath.Dir(path)), filepath.Base(path)))
 		return err == nil && parsed.Ignores(filepath.ToSlash(rel), isDir)
 	}
 }

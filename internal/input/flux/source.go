@@ -39,7 +39,7 @@ func (r *reconciler) artifact(ref deployed.Ref, name string) (artifact, error) {
 	if ref.Kind == externalArtifact {
 		return r.generatedArtifact(ref, name)
 	}
-	found, ok := r.cluster.Find(ref)
+	found, ok := r.find(ref)
 	var url, ignore string
 	if ok {
 		url, ignore = found.Get("spec", "url").Text(), found.Get("spec", "ignore").Text()
@@ -134,10 +134,11 @@ func (r *reconciler) generatedArtifact(ref deployed.Ref, name string) (artifact,
 // copiedFolder returns the source and the folder in it that is the artifact's root, if all copies agree on them.
 func copiedFolder(copies []deployed.Place) (alias, folder string, ok bool) {
 	for i, c := range copies {
-		from, whole := strings.CutSuffix(strings.TrimPrefix(c.TextOf("from"), "@"), "/**")
+		// Both "folder/" and "folder/**" copy what the folder holds.
+		from, whole := strings.CutSuffix(strings.TrimSuffix(strings.TrimPrefix(c.TextOf("from"), "@"), "**"), "/")
 		to := strings.TrimSuffix(strings.TrimPrefix(c.TextOf("to"), "@artifact"), "/")
 		root, inPlace := strings.CutSuffix(from, to)
-		if !whole || !inPlace || c.Has("exclude") || c.Has("strategy") || i > 0 && root != path.Join(alias, folder) {
+		if !whole || !inPlace || cmp.Or(c.TextOf("strategy"), "Overwrite") != "Overwrite" || i > 0 && root != path.Join(alias, folder) {
 			return "", "", false
 		}
 		alias, folder, _ = strings.Cut(root, "/")

@@ -34,7 +34,9 @@ func (r *reconciler) variables() *variables {
 		v.set[name] = entry{Variable: deployed.Variable{Value: value, At: inline.Get(name)}}
 	}
 	for name, e := range v.set {
-		e.Value = strings.ReplaceAll(e.Value, "\n", "")
+		if e.Value = strings.ReplaceAll(e.Value, "\n", ""); !r.isFinal() {
+			e.Value = unknownVariables(e.Value)
+		}
 		v.set[name] = e
 	}
 	return v
@@ -50,6 +52,16 @@ var (
 	reference  = memo.Regexp(`\$\$|\$\{#?(\w+)([^{}]*)\}`)
 	hasDefault = memo.Regexp(`^:?[-=]`)
 )
+
+// unknownVariables replaces each reference in a text by a stand-in.
+func unknownVariables(text string) string {
+	return reference().ReplaceAllStringFunc(text, func(match string) string {
+		if name := reference().FindStringSubmatch(match)[1]; name != "" {
+			return workload.UnknownValue(name)
+		}
+		return match
+	})
+}
 
 // Substitute implements [deployed.Variables].
 func (v *variables) Substitute(object *manifest.Resource, text string) (string, error) {
@@ -75,7 +87,7 @@ func (v *variables) prepare(text string) string {
 	case e.isSecret:
 		// What an operation makes of a secret is as secret.
 		if result, err := envsubst.Eval(text, v.lookup); err == nil {
-			v.Hide(result)
+			v.hide(result)
 		}
 	}
 	return text
@@ -84,7 +96,7 @@ func (v *variables) prepare(text string) string {
 func (v *variables) lookup(name string) (value string, exists bool) {
 	e, isSet := v.set[name]
 	if e.isSecret {
-		v.Hide(e.Value)
+		v.hide(e.Value)
 	}
 	if !isSet && v.open {
 		return workload.UnknownValue(name), true

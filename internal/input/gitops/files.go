@@ -37,6 +37,7 @@ func (f *files) read() index {
 			return fs.SkipDir
 		}
 		if entry.Type().IsRegular() && build.IsManifestName(path) {
+			path, _ = f.builder.Path(f.builder.Dir, rel)
 			if a, err := f.builder.Files(filepath.Dir(path), []string{path}); err == nil {
 				x.add(a)
 			}

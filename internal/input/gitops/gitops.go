@@ -66,13 +66,6 @@ func Follow(ctx context.Context, b *deployed.Builder, loaded []*source.App) []*d
 		}
 		apps = append(apps, t.apps...)
 	}
-	secrets := b.Secrets()
-	for _, a := range apps {
-		a.Secrets = a.Secrets.With(a.By.In.Secrets)
-	}
-	for _, a := range apps {
-		a.Secrets = a.Secrets.With(secrets)
-	}
 	return apps
 }
 

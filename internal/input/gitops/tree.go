@@ -3,11 +3,13 @@ package gitops
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/podmend/podmend/internal/input/argocd"
 	"github.com/podmend/podmend/internal/input/deployed"
 	"github.com/podmend/podmend/internal/input/flux"
+	"github.com/podmend/podmend/internal/input/source"
 	"github.com/podmend/podmend/internal/lib/parallel"
 	"github.com/podmend/podmend/internal/manifest"
 )
@@ -100,11 +102,47 @@ func (t *tree) step(ctx context.Context, wanted func(deployed.Object) bool) bool
 	if t.pending = rest; len(batch) == 0 || ctx.Err() != nil {
 		return false
 	}
-	for _, made := range parallel.Map(batch, func(o deployed.Object) outcome { return t.deploy(ctx, t.builder, o) }) {
+	for _, made := range parallel.Map(slices.DeleteFunc(batch, t.isSpared), func(o deployed.Object) outcome { return t.deploy(ctx, t.builder, o) }) {
 		t.add(made.app)
 		t.enqueue(append(made.generated, deployers(made.app)...))
 	}
 	return true
+}
+
+// isSpared reports whether an object has a remote chart that the caller can do without.
+func (t *tree) isSpared(o deployed.Object) bool {
+	// Any new folder may make an ApplicationSet generate an Application.
+	if t.builder.Wanted == nil || o.Written() != o.Resource {
+		return false
+	}
+	reads := t.readsBehind(o, map[*deployed.App]bool{})
+	if argocd.HasRemoteChart(o) {
+		names, all := argocd.LentFiles(o)
+		for _, name := range names {
+			reads = append(reads, source.RealPath(filepath.Join(t.builder.Dir, name)))
+		}
+		return all && !t.builder.Wanted(o, reads)
+	}
+	return flux.HasRemoteChart(o) && !t.builder.Wanted(o, reads)
+}
+
+// readsBehind returns the files that made an object and those that it needs, less the files of the apps seen before.
+func (t *tree) readsBehind(o deployed.Object, seen map[*deployed.App]bool) (reads []string) {
+	behind := []deployed.Object{o}
+	for _, ref := range flux.Needs(o) {
+		if found, ok := t.objects.seenFrom(o).Find(ref); ok {
+			behind = append(behind, found)
+		}
+	}
+	for _, object := range behind {
+		if a := object.In; !seen[a] {
+			seen[a], reads = true, append(reads, a.Reads...)
+			if a.By.Resource != nil {
+				reads = append(reads, t.readsBehind(a.By, seen)...)
+			}
+		}
+	}
+	return reads
 }
 
 type outcome struct {

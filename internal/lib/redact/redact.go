@@ -56,7 +56,7 @@ func (s Secrets) With(other Secrets) Secrets {
 	case len(s.values) == 0:
 		return other
 	}
-	return New(slices.Concat(s.values, other.values)...)
+	return New(slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.values, other.values))))...)
 }
 
 // forms returns a value as it is, in Go's quotes, cut short as the YAML library does, and word by word.
