@@ -1,0 +1,2 @@
+replicas: 2
+command: [/manager, --enable-leader-election]
