@@ -1,0 +1,2 @@
+nameSuffix: -built
+resources: [listed.yaml]
