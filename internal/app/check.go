@@ -33,8 +33,11 @@ func (in *Input) Check() *Checked {
 	for i, a := range in.Apps {
 		outcomes[i].Findings = known.subtract(a, outcomes[i].Findings)
 		c.add(a, outcomes[i])
-		c.proposalsOf(a).count(outcomes[i].Findings, a.leastFixed())
+		if a.deployed == nil {
+			c.proposalsOf(a).count(outcomes[i].Findings, a.leastFixed())
+		}
 	}
+	in.countDeployedProposals(&c.InFiles, outcomes)
 	if known != nil {
 		c.Old = known.matched
 	}
@@ -48,8 +51,6 @@ func (a App) judge() (*engine.Outcome, error) {
 
 func (c *Checked) proposalsOf(a App) *Proposals {
 	switch {
-	case a.Kind == build.KindChart && a.deployed != nil:
-		return new(Proposals) // No command makes these.
 	case a.Kind == build.KindChart:
 		return &c.InCharts
 	case a.Dir == "":

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/podmend/podmend/internal/config"
+	"github.com/podmend/podmend/internal/engine"
 	"github.com/podmend/podmend/internal/input/build"
 	"github.com/podmend/podmend/internal/input/source"
 	"github.com/podmend/podmend/internal/manifest"
@@ -17,7 +18,7 @@ import (
 
 const (
 	releaseObstacle    = "podmend does not edit charts or their values. Change the values, or patch what the chart renders"
-	deploymentObstacle = "the repair is not right for these files both by themselves and in each of their deployments. " +
+	deploymentObstacle = "fix repairs only the folders that it is given, where a folder by itself and each of its deployments call for the same. " +
 		"Change the line that is shown, or patch this deployment"
 )
 
@@ -187,4 +188,24 @@ func redeploy(ctx context.Context, deployments []*deployment, folders []repaired
 		results = append(results, m)
 	}
 	return results, nil, nil
+}
+
+// countDeployedProposals counts the proposals for the followed apps that their folders get by themselves too, which is where fix makes them.
+func (in *Input) countDeployedProposals(p *Proposals, outcomes []*engine.Outcome) {
+	proposed := map[repairAt]bool{}
+	for i, a := range in.Apps {
+		for _, f := range outcomes[i].Findings {
+			if a.deployed != nil && f.Repair != nil {
+				proposed[a.repairAt(&f)] = true
+			}
+		}
+	}
+	if len(proposed) == 0 {
+		return
+	}
+	for _, a := range in.deployedFiles {
+		if outcome, err := a.judge(); err == nil {
+			p.count(slices.DeleteFunc(outcome.Findings, func(f finding.Finding) bool { return f.Repair == nil || !proposed[a.repairAt(&f)] }), a.leastFixed())
+		}
+	}
 }

@@ -25,6 +25,8 @@ func (l *loader) follow(ctx context.Context, in *Input, loads []load) error {
 	for _, one := range loads {
 		a := one.app
 		switch {
+		case isNamedChart(one.target) && (l.Release != "" || len(l.Values) > 0):
+			in.add(a, one.err)
 		case one.target.Kind != build.KindPlain && read.has(build.Entry(one.target.Dir), one.target.Kind):
 			if one.err == nil && a.Kind == build.KindKustomization && len(a.Files) > 0 {
 				in.deployedFiles = append(in.deployedFiles, a)
@@ -68,11 +70,11 @@ func (l *loader) deployedBy(ctx context.Context, loads []load) ([]*deployed.App,
 	}
 	var followed []*deployed.App
 	for _, dir := range repositories {
-		repository, err := deployed.OpenRepository(ctx, dir, dir)
+		repository, err := deployed.OpenRepository(ctx, dir)
 		if err != nil {
 			return nil, err
 		}
-		followed = append(followed, gitops.Follow(ctx, &deployed.Builder{Repository: repository, Options: options}, apps[dir])...)
+		followed = append(followed, gitops.Follow(ctx, &deployed.Builder{Repository: repository, Options: options, Wanted: l.wantsRelease}, apps[dir])...)
 	}
 	return followed, ctx.Err()
 }
@@ -156,7 +158,7 @@ func (l *loader) asDeployed(d *deployed.App, settled map[*deployed.App]settings)
 		a.locks = outer.locks
 	}
 	a.outside.Snapshot = cmp.Or(a.outside.Snapshot, outer.outside.Snapshot)
-	a.deployed, a.config.Namespace = d, cmp.Or(d.Namespace, a.config.Namespace)
+	a.deployed, a.loose, a.config.Namespace = d, false, cmp.Or(d.Namespace, a.config.Namespace)
 	settled[d] = a.settings
 	return a, cmp.Or(err, outerErr)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/podmend/podmend/internal/facts/image"
 	"github.com/podmend/podmend/internal/input/build"
 	"github.com/podmend/podmend/internal/input/chart"
+	"github.com/podmend/podmend/internal/input/deployed"
 	"github.com/podmend/podmend/internal/input/source"
 	"github.com/podmend/podmend/internal/lib/memo"
 	"github.com/podmend/podmend/internal/manifest"
@@ -49,7 +50,10 @@ type loader struct {
 	workDir string
 	// wants accepts the targets to judge.
 	wants func(source.Target) bool
+	// wantsRelease, if set, accepts the remote charts to fetch.
+	wantsRelease func(release deployed.Object, reads []string) bool
 	// charts is nil for a build on its way to a cluster, which gets no chart that its own tool would not.
+	// Elsewhere it holds the Store of the options, even a nil one, which tells what to do for each remote chart.
 	charts build.Charts
 
 	// The apps of a tree mostly share their files, which are read once.

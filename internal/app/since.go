@@ -36,7 +36,7 @@ func LoadSince(ctx context.Context, o Options, paths []string, ref string) (*Inp
 		return nil, err
 	}
 	l, change := newLoader(o, paths), newChange(rev, o)
-	l.wants = change.reaches
+	l.wants, l.wantsRelease = change.reaches, change.reachesRelease
 	in, err := l.loadAll(ctx, nil)
 	if err != nil {
 		return nil, err
@@ -100,6 +100,7 @@ func (in *Input) loadEarlier(ctx context.Context, now *loader, rev *revision.Rev
 	l := newLoader(now.Options.withPaths(e.counterpart), paths)
 	l.workDir = e.counterpart(now.workDir)
 	l.wants = func(t source.Target) bool { return keys[appKey{dir: within(e.dir, t.Dir)}] }
+	l.wantsRelease = func(release deployed.Object, _ []string) bool { return keys[deployedKey(release, e.dir)] }
 	old, err := l.loadAll(ctx, nil)
 	if errors.Is(err, errNoChart) {
 		return nil // The chart is new.
@@ -128,7 +129,11 @@ func (a App) key(root string) appKey {
 	if a.deployed == nil {
 		return appKey{dir: within(root, a.Dir)}
 	}
-	return appKey{within(root, a.deployed.Lineage()[0].Dir), a.deployed.By.Ref()}
+	return deployedKey(a.deployed.By, root)
+}
+
+func deployedKey(by deployed.Object, root string) appKey {
+	return appKey{within(root, by.In.Lineage()[0].Dir), by.Ref()}
 }
 
 // dropUnchanged drops the deployed apps that render as they did. Which files go into one is only known once it is rendered.

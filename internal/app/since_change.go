@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/podmend/podmend/internal/input/build"
+	"github.com/podmend/podmend/internal/input/deployed"
 	"github.com/podmend/podmend/internal/input/revision"
 	"github.com/podmend/podmend/internal/input/source"
 )
@@ -41,6 +42,11 @@ func (c change) reaches(t source.Target) bool {
 	dir := source.RealPath(t.Dir)
 	hasNewSettings := slices.ContainsFunc(c.settled, func(above string) bool { return build.Within(above, dir) })
 	return hasNewSettings || t.Kind == build.KindPlain && c.folders[dir] || c.Touches(t.Inputs()...)
+}
+
+// reachesRelease also counts a change beside the release's files, since one that is gone is not among them.
+func (c change) reachesRelease(_ deployed.Object, reads []string) bool {
+	return c.hasNewSettings() || c.Touches(reads...) || slices.ContainsFunc(reads, func(path string) bool { return c.folders[filepath.Dir(path)] })
 }
 
 // paths returns the files that the options name.

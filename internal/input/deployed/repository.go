@@ -23,10 +23,10 @@ type Repository struct {
 	remotes func() []string
 }
 
-// OpenRepository returns the repository at dir, whose git remotes are those of the checkout at gitDir.
-func OpenRepository(ctx context.Context, dir, gitDir string) (*Repository, error) {
+// OpenRepository returns the repository at dir.
+func OpenRepository(ctx context.Context, dir string) (*Repository, error) {
 	root, err := build.NewRoot(dir)
-	return &Repository{dir, root, sync.OnceValue(func() []string { return remotesOf(ctx, gitDir) })}, err
+	return &Repository{dir, root, sync.OnceValue(func() []string { return remotesOf(ctx, dir) })}, err
 }
 
 // remotesOf lists each remote as it is written, and as git's insteadOf rewrites it. Without git or a checkout there are none.

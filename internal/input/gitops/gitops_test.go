@@ -40,7 +40,7 @@ func follow(t *testing.T, archive *txtar.Archive, b deployed.Builder) []*deploye
 			loaded = append(loaded, a)
 		}
 	}
-	b.Repository, err = deployed.OpenRepository(t.Context(), ".", ".")
+	b.Repository, err = deployed.OpenRepository(t.Context(), ".")
 	must(t, err)
 	b.Options = func(string) (build.Options, error) { return build.Options{Charts: (*chart.Store)(nil)}, nil }
 	return gitops.Follow(t.Context(), &b, loaded)
