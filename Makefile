@@ -7,7 +7,7 @@ SHELL := bash
 export PATH := $(CURDIR)/bin:$(PATH)
 
 VERSION ?= $(shell git describe --tags --match 'v*' --always --dirty 2>/dev/null)
-MODULES := . e2e/argocd
+MODULES := . e2e/argocd e2e/flux
 # Go's test cache cannot see a change in a program that a test runs.
 TESTFLAGS ?= -count=1
 # kpt takes minutes to build, so one that is installed will do.
@@ -16,7 +16,7 @@ SEED ?= 1
 COUNT ?= 500
 SLIPS ?= 5000
 
-.PHONY: build demo test test-tools lint dist bench bench-pull e2e-apiserver e2e-argocd e2e-container e2e-dist e2e-kubelet clean help
+.PHONY: build demo test test-tools lint dist bench bench-pull e2e-apiserver e2e-argocd e2e-container e2e-dist e2e-flux e2e-kubelet clean help bin/deployed
 
 build: ## Write bin/podmend
 	go build -ldflags '-X github.com/podmend/podmend/internal/cli.version=$(VERSION)' -o bin/podmend ./fn/podmend
@@ -48,7 +48,7 @@ e2e-apiserver: .cache/kubernetes ## Compare podmend with a real API server
 	KUBERNETES_BIN=$(CURDIR)/.cache/kubernetes/bin go test $(TESTFLAGS) -v -tags apiserver ./e2e/apiserver -args -seed $(SEED) -slips $(SLIPS)
 
 # Vetting all of Argo CD takes minutes more, and lint vets these tests.
-e2e-argocd: build bin/kustomize bin/helm3 ## Test under the real Argo CD; the first build takes ten minutes
+e2e-argocd: build bin/deployed bin/kustomize bin/helm3 ## Test under the real Argo CD; the first build takes ten minutes
 	go -C e2e/argocd test $(TESTFLAGS) -vet=off ./...
 
 e2e-container: bin/kustomize bin/helm3 $(KPT) ## Build the images with podman and run them; needs root
@@ -56,6 +56,9 @@ e2e-container: bin/kustomize bin/helm3 $(KPT) ## Build the images with podman an
 
 e2e-dist: dist ## Test the archives and `go install`; needs root
 	go test $(TESTFLAGS) -tags dist ./e2e/dist
+
+e2e-flux: bin/deployed ## Compare what podmend follows with Flux's own kustomize package
+	go -C e2e/flux test $(TESTFLAGS) -vet=off ./...
 
 e2e-kubelet: build .cache/kubernetes ## Compare podmend with a real kubelet; needs root
 	KUBERNETES_BIN=$(CURDIR)/.cache/kubernetes/bin go run ./e2e/kubelet -podmend bin/podmend -seed $(SEED) -count $(COUNT)
@@ -65,6 +68,9 @@ clean: ## Remove all that make wrote
 
 help: ## List the targets
 	@sed -n 's/^\([a-z0-9-]*\):.*## \(.*\)/\1\t\2/p' Makefile | expand -t 16
+
+bin/deployed:
+	go build -o $@ ./e2e/deployed
 
 # Each Go tool has a module of its own, so that it is built with the dependencies
 # that its authors chose and stays out of the graph that importers of fn get.

@@ -23,4 +23,4 @@ jobs:
           cache-dependency-path: "**/go.sum"
       - uses: mamba-org/setup-micromamba@v2
       # The kubelet stage needs cgroup v1, which hosted runners lack.
-      - run: sudo --preserve-env env "PATH=$PATH" .ci/run test apiserver lint dist argocd container
+      - run: sudo --preserve-env env "PATH=$PATH" .ci/run test apiserver lint dist argocd flux container
