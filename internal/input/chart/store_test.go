@@ -51,6 +51,7 @@ func TestFetchTellsWhyItFails(t *testing.T) {
 		{address + "/charts", "db", "does not list it", time.Minute},
 		{address + "/charts/", "web", "is no chart archive", time.Minute},
 		{address + "/private", "web", "denied", time.Minute},
+		{strings.Replace(address, "me:", "", 1) + "/private", "web", "denied", time.Minute},
 		{address + "/slow", "web", "--pull-timeout", time.Millisecond},
 		{"file:///etc", "web", "no http, https or oci address", time.Minute},
 	} {
