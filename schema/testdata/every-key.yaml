@@ -48,7 +48,7 @@ spec:
       needs:
         - {writes: /data, repositories: ["*/db"], tags: ["*"], versions: [2..], entrypoint: true, keeps: true, fills: true}
         - {writesFile: /run/db.pid, symptom: It hangs., advice: Mount it., repair: {env: A=b, arg: --c, mountPath: /d}}
-        - {makes: /data/a, when: {env: [A], setting: [port=80], program: [db], as: root}}
+        - {makes: /data/a, when: {env: [A], setting: [port=80], program: [db], as: root, capable: [SETGID]}}
         - {owns: /data, unless: {supplied: [/data/b], mountPoint: [/data], inMemory: [/data]}}
         - {chowns: /data, tolerant: true, also: [FOWNER]}
         - empty: /data

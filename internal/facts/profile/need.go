@@ -92,6 +92,8 @@ type Condition struct {
 	Supplied []Template
 	// MountPoint holds paths at which a volume is mounted, and InMemory those at which it is an emptyDir in memory.
 	MountPoint, InMemory []Template
+	// Capable holds if the user has all of these.
+	Capable Capabilities
 	// As is the kind of user that the container starts as.
 	As UserKind
 }

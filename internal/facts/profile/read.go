@@ -73,7 +73,7 @@ func (p *Profile) validImage(i *Image, at manifest.Value) error {
 		switch dir := i.Dirs[name]; {
 		case !path.IsAbs(name):
 			return entry.Errorf("%s: %q is not an absolute path", entry.Path(), name)
-		case dir.Target == "" && !(known(dir.Owner) && known(dir.Group)):
+		case dir.Target == "" && (!known(dir.Owner) || !known(dir.Group)):
 			return mustBe(entry, "owned by root or the profile's account")
 		}
 	}

@@ -26,7 +26,7 @@ func (t *trial) allHold(c *profile.Condition) (holds vfs.Truth, at manifest.Span
 		if holds = holds.And(a.holds); holds == vfs.No {
 			break
 		}
-		if !at.Value.Valid() {
+		if !at.Valid() {
 			at = a.at
 		}
 	}
@@ -46,7 +46,8 @@ func (t *trial) answers(c *profile.Condition) iter.Seq[answer] {
 	return func(yield func(answer) bool) {
 		_ = ask(yield, c.MountPoint, t.isMountPoint) && ask(yield, c.InMemory, t.isInMemory) && ask(yield, c.Supplied, t.isSupplied) &&
 			ask(yield, c.Env, t.hasVariable) && ask(yield, c.Arg, t.hasArgument) && ask(yield, c.Setting, t.hasSetting) &&
-			ask(yield, c.Program, t.isProgram) && (c.As == "" || yield(answer{holds: t.runsAs(c.As)}))
+			ask(yield, c.Program, t.isProgram) && (c.As == "" || yield(answer{holds: t.runsAs(c.As)})) &&
+			(c.Capable.Set == 0 || yield(answer{holds: t.user.Has(c.Capable.Set)}))
 	}
 }
 

@@ -25,7 +25,7 @@ func (t *trial) volumeMount(place vfs.Place) *startup.Mount {
 
 // mountAt returns the mount that a field is, or nil.
 func (t *trial) mountAt(at manifest.Span) *startup.Mount {
-	if i := slices.IndexFunc(t.c.Mounts, func(m *startup.Mount) bool { return at.Value.Valid() && m.Field == at.Value }); i >= 0 {
+	if i := slices.IndexFunc(t.c.Mounts, func(m *startup.Mount) bool { return at.Valid() && m.Field == at.Value }); i >= 0 {
 		return t.c.Mounts[i]
 	}
 	return nil
@@ -35,7 +35,7 @@ func (t *trial) mountAt(at manifest.Span) *startup.Mount {
 func (t *trial) isOriginal(place vfs.Place) bool {
 	fromImage := place.InImage() || t.c.MountOf(place) == nil && slices.Contains(t.c.ImageVolumes(), place.Mount.Path)
 	written := !t.Direct && slices.ContainsFunc(t.c.Main().Writes, func(w shell.Write) bool { return w.Place.Path == place.Path && !w.OnlyAttributes })
-	return fromImage && !written && place.Node == t.c.Main().Process.FS.Resolve(place.Path, nil).Node
+	return fromImage && !written && t.fs.At(place.Location()) == t.c.Main().Process.FS.At(place.Location())
 }
 
 // isNewClaim reports whether a mount, which may be nil, is of a claim that holds nothing yet when the program starts.

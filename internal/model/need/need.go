@@ -76,10 +76,10 @@ type Unmet struct {
 
 // Variable names the entry of env that brought the step about. It is "" if none did.
 func (u *Unmet) Variable() string {
-	if u.At.Value.Has("mountPath") {
+	if u.At.Has("mountPath") {
 		return ""
 	}
-	return u.At.Value.TextOf("name")
+	return u.At.TextOf("name")
 }
 
 // Of returns the outcome for a container.

@@ -85,7 +85,7 @@ func (s step) onPath(template profile.Template, take func(step, string)) {
 	if !known {
 		return
 	}
-	if !s.at.Value.Valid() {
+	if !s.at.Valid() {
 		s.at = values[0].at
 	}
 	if take(s, name); s.need.Fills {

@@ -43,7 +43,10 @@ func (t *trial) nearest(place vfs.Place) *vfs.Node {
 
 // isMissing takes an image that only its profile describes to lack what the profile does not list.
 func (t *trial) isMissing(place vfs.Place) bool {
-	return place.Node == nil || place.Exists() == vfs.Maybe && (place.InImage() && t.c.Facts == nil || t.isNewClaim(t.volumeMount(place)))
+	if place.Exists() != vfs.Maybe || place.Path == place.Mount.Path {
+		return place.Node == nil
+	}
+	return place.InImage() && t.c.Facts == nil || t.isNewClaim(t.volumeMount(place))
 }
 
 func (s step) writeFile(name string) {

@@ -30,7 +30,10 @@ func checkProfileRefusals(p *rule.Pass, c *startup.Container) {
 			f.Otherwise = otherwise(u, "Let it work in a subdirectory.")
 		case u.Kind == need.NoFile && isHidden(c, u):
 			f = start("reads %s, but the mount at %s hides that.", name, u.Mount.Path)
-			f.Repair, f.Otherwise = remedy.FilesAlone(u.Mount), "Put it into the volume, or mount single files with subPath."
+			// Where the main file is hidden, the image's own would be read in place of the volume's.
+			if f.Otherwise = "Put it into the volume, or mount single files with subPath."; isNamedByConfig(c, u) {
+				f.Repair = remedy.FilesAlone(u.Mount)
+			}
 		case u.Kind == need.NoFile:
 			f = start("reads %s, and there is no such file.", name)
 			f.Otherwise = "Correct the path, or mount the file there."
@@ -62,13 +65,17 @@ func cause(c *startup.Container, u need.Unmet) manifest.Span {
 	switch {
 	case u.Mount != nil:
 		return rule.At(u.Mount.Field)
-	case u.At.Value.Exists():
+	case u.At.Exists():
 		return u.At
 	case u.Kind == need.NotOwner:
 		return remedy.AtUser(c)
 	default:
 		return remedy.AtImage(c)
 	}
+}
+
+func isNamedByConfig(c *startup.Container, u need.Unmet) bool {
+	return u.At.Exists() && u.At.Resource() != c.Pod.Resource
 }
 
 // isHidden reports whether the image has the missing file, or a link that leads to it.

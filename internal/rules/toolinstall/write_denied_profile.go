@@ -26,7 +26,7 @@ func checkProfileWrites(p *rule.Pass, c *startup.Container) {
 }
 
 func deniedNeeds(c *startup.Container, unmet []need.Unmet) finding.Finding {
-	dirs, m := directories(unmet), unmet[0].Mount
+	dirs, m := directories(c, unmet), unmet[0].Mount
 	places := rule.Show(rule.AndList(dirs))
 	var f finding.Finding
 	switch readOnly := unmet[0].Kind == need.ReadOnly; {
@@ -54,8 +54,9 @@ func reason(u need.Unmet) string {
 	return ""
 }
 
-// directories returns the places that have to be writable. One stands for several that are made side by side, and /tmp for all in it.
-func directories(unmet []need.Unmet) []string {
+// directories returns the places that have to be writable. What is only made gives way to its parent,
+// if the profile lists that or more is made there, and /tmp stands for all in it.
+func directories(c *startup.Container, unmet []need.Unmet) []string {
 	const scratch = "/tmp"
 	var dirs []string
 	for _, u := range unmet {
@@ -63,10 +64,11 @@ func directories(unmet []need.Unmet) []string {
 		isSibling := func(other need.Unmet) bool {
 			return other.Need.Makes != "" && other.Path != u.Path && path.Dir(other.Path) == path.Dir(u.Path)
 		}
+		_, isListed := need.Of(c).Profile.Dirs[path.Dir(dir)]
 		switch {
 		case linux.Within(dir, scratch) && u.Mount == nil:
 			dir = scratch
-		case u.Need.Makes != "" && slices.ContainsFunc(unmet, isSibling):
+		case u.Need.Makes != "" && path.Dir(dir) != "/" && u.Mount == nil && (isListed || slices.ContainsFunc(unmet, isSibling)):
 			dir = path.Dir(dir)
 		}
 		if !linux.WithinAny(dir, dirs...) {

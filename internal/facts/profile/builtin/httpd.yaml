@@ -28,4 +28,5 @@ needs:
   - refuses: it reads its PidFile first, and /dev/null holds no process id
     when: {setting: [pid=/dev/null]}
     advice: Name a file in a volume.
-  - stepsDown: [SETGID, SETUID]
+  # Where Apache cannot change its group, it logs that and stays root.
+  - {stepsDown: [SETUID], when: {capable: [SETGID]}}

@@ -43,7 +43,7 @@ settings:
   pid: {key: pidfile, env: [APACHE_PID_FILE]}
   listen: {key: listen, many: true}
 needs:
-  - {chowns: /var/www/html, repositories: *wordpress, entrypoint: true, unless: &installed {supplied: [/var/www/html/index.php]}, also: [DAC_OVERRIDE, FOWNER]}
+  - {chowns: /var/www/html, repositories: *wordpress, entrypoint: true, unless: &installed {supplied: [/var/www/html/index.php]}, also: [DAC_OVERRIDE, FOWNER, SETGID, SETUID]}
   - {writes: /var/www/html, repositories: *wordpress, entrypoint: true, unless: *installed}
   - writes: ${run}
     when: &apache {program: [apache2-foreground]}
@@ -51,5 +51,8 @@ needs:
   # The opcode cache keeps its lock there.
   - {writes: /tmp, repositories: *wordpress, unless: {supplied: [/usr/local/etc/php/conf.d]}}
   - {listens: "${listen}", when: *apache}
+  # Where Apache cannot change its group, it logs that and stays root.
+  - {stepsDown: [SETUID], when: {program: [apache2-foreground], capable: [SETGID]}}
   - stepsDown: [SETGID, SETUID]
+    when: {program: [php-fpm]}
     unless: {supplied: [/usr/local/etc/php-fpm.d], arg: [-R, --allow-to-run-as-root]}
