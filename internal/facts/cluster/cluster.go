@@ -14,5 +14,5 @@ type Cluster struct {
 	// Injected is what the cluster's own webhooks add to every pod.
 	Injected Injected
 
-	nodes []Node
+	pools [][]*Node
 }

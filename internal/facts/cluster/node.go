@@ -3,38 +3,56 @@ package cluster
 import (
 	"cmp"
 	_ "embed"
+	"maps"
 	"slices"
 	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/podmend/podmend/internal/manifest"
 )
 
-// Node is a node of a snapshot.
+// Node is a node of a snapshot: its name, labels, lasting taints and allocatable resources.
 type Node struct {
-	Resource *manifest.Resource
+	corev1.Node
 	platform
 }
 
-// platform is what a node's walks depend on. An empty part is unknown.
+// platform is what a pod's start depends on. An empty part is unknown.
 type platform struct {
-	os      OS
-	arch    string
-	windows bool
+	os            OS
+	arch          string
+	windows       bool
+	opensLowPorts bool
 }
 
-func readNode(r *manifest.Resource) Node {
+func readNode(r *manifest.Resource) *Node {
 	labels, info := r.Root().Get("metadata", "labels"), r.Root().Get("status", "nodeInfo")
-	return Node{r, platform{
-		os:      systemOf(info.TextOf("osImage"), labels),
-		arch:    cmp.Or(info.TextOf("architecture"), labels.TextOf("kubernetes.io/arch")),
-		windows: cmp.Or(info.TextOf("operatingSystem"), labels.TextOf("kubernetes.io/os")) == "windows",
+	node := &Node{platform: platform{
+		os:            systemOf(info.TextOf("osImage"), labels),
+		arch:          cmp.Or(info.TextOf("architecture"), labels.TextOf(corev1.LabelArchStable)),
+		windows:       cmp.Or(info.TextOf("operatingSystem"), labels.TextOf(corev1.LabelOSStable)) == "windows",
+		opensLowPorts: opensLowPorts(info.TextOf("containerRuntimeVersion")),
 	}}
+	node.Name, node.Labels, node.Status.Allocatable = r.Name, maps.Collect(labels.Texts()), corev1.ResourceList{}
+	for _, taint := range r.Root().Get("spec", "taints").Items() {
+		if key := taint.TextOf("key"); !IsPassingTaint(key) {
+			node.Spec.Taints = append(node.Spec.Taints, corev1.Taint{Key: key, Value: taint.TextOf("value"), Effect: corev1.TaintEffect(taint.TextOf("effect"))})
+		}
+	}
+	for name, text := range r.Root().Get("status", "allocatable").Texts() {
+		if amount, err := resource.ParseQuantity(text); err == nil {
+			node.Status.Allocatable[corev1.ResourceName(name)] = amount
+		}
+	}
+	return node
 }
 
-// guardsLowPorts reports whether the node's runtime may keep the ports below 1024 for root. Docker does not, nor containerd from 2.0 on.
-func (n Node) guardsLowPorts() bool {
-	runtime, version, _ := strings.Cut(n.Resource.Root().TextOf("status", "nodeInfo", "containerRuntimeVersion"), "://")
-	return runtime != "docker" && (runtime != "containerd" || strings.HasPrefix(version, "1."))
+// opensLowPorts reports whether a runtime lets any user listen below port 1024, as Docker does, and containerd from 2.0 on.
+func opensLowPorts(runtimeVersion string) bool {
+	runtime, version, _ := strings.Cut(runtimeVersion, "://")
+	return runtime == "docker" || runtime == "containerd" && !strings.HasPrefix(version, "1.")
 }
 
 // systemOf names a node's OS by what its kubelet reports, or else by its labels. It returns "" for an unknown one.
@@ -70,18 +88,18 @@ func IsPassingTaint(key string) bool {
 	return false
 }
 
-// knownOf returns the values that a property has on the nodes, or nil if it is unknown on any.
-func knownOf[T ~string](nodes []Node, property func(Node) T) []T {
+// knownOf returns the values that a property has in the Linux pools, or nil if it is unknown in any.
+func knownOf[T comparable](pools [][]*Node, property func(platform) T) []T {
 	var values []T
-	for _, node := range nodes {
-		switch value := property(node); {
-		case node.windows:
-		case value == "":
+	var unknown T
+	for _, pool := range pools {
+		switch value := property(pool[0].platform); {
+		case pool[0].windows:
+		case value == unknown:
 			return nil
 		case !slices.Contains(values, value):
 			values = append(values, value)
 		}
 	}
-	slices.Sort(values)
 	return values
 }

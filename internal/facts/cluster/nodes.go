@@ -11,7 +11,7 @@ type Nodes struct {
 	// Arch holds GOARCH names.
 	Arch    []string
 	Windows bool
-	// OpensLowPorts says that the runtime of every node is known to let any user open a port below 1024.
+	// OpensLowPorts says that the runtime of each is known to let any user listen below port 1024.
 	OpensLowPorts bool
 }
 
@@ -31,17 +31,17 @@ type Term []Requirement
 // believed: if the pod runs at all, it runs there.
 func (c Cluster) Nodes(terms []Term) Nodes {
 	if len(c.NodeOS) == 0 {
-		c.NodeOS = knownOf(c.nodes, func(n Node) OS { return n.os })
+		c.NodeOS = knownOf(c.pools, func(p platform) OS { return p.os })
 	}
 	if len(c.NodeArch) == 0 {
-		c.NodeArch = knownOf(c.nodes, func(n Node) string { return n.arch })
+		c.NodeArch = knownOf(c.pools, func(p platform) string { return p.arch })
 	}
 	return Nodes{
 		OS:      narrow(c.NodeOS, terms, systemsOf),
 		Arch:    narrow(c.NodeArch, terms, wellKnownLabel("arch")),
 		Windows: slices.Contains(narrow(nil, terms, wellKnownLabel("os")), "windows"),
 
-		OpensLowPorts: len(c.nodes) > 0 && !slices.ContainsFunc(c.nodes, Node.guardsLowPorts),
+		OpensLowPorts: len(knownOf(c.pools, func(p platform) bool { return p.opensLowPorts })) > 0,
 	}
 }
 

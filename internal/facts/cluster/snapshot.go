@@ -19,7 +19,7 @@ type Snapshot struct {
 	// byKind and namesakes arrange the same objects, in the order of the file.
 	byKind    map[objectName][]*manifest.Resource
 	namesakes map[objectName]bool
-	nodes     []Node
+	pools     [][]*Node
 	openShift bool
 }
 
@@ -50,11 +50,19 @@ func (s *Snapshot) add(r *manifest.Resource) bool {
 	}
 	group := objectName{key.kind, key.namespace, ""}
 	s.byName[key], s.byKind[group], s.namesakes[objectName{key.kind, "", key.name}] = r, append(s.byKind[group], r), true
-	if key.kind == KindNode {
-		s.nodes = append(s.nodes, readNode(r))
+	if key.kind == KindNode && s.Covers(KindNode, "") {
+		s.addNode(readNode(r))
 	}
 	s.openShift = s.openShift || strings.HasSuffix(key.kind, ".openshift.io") || key.kind == KindNamespace && r.Annotation(UIDRangeAnnotation) != ""
 	return true
+}
+
+func (s *Snapshot) addNode(node *Node) {
+	i := slices.IndexFunc(s.pools, func(pool []*Node) bool { return pool[0].platform == node.platform })
+	if i < 0 {
+		i, s.pools = len(s.pools), append(s.pools, nil)
+	}
+	s.pools[i] = append(s.pools[i], node)
 }
 
 // Find returns an object, or nil. The namespace of a kind that has none is "".
@@ -107,6 +115,6 @@ func (c Cluster) With(s *Snapshot) Cluster {
 		c.Version = cmp.Or(s.version, c.Version)
 	}
 	c.OpenShift = c.OpenShift || s.openShift && !c.NotOpenShift
-	c.nodes = s.nodes
+	c.pools = s.pools
 	return c
 }

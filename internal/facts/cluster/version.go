@@ -60,6 +60,11 @@ func (v Version) AtLeast(major, minor, patch int) bool {
 	return v.major != 0 && slices.Compare([]int{v.major, v.minor, v.patch}, []int{major, minor, patch}) >= 0
 }
 
+// Minor returns the minor number, or false if it is not known.
+func (v Version) Minor() (int, bool) {
+	return v.minor, v.Known()
+}
+
 // String returns "1.33.2", "1.33" or "unknown".
 func (v Version) String() string {
 	switch {

@@ -59,16 +59,10 @@ func (s Storage) IsNew() bool {
 // Storage follows one of a pod's claims as far as it is known.
 func (v *View) Storage(p *workload.Pod, volume *workload.Volume) Storage {
 	all := Memo(v, storageKey{}, readStorage)
-	s := Storage{Spec: volume.Source}
+	s := Storage{Spec: v.ClaimSpec(p, volume)}
 	claim := reference{"PersistentVolumeClaim", v.Namespace(p.Resource), volume.Source.TextOf("claimName")}
-	if template := volume.Source.Get("volumeClaimTemplate"); template.Exists() {
-		s.Spec = template.Get("spec")
-	} else {
-		if s.name = claim.name; claim.name != "" {
-			s.Spec = manifest.Value{}
-		} else {
-			claim.name = volume.Name + "-" + p.Resource.Name + "-0" // What a StatefulSet makes of a template for its first pod.
-		}
+	if s.name = claim.name; !volume.Source.Has("volumeClaimTemplate") {
+		claim.name = cmp.Or(claim.name, FirstClaim(p, volume))
 		s.Spec = cmp.Or(specOf(v.Find(claim.kind, claim.namespace, claim.name)), s.Spec)
 		s.Sharers = slices.DeleteFunc(slices.Clone(v.volumeUsers(claim.namespace)[claim]), func(other *workload.Pod) bool { return other == p })
 	}
@@ -82,6 +76,22 @@ func (v *View) Storage(p *workload.Pod, volume *workload.Volume) Storage {
 		s.Volume = cmp.Or(all.reserved[claim], all.byClass[s.Class])
 	}
 	return s
+}
+
+// ClaimSpec returns the spec of one of a pod's claims. It is zero for a claim that is unknown.
+func (v *View) ClaimSpec(p *workload.Pod, volume *workload.Volume) manifest.Value {
+	if template := volume.Source.Get("volumeClaimTemplate"); template.Exists() {
+		return template.Get("spec")
+	}
+	if name := volume.Source.TextOf("claimName"); name != "" {
+		return specOf(v.Find(cluster.KindClaim, v.Namespace(p.Resource), name))
+	}
+	return volume.Source
+}
+
+// FirstClaim returns the name of what a StatefulSet makes of a template for its first pod.
+func FirstClaim(p *workload.Pod, template *workload.Volume) string {
+	return template.Name + "-" + p.Resource.Name + "-0"
 }
 
 func specOf(r *manifest.Resource) manifest.Value {
@@ -106,7 +116,7 @@ type storageIndex struct {
 func readStorage(v *View) storageIndex {
 	all := storageIndex{provisioners: map[string]string{}, reserved: map[reference]manifest.Value{}, byClass: map[string]manifest.Value{}}
 	var defaults []string
-	for r := range v.InCluster(cluster.KindStorageClass, "") {
+	for _, r := range v.InCluster(cluster.KindStorageClass, "") {
 		all.provisioners[r.Name] = r.Root().TextOf("provisioner")
 		if cluster.IsDefaultClass(r) {
 			defaults = append(defaults, r.Name)
@@ -115,7 +125,7 @@ func readStorage(v *View) storageIndex {
 	if len(defaults) == 1 {
 		all.defaultClass = defaults[0]
 	}
-	for r := range v.InCluster(cluster.KindVolume, "") {
+	for _, r := range v.InCluster(cluster.KindVolume, "") {
 		spec := specOf(r)
 		if ref := spec.Get("claimRef"); ref.Exists() {
 			all.reserved[reference{"PersistentVolumeClaim", ref.TextOf("namespace"), ref.TextOf("name")}] = spec

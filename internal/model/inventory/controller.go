@@ -3,6 +3,7 @@ package inventory
 import (
 	"cmp"
 	_ "embed"
+	"strings"
 	"sync"
 
 	"github.com/podmend/podmend/internal/facts/cluster"
@@ -14,7 +15,28 @@ import (
 // or fill the ConfigMap or Secret.
 func (v *View) Made(kind, namespace, name string) bool {
 	made := v.products().made
-	return made[reference{kind, namespace, name}] || made[reference{kind, "", name}]
+	return made[reference{kind, namespace, name}] != nil || made[reference{kind, "", name}] != nil
+}
+
+// Source returns the resource of the input that is an object, or from which a known controller makes it. It may be nil.
+func (v *View) Source(kind, namespace, name string) *manifest.Resource {
+	if r := v.Find(kind, namespace, name); r != nil && !v.InSnapshot(r) {
+		return r
+	}
+	made := v.products().made
+	return cmp.Or(made[reference{kind, namespace, name}], made[reference{kind, "", name}])
+}
+
+// IsCustom reports whether a resource is of a kind that a cluster gains with a controller.
+func IsCustom(r *manifest.Resource) bool {
+	group := r.Group()
+	isKubernetes := !strings.Contains(group, ".") || strings.HasSuffix(group, ".k8s.io") && !strings.HasPrefix(group, "gateway.")
+	return !isKubernetes && group != "podmend.dev"
+}
+
+// MayMakeAnything reports whether a resource is an operator's, of which it is unknown what it makes.
+func MayMakeAnything(r *manifest.Resource) bool {
+	return IsCustom(r) && controllerOf(r) == nil
 }
 
 // IsCopied reports whether a controller copies the resource into other namespaces.
@@ -24,8 +46,8 @@ func IsCopied(r *manifest.Resource) bool {
 
 // products is what controllers do for the custom resources of the input.
 type products struct {
-	// made holds the Secrets and ConfigMaps that they make.
-	made map[reference]bool
+	// made holds the Secrets and ConfigMaps that they make, each with its resource.
+	made map[reference]*manifest.Resource
 	// bound holds the kinds that give an identity to each ServiceAccount.
 	bound map[reference][]string
 }
@@ -34,7 +56,7 @@ type productsKey struct{}
 
 func (v *View) products() products {
 	return Memo(v, productsKey{}, func(v *View) products {
-		all := products{map[reference]bool{}, map[reference][]string{}}
+		all := products{map[reference]*manifest.Resource{}, map[reference][]string{}}
 		for kind, c := range controllers().byKind {
 			for r := range v.OfKind(kind) {
 				all.add(c, r, v.Namespace(r))
@@ -51,7 +73,7 @@ func (p products) add(c *controller, r *manifest.Resource, namespace string) {
 	}
 	for _, name := range c.Names.Places(r.Root()) {
 		for _, kind := range c.Makes {
-			p.made[reference{kind, namespace, name.Text()}] = true
+			p.made[reference{kind, namespace, name.Text()}] = r
 		}
 		if c.BindsAccount {
 			key := reference{"ServiceAccount", namespace, name.Text()}

@@ -109,3 +109,21 @@
   makes: [ConfigMap, Secret]
   names: spec.rules[].generate.name
   everywhere: true
+
+# Kinds that make nothing which a pod refers to. Any kind that this file lacks may make anything.
+
+- source: https://github.com/prometheus-operator/prometheus-operator/blob/main/Documentation/getting-started/design.md
+  group: monitoring.coreos.com
+  kinds: [ServiceMonitor, PodMonitor, Probe, ScrapeConfig, AlertmanagerConfig, PrometheusRule]
+
+- source: https://github.com/cert-manager/website/blob/master/content/docs/concepts/issuer.md
+  group: cert-manager.io
+  kinds: [Issuer, ClusterIssuer]
+
+- source: https://github.com/external-secrets/external-secrets/blob/main/docs/introduction/overview.md
+  group: external-secrets.io
+  kinds: [SecretStore, ClusterSecretStore]
+
+- source: https://github.com/kubernetes-sigs/gateway-api/blob/main/site-src/concepts/api-overview.md
+  group: gateway.networking.k8s.io
+  kinds: [HTTPRoute, GRPCRoute, TLSRoute, TCPRoute, UDPRoute]

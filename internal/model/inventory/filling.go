@@ -36,6 +36,12 @@ func (v *View) Filling(r *manifest.Resource) Filling {
 	}
 }
 
+// MayWrite reports whether a Job or init container names an object together with its kind, or a role that may change it does.
+func (v *View) MayWrite(kind, namespace, name string) bool {
+	key := fillersKey{strings.ToLower(kind), namespace}
+	return Memo(v, key, key.find).names[name]
+}
+
 // fillersKey has its kind in lower case.
 type fillersKey struct{ kind, namespace string }
 
@@ -66,10 +72,7 @@ func (k fillersKey) find(v *View) fillers {
 
 func (f *fillers) addRole(role *manifest.Resource, resource string) {
 	for _, rule := range role.Root().Get("rules").Items() {
-		lists := func(key string, words ...string) bool {
-			return slices.ContainsFunc(rule.Get(key).Items(), func(item manifest.Value) bool { return item.Text() == "*" || slices.Contains(words, item.Text()) })
-		}
-		if !lists("apiGroups", "") || !lists("resources", resource) || !lists("verbs", "update", "patch") {
+		if !(right{"update", "", resource}).isGivenBy(rule) && !(right{"patch", "", resource}).isGivenBy(rule) {
 			continue
 		}
 		f.anyName = f.anyName || rule.Get("resourceNames").Len() == 0

@@ -73,8 +73,7 @@ func (v *View) hasNamesake(kind, namespace, name string) bool {
 // Expected reports whether an object that a lookup does not find in the input may come with the same delivery:
 // from a known controller, from another app of the tree, or as a namesake where either namespace is unknown.
 func (v *View) Expected(kind, namespace, name string) bool {
-	tree := v.inventory.outside.Tree
-	return v.hasNamesake(kind, namespace, name) || v.madeOffers().has(kind, namespace, name) || tree != nil && tree.offers().has(kind, namespace, name)
+	return v.hasNamesake(kind, namespace, name) || v.madeOffers().has(kind, namespace, name) || v.inventory.outside.Tree.stock().has(kind, namespace, name)
 }
 
 // destination is the namespace in which others find an object, or "" where that may be any.
@@ -116,20 +115,37 @@ func (v *View) madeOffers() offers {
 
 // Tree is the apps that are judged in one run. An object of one may be what another refers to.
 type Tree struct {
-	offers func() offers
+	take func() stock
+}
+
+type stock struct {
+	offers
+	// global holds the objects of the kinds that have no namespace.
+	global map[string][]*manifest.Resource
+}
+
+func (t *Tree) stock() stock {
+	if t == nil {
+		return stock{}
+	}
+	return t.take()
 }
 
 // NewTree takes stock of the apps when it is first asked, which most runs never do.
 func NewTree(apps iter.Seq[*Inventory]) *Tree {
-	return &Tree{sync.OnceValue(func() offers {
-		all := offers{}
+	return &Tree{sync.OnceValue(func() stock {
+		all := stock{offers{}, map[string][]*manifest.Resource{}}
 		for x := range apps {
 			for made := range x.View().products().made {
 				all.add(made.kind, made.namespace, made.name)
 			}
 			for _, r := range x.resources {
-				if workload.IsDeployed(r) {
-					all.add(cluster.KindOf(r), x.destination(r), r.Name)
+				if !workload.IsDeployed(r) {
+					continue
+				}
+				kind := cluster.KindOf(r)
+				if all.add(kind, x.destination(r), r.Name); cluster.IsGlobal(kind) {
+					all.global[kind] = append(all.global[kind], r)
 				}
 			}
 		}
@@ -137,18 +153,19 @@ func NewTree(apps iter.Seq[*Inventory]) *Tree {
 	})}
 }
 
-// InCluster yields the objects of a kind that a namespace will have: those of the input, and
+// InCluster returns the objects of a kind that a namespace will have: those of the input, and
 // then those of the snapshot that it does not replace. For a kind that has none, namespace is "".
-func (v *View) InCluster(kind, namespace string) iter.Seq[*manifest.Resource] {
-	return slices.Values(Memo(v, inClusterKey{kind, namespace}, func(v *View) []*manifest.Resource {
-		all := slices.Clone(v.byNamespace(kind)[namespace])
+// The caller must not change the slice.
+func (v *View) InCluster(kind, namespace string) []*manifest.Resource {
+	return Memo(v, inClusterKey{kind, namespace}, func(v *View) []*manifest.Resource {
+		all := slices.Clone(v.InInput(kind, namespace))
 		for _, r := range v.inventory.outside.Snapshot.List(kind, namespace) {
 			if !v.hasNamesake(kind, namespace, r.Name) {
 				all = append(all, r)
 			}
 		}
 		return all
-	}))
+	})
 }
 
 type (
@@ -156,7 +173,8 @@ type (
 	byNamespaceKey struct{ kind string }
 )
 
-func (v *View) byNamespace(kind string) map[string][]*manifest.Resource {
+// InInput returns the input's objects of a kind in a namespace, which is "" for a kind that has none. The caller must not change the slice.
+func (v *View) InInput(kind, namespace string) []*manifest.Resource {
 	return Memo(v, byNamespaceKey{kind}, func(v *View) map[string][]*manifest.Resource {
 		all := map[string][]*manifest.Resource{}
 		for r := range v.OfKind(kind) {
@@ -167,7 +185,17 @@ func (v *View) byNamespace(kind string) map[string][]*manifest.Resource {
 			all[namespace] = append(all[namespace], r)
 		}
 		return all
-	})
+	})[namespace]
+}
+
+// Deployed returns an object as the snapshot has it, whatever the input will make of it. It may be nil.
+func (v *View) Deployed(kind, namespace, name string) *manifest.Resource {
+	return v.inventory.outside.Snapshot.Find(kind, namespace, name)
+}
+
+// InTree returns the objects of a kind without a namespace that any app of the tree brings.
+func (v *View) InTree(kind string) []*manifest.Resource {
+	return v.inventory.outside.Tree.stock().global[kind]
 }
 
 // ListsAll reports whether a snapshot has listed a kind, so that [View.InCluster] leaves out only what was made since.

@@ -38,6 +38,11 @@ func (c *Container) KeyRefs() []DataRef {
 	return dataRefs(c.Env.Each("valueFrom"), "configMapKeyRef", "secretKeyRef")
 }
 
+// SourceRefs returns the references by which the container takes all the keys of an object as variables.
+func (c *Container) SourceRefs() []DataRef {
+	return dataRefs(c.EnvFrom.Items(), "configMapRef", "secretRef")
+}
+
 func dataRefs(sources []manifest.Value, configMapKey, secretKey string) []DataRef {
 	refs := make([]DataRef, 0, len(sources))
 	for _, source := range sources {

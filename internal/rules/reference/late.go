@@ -1,0 +1,224 @@
+package reference
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/model/workload"
+	"github.com/podmend/podmend/internal/rules/finding"
+	"github.com/podmend/podmend/internal/rules/rule"
+)
+
+var lateRule = &rule.Rule{
+	Name:   "reference-late",
+	Family: "reference",
+	Step:   finding.Mount,
+	Pod:    checkLate,
+	Doc: rule.Doc{
+		Finds: "An object of the input that Helm or Argo CD makes only after the pod that needs it.",
+		Why: "Helm runs `pre-install` hooks by weight, then the release, then `post-install` hooks, and waits for each Job or Pod among the hooks. " +
+			"Argo CD goes by phase and wave, and waits until each wave is healthy. A pod that needs something from a later turn keeps that turn from coming. " +
+			"A hook with the policy `hook-succeeded` is gone again when its phase ends.",
+		Repair: "None: either the object or its user may be the one to move.",
+		Limits: "It is a warning, since an earlier release may have left the object; it is silent when a snapshot shows that. " +
+			"Hooks of one weight count as made together. Helm 3 does not show its hooks to a post-renderer.",
+		Example: `apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: db
+data:
+  DB_HOST: db.example.com
+---
+apiVersion: batch/v1
+kind: Job
+metadata:
+  name: migrate
+  annotations:
+    helm.sh/hook: pre-install,pre-upgrade
+spec:
+  template:
+    spec:
+      restartPolicy: Never
+      containers:
+        - name: migrate
+          image: registry.example.com/migrate:1.0
+          envFrom:
+            - configMapRef:
+                name: db
+`,
+	},
+}
+
+const (
+	helmHook     = "helm.sh/hook"
+	helmWeight   = "helm.sh/hook-weight"
+	helmDeletion = "helm.sh/hook-delete-policy"
+	argoHook     = "argocd.argoproj.io/hook"
+	argoWave     = "argocd.argoproj.io/sync-wave"
+)
+
+func checkLate(p *rule.Pass, pod *workload.Pod) {
+	x := p.Inventory
+	// Nothing waits for a CronJob's pods, and it is unknown when an operator starts its own.
+	if p.Resource.Kind == "CronJob" || pod.Omits(workload.Additions) {
+		return
+	}
+	for _, n := range needsOf(x, pod) {
+		if !n.isBinding() {
+			continue
+		}
+		source := x.Source(n.kind, n.namespace, n.name)
+		if source == nil || x.Deployed(n.kind, n.namespace, n.name) != nil {
+			continue
+		}
+		problem, advice := whyLate(p.Resource, source)
+		if problem == "" {
+			continue
+		}
+		subject := n.String()
+		if source.Name != n.name || !strings.HasPrefix(n.kind, source.Kind) {
+			subject += fmt.Sprintf(", from %s %s", source.Kind, source.Name)
+		}
+		f := n.finding(fmt.Sprintf("The pod needs %s, but %s.", subject, problem))
+		f.Advice = advice
+		f.Related = []finding.Related{{At: rule.At(source.Root().Get("metadata", "name")), Note: "made in another turn"}}
+		p.Report(f)
+	}
+}
+
+// whyLate says how a resource is not there in its user's turn, and what to do. It returns "" if it is there.
+func whyLate(user, source *manifest.Resource) (problem, advice string) {
+	hasAny := func(keys ...string) bool {
+		return slices.ContainsFunc(keys, func(key string) bool { return user.Annotation(key) != "" || source.Annotation(key) != "" })
+	}
+	switch {
+	case hasAny(argoHook, argoWave):
+		return lateInArgo(user, source), "Give it an earlier phase or wave than this " + user.Kind + "."
+	case hasAny(helmHook):
+		return lateInHelm(user, source), "Make it a hook that comes earlier and stays, or run this " + user.Kind + " later."
+	default:
+		return "", ""
+	}
+}
+
+// phase is a part of an install, an upgrade or a sync. The zero phase is no part of it.
+type phase uint8
+
+const (
+	before phase = iota + 1
+	during
+	after
+)
+
+// turn is when a tool makes a resource.
+type turn struct {
+	phase  phase
+	weight int
+}
+
+func (t turn) isAfter(other turn) bool {
+	return cmp.Or(cmp.Compare(t.phase, other.phase), cmp.Compare(t.weight, other.weight)) > 0
+}
+
+// listed returns the items of an annotation that is a list with commas.
+func listed(r *manifest.Resource, key string) []string {
+	return strings.FieldsFunc(r.Annotation(key), func(r rune) bool { return r == ',' || r == ' ' })
+}
+
+// weightOf reads a weight or wave as the tools do, to which anything but a number is 0.
+func weightOf(text string) int {
+	weight, _ := strconv.Atoi(text)
+	return weight
+}
+
+// helmTurn returns the first turn of a resource in an install or an upgrade.
+func helmTurn(r *manifest.Resource, operation string) turn {
+	switch events, weight := listed(r, helmHook), weightOf(r.Annotation(helmWeight)); {
+	case len(events) == 0:
+		return turn{during, 0}
+	case slices.Contains(events, "pre-"+operation):
+		return turn{before, weight}
+	case slices.Contains(events, "post-"+operation):
+		return turn{after, weight}
+	default:
+		return turn{}
+	}
+}
+
+func lateInHelm(user, source *manifest.Resource) string {
+	isRemoved := source.Annotation(helmHook) != "" && slices.Contains(listed(source, helmDeletion), "hook-succeeded")
+	isAwaited := user.Kind == "Job" || user.Kind == "Pod" || user.Annotation(helmHook) == ""
+	for _, operation := range []string{"install", "upgrade"} {
+		need, made := helmTurn(user, operation), helmTurn(source, operation)
+		isLeftFromInstall := operation == "upgrade" && helmTurn(source, "install").phase != 0 && !isRemoved
+		switch {
+		case need.phase == 0 || isLeftFromInstall:
+		case made.phase == 0:
+			return fmt.Sprintf("that is a hook for %s, so a helm %s does not make it", source.Annotation(helmHook), operation)
+		case made.isAfter(need) && isAwaited:
+			return fmt.Sprintf("a helm %s makes that %s, after this %s %s", operation, made.inHelm(operation), user.Kind, need.inHelm(operation))
+		case isRemoved && made.phase < need.phase && helmTurnAgain(source, operation) != need.phase:
+			return fmt.Sprintf("Helm deletes that when the pre-%s hooks have succeeded", operation)
+		}
+	}
+	return ""
+}
+
+// helmTurnAgain returns after for a hook that is made a second time then.
+func helmTurnAgain(r *manifest.Resource, operation string) phase {
+	if slices.Contains(listed(r, helmHook), "post-"+operation) {
+		return after
+	}
+	return 0
+}
+
+func (t turn) inHelm(operation string) string {
+	switch t.phase {
+	case before:
+		return fmt.Sprintf("as a pre-%s hook of weight %d", operation, t.weight)
+	case after:
+		return fmt.Sprintf("as a post-%s hook of weight %d", operation, t.weight)
+	default:
+		return "with the release"
+	}
+}
+
+// argoPhases also has the Helm hooks that Argo CD takes for its own.
+var argoPhases = map[string]phase{
+	"PreSync": before, "pre-install": before, "pre-upgrade": before, "Sync": during,
+	"PostSync": after, "post-install": after, "post-upgrade": after,
+}
+
+// argoTurn returns the first turn of a resource in a sync.
+func argoTurn(r *manifest.Resource) turn {
+	hooks := listed(r, argoHook)
+	if len(hooks) == 0 {
+		hooks = listed(r, helmHook)
+	}
+	t := turn{weight: weightOf(cmp.Or(r.Annotation(argoWave), r.Annotation(helmWeight)))}
+	if len(hooks) == 0 {
+		t.phase = during
+	}
+	for _, hook := range hooks {
+		if p := argoPhases[hook]; p != 0 && (t.phase == 0 || p < t.phase) {
+			t.phase = p
+		}
+	}
+	return t
+}
+
+func lateInArgo(user, source *manifest.Resource) string {
+	need, made := argoTurn(user), argoTurn(source)
+	if need.phase == 0 || !made.isAfter(need) {
+		return ""
+	}
+	return fmt.Sprintf("Argo CD makes that in %s, and first waits for this %s in %s", made.inArgo(), user.Kind, need.inArgo())
+}
+
+func (t turn) inArgo() string {
+	return fmt.Sprintf("wave %d of %s", t.weight, [...]string{before: "PreSync", during: "Sync", after: "PostSync"}[t.phase])
+}

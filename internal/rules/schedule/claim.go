@@ -1,0 +1,211 @@
+package schedule
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/podmend/podmend/internal/facts/cluster"
+	"github.com/podmend/podmend/internal/lib/suggest"
+	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/model/inventory"
+	"github.com/podmend/podmend/internal/model/workload"
+	"github.com/podmend/podmend/internal/rules/finding"
+	"github.com/podmend/podmend/internal/rules/rule"
+)
+
+var claimRule = &rule.Rule{
+	Name:     "claim-unusable",
+	Family:   "schedule",
+	Step:     finding.Schedule,
+	Resource: checkClaim,
+	Pod:      checkClaimsOfPod,
+	Doc: rule.Doc{
+		Finds: "A claim that gets no volume for want of a StorageClass, or that a container uses in the wrong mode.",
+		Why: "A claim whose class does not exist, or that names none where there is no default, stays Pending, and its pod with it. " +
+			"A `Block` claim can only be used in `volumeDevices`, and any other only in `volumeMounts`.",
+		Repair: "Writes the class whose name is nearly the same. That is unsafe.",
+		Limits: "That a class is absent takes a [snapshot](cluster.md), or one of nearly that name in the input, and is a warning. " +
+			"It is silent for a claim that is bound already, or that a known PersistentVolume may serve.",
+		Example: `apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  name: db
+spec:
+  accessModes: [ReadWriteOnce]
+  volumeMode: Block
+  resources:
+    requests:
+      storage: 1Gi
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  name: db
+spec:
+  containers:
+    - name: db
+      image: registry.example.com/db:1.0
+      volumeMounts:
+        - name: data
+          mountPath: /data
+  volumes:
+    - name: data
+      persistentVolumeClaim:
+        claimName: db
+`,
+	},
+}
+
+func checkClaim(p *rule.Pass) {
+	if r := p.Resource; r.Kind == cluster.KindClaim && r.APIVersion == "v1" && workload.IsDeployed(r) && r.Root().Has("spec", "accessModes") {
+		checkClass(p, r.Root(), r.Name)
+	}
+}
+
+func checkClaimsOfPod(p *rule.Pass, pod *workload.Pod) {
+	if pod.Omits(workload.Base | workload.Schema) {
+		return
+	}
+	for _, v := range pod.Volumes {
+		if v.Kind != workload.Claim {
+			continue
+		}
+		checkMode(p, pod, v)
+		switch template := v.Source.Get("volumeClaimTemplate"); {
+		case pod.Omits(workload.Additions):
+		case template.Exists():
+			checkClass(p, template, "")
+		case !v.Source.Has("claimName"):
+			checkClass(p, v.Field, inventory.FirstClaim(pod, v))
+		}
+	}
+}
+
+// betaClassAnnotation beats storageClassName.
+const betaClassAnnotation = "volume.beta.kubernetes.io/storage-class"
+
+func classField(claim manifest.Value) manifest.Value {
+	if beta := claim.Get("metadata", "annotations", betaClassAnnotation); beta.Exists() {
+		return beta
+	}
+	return claim.Get("spec", "storageClassName")
+}
+
+// checkClass judges a claim or a template of one. name is that of the first claim, if it has a fixed one.
+func checkClass(p *rule.Pass, claim manifest.Value, name string) {
+	x, field := p.Inventory, classField(claim)
+	var classes []string
+	for _, class := range x.InCluster(cluster.KindStorageClass, "") {
+		classes = append(classes, class.Name)
+	}
+	f := finding.Finding{
+		Severity: finding.Warning, At: rule.At(field), Subject: field.Text(), Problem: lackOfClass(x, field, classes),
+		Symptom: "The claim stays Pending, and its pod with it.", Otherwise: "Add a StorageClass, or a PersistentVolume for it.",
+	}
+	if f.Problem == "" || claim.Has("spec", "volumeName") || isBound(x, x.Namespace(p.Resource), name) || mayFindVolume(x, field.Text(), name) {
+		return
+	}
+	if len(classes) > 0 {
+		f.Otherwise = "Set storageClassName to one that exists: " + rule.Choices(classes) + "."
+	}
+	if meant, isSlip := suggest.Nearest(field.Text(), classes); isSlip {
+		f.Repair = rule.UnsafeRepair("name the class "+meant, manifest.Set(field, manifest.String(meant)))
+	}
+	p.Report(f)
+}
+
+// lackOfClass says why no class serves a claim, or returns "" if one may.
+func lackOfClass(x *inventory.View, field manifest.Value, classes []string) string {
+	class := field.Text()
+	if !field.Exists() && x.ListsAll(cluster.KindStorageClass, "") && !slices.ContainsFunc(anywhere(x, cluster.KindStorageClass), cluster.IsDefaultClass) {
+		return "The claim has no storageClassName, and the cluster has no default StorageClass."
+	}
+	_, presence := x.LookupGlobal(cluster.KindStorageClass, class)
+	if class == "" || presence == inventory.Present || workload.IsPlaceholder(class) {
+		return ""
+	}
+	if presence == inventory.Absent {
+		return fmt.Sprintf("The claim asks for StorageClass %s, which is in neither the input nor the snapshot.", class)
+	}
+	if meant, isSlip := suggest.Nearest(class, classes); isSlip && isUnusedClass(x, meant) && !x.Expected(cluster.KindStorageClass, "", class) {
+		return fmt.Sprintf("The claim asks for StorageClass %s, which is not in the input. %s, which has a similar name, is used by nothing.", class, meant)
+	}
+	return ""
+}
+
+// anywhere returns the objects of a kind in the input, the snapshot and the other apps.
+func anywhere(x *inventory.View, kind string) []*manifest.Resource {
+	return slices.Concat(x.InCluster(kind, ""), x.InTree(kind))
+}
+
+func isBound(x *inventory.View, namespace, name string) bool {
+	claim := x.Deployed(cluster.KindClaim, namespace, name)
+	return claim != nil && claim.Root().Has("spec", "volumeName")
+}
+
+// supply is a PersistentVolume that is kept for a claim, or else free for the claims of its class.
+type supply struct{ claim, class string }
+
+type suppliesKey struct{}
+
+func mayFindVolume(x *inventory.View, class, claim string) bool {
+	supplies := inventory.Memo(x, suppliesKey{}, func(x *inventory.View) map[supply]bool {
+		supplies := map[supply]bool{}
+		for _, volume := range anywhere(x, cluster.KindVolume) {
+			if claim := volume.Root().TextOf("spec", "claimRef", "name"); claim != "" {
+				supplies[supply{claim: claim}] = true
+			} else {
+				supplies[supply{class: classField(volume.Root()).Text()}] = true
+			}
+		}
+		return supplies
+	})
+	return supplies[supply{class: class}] || claim != "" && supplies[supply{claim: claim}]
+}
+
+type usedClassesKey struct{}
+
+// isUnusedClass reports whether the input has a class that none of its claims names.
+func isUnusedClass(x *inventory.View, name string) bool {
+	used := inventory.Memo(x, usedClassesKey{}, func(x *inventory.View) map[string]bool {
+		used := map[string]bool{}
+		for r := range x.All() {
+			used[classField(r.Root()).Text()] = true
+			for _, pod := range x.Pods(r) {
+				for _, v := range pod.Volumes {
+					used[cmp.Or(classField(v.Field).Text(), classField(v.Source.Get("volumeClaimTemplate")).Text())] = true
+				}
+			}
+		}
+		return used
+	})
+	return !used[name] && !x.InSnapshot(x.FindGlobal(cluster.KindStorageClass, name))
+}
+
+func checkMode(p *rule.Pass, pod *workload.Pod, v *workload.Volume) {
+	spec := p.Inventory.ClaimSpec(pod, v)
+	mode := cmp.Or(spec.TextOf("volumeMode"), "Filesystem")
+	wrong, right := "volumeDevices", "volumeMounts"
+	if mode == "Block" {
+		wrong, right = right, wrong
+	} else if mode != "Filesystem" || !spec.Has("accessModes") {
+		return
+	}
+	for _, c := range pod.Containers {
+		for _, name := range c.Field.Get(wrong).Each("name") {
+			if name.Text() != v.Name {
+				continue
+			}
+			f := finding.Finding{
+				Severity: finding.Error, Step: finding.Mount, Container: c.Name, At: rule.At(name), Subject: v.Name, Stops: true,
+				Problem: fmt.Sprintf("The claim of volume %s has volumeMode %s, but container %s lists it in %s.", v.Name, mode, c.Name, wrong),
+				Symptom: "The pod stays in ContainerCreating with FailedMount.",
+				Advice:  fmt.Sprintf("List it in %s, or make the claim anew with the other volumeMode.", right),
+				Related: []finding.Related{{At: rule.At(spec.Get("volumeMode")), Note: "the claim's mode"}},
+			}
+			p.Report(f)
+			return
+		}
+	}
+}
