@@ -23,7 +23,7 @@ var apis = map[string]api{
 	cluster.KindNamespace:     {"v1", "namespaces", func() object { return new(head) }, ""},
 	cluster.KindStorageClass:  {"storage.k8s.io/v1", "storageclasses", func() object { return new(storageClass) }, ""},
 	cluster.KindPriorityClass: {"scheduling.k8s.io/v1", "priorityclasses", func() object { return new(head) }, ""},
-	cluster.KindRuntimeClass:  {"node.k8s.io/v1", "runtimeclasses", func() object { return new(runtimeClass) }, ""},
+	cluster.KindRuntimeClass:  {"node.k8s.io/v1", "runtimeclasses", func() object { return new(head) }, ""},
 	cluster.KindVolume:        {"v1", "persistentvolumes", func() object { return new(volume) }, ""},
 	cluster.KindQuota:         {"v1", "resourcequotas", func() object { return new(policy) }, ""},
 	cluster.KindLimitRange:    {"v1", "limitranges", func() object { return new(policy) }, ""},
@@ -136,12 +136,6 @@ func (n *node) tidy() {
 type storageClass struct {
 	head
 	Provisioner string `json:"provisioner"`
-}
-
-type runtimeClass struct {
-	head
-	Scheduling json.RawMessage `json:"scheduling,omitempty"`
-	Overhead   json.RawMessage `json:"overhead,omitempty"`
 }
 
 // policy is a ResourceQuota or a LimitRange. What a quota has used is in its status.
