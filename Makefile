@@ -46,6 +46,7 @@ bench-pull: bin/crane ## Compare --pull with crane and with a lock; see docs/pul
 
 e2e-apiserver: .cache/kubernetes ## Compare podmend with a real API server
 	KUBERNETES_BIN=$(CURDIR)/.cache/kubernetes/bin go test $(TESTFLAGS) -v -tags apiserver ./e2e/apiserver -args -seed $(SEED) -slips $(SLIPS)
+	KUBERNETES_BIN=$(CURDIR)/.cache/kubernetes/bin go test $(TESTFLAGS) -v -tags apiserver ./e2e -run 'TestSnapshot|TestAdmission'
 
 # Vetting all of Argo CD takes minutes more, and lint vets these tests.
 e2e-argocd: build bin/deployed bin/kustomize bin/helm3 ## Test under the real Argo CD; the first build takes ten minutes

@@ -101,8 +101,8 @@ func (s Side) of(amounts corev1.ResourceRequirements) corev1.ResourceList {
 	return amounts.Requests
 }
 
-// Total returns what the pod asks for at its peak.
-func (d *Demand) Total(side Side) corev1.ResourceList {
+// Amounts returns what the pod asks for at its peak.
+func (d *Demand) Amounts(side Side) corev1.ResourceList {
 	return side.of(d.total)
 }
 

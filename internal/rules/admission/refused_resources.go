@@ -1,6 +1,7 @@
 package admission
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -80,7 +81,7 @@ func breachOfQuota(d *demand.Demand, quota *manifest.Resource) *breach {
 		if limited, isLimit := strings.CutPrefix(string(counted), "limits."); isLimit {
 			side, name = demand.Limits, corev1.ResourceName(limited)
 		}
-		if asked, ok := d.Total(side)[name]; ok && asked.Cmp(hard) > 0 {
+		if asked, ok := d.Amounts(side)[name]; ok && asked.Cmp(hard) > 0 {
 			return &breach{at: d.Field(side, name), problem: fmt.Sprintf("allows %s of %s in all, but one pod asks for %s", &hard, counted, &asked)}
 		}
 		if name != corev1.ResourceCPU && name != corev1.ResourceMemory || d.Pod.Spec.Has("resources") {
@@ -95,49 +96,70 @@ func breachOfQuota(d *demand.Demand, quota *manifest.Resource) *breach {
 	return nil
 }
 
+// bounded is a pod or a container, as a LimitRange sees it.
+type bounded interface {
+	Amounts(demand.Side) corev1.ResourceList
+	Field(demand.Side, corev1.ResourceName) manifest.Value
+}
+
 func breachOfRange(d *demand.Demand, limitRange *manifest.Resource) *breach {
 	for _, item := range demand.Bounds(limitRange) {
-		if item.Type == corev1.LimitTypePod {
-			if side, name, problem := outOfBounds(item, d.Total); problem != "" {
-				return &breach{at: d.Field(side, name), problem: problem + " for the pod"}
+		switch item.Type {
+		case corev1.LimitTypePod:
+			if b := cmp.Or(outOfBounds(item, d), unstated(item, d)); b != nil {
+				b.problem += " for the pod"
+				return b
+			}
+		case corev1.LimitTypeContainer:
+			for _, c := range d.Containers {
+				if b := cmp.Or(outOfBounds(item, c), aboveDefaultLimit(item, c), unstated(item, c)); b != nil {
+					b.container, b.problem = c.Name, b.problem+" for container "+c.Name
+					return b
+				}
+			}
+		default:
+		}
+	}
+	return nil
+}
+
+func outOfBounds(item corev1.LimitRangeItem, of bounded) *breach {
+	for _, side := range []demand.Side{demand.Limits, demand.Requests} {
+		for _, name := range sortedNames(of.Amounts(side)) {
+			amount := of.Amounts(side)[name]
+			if most, isSet := item.Max[name]; isSet && amount.Cmp(most) > 0 {
+				return &breach{at: of.Field(side, name), problem: fmt.Sprintf("allows at most %s of %s, but %s.%[2]s is %[4]s", &most, name, side, &amount)}
+			}
+			if least, isSet := item.Min[name]; isSet && amount.Cmp(least) < 0 {
+				return &breach{at: of.Field(side, name), problem: fmt.Sprintf("asks for at least %s of %s, but %s.%[2]s is %[4]s", &least, name, side, &amount)}
 			}
 		}
-		if item.Type != corev1.LimitTypeContainer {
-			continue
-		}
-		for _, c := range d.Containers {
-			side, name, problem := outOfBounds(item, c.Amounts)
-			if problem == "" {
-				side, name, problem = aboveDefaultLimit(item, c)
-			}
-			if problem != "" {
-				return &breach{at: c.Field(side, name), container: c.Name, problem: problem + " for container " + c.Name}
+	}
+	for _, name := range sortedNames(item.MaxLimitRequestRatio) {
+		ratio, limit, request := item.MaxLimitRequestRatio[name], of.Amounts(demand.Limits)[name], of.Amounts(demand.Requests)[name]
+		if !request.IsZero() && exceedsRatio(limit, request, ratio) {
+			return &breach{
+				at:      of.Field(demand.Limits, name),
+				problem: fmt.Sprintf("allows a limit of %s times the request of %s, but they are %s and %s", &ratio, name, &limit, &request),
 			}
 		}
 	}
 	return nil
 }
 
-// outOfBounds finds an amount that an item of a LimitRange does not allow. The problem is "" if there is none.
-func outOfBounds(item corev1.LimitRangeItem, amounts func(demand.Side) corev1.ResourceList) (demand.Side, corev1.ResourceName, string) {
-	for _, side := range []demand.Side{demand.Limits, demand.Requests} {
-		for _, name := range sortedNames(amounts(side)) {
-			amount := amounts(side)[name]
-			if most, bounded := item.Max[name]; bounded && amount.Cmp(most) > 0 {
-				return side, name, fmt.Sprintf("allows at most %s of %s, but %s.%[2]s is %[4]s", &most, name, side, &amount)
-			}
-			if least, bounded := item.Min[name]; bounded && amount.Cmp(least) < 0 {
-				return side, name, fmt.Sprintf("asks for at least %s of %s, but %s.%[2]s is %[4]s", &least, name, side, &amount)
+// unstated finds an amount that an item bounds, and that therefore must be given.
+func unstated(item corev1.LimitRangeItem, of bounded) *breach {
+	for _, bound := range []struct {
+		side demand.Side
+		list corev1.ResourceList
+	}{{demand.Limits, item.Max}, {demand.Requests, item.Min}, {demand.Limits, item.MaxLimitRequestRatio}} {
+		for _, name := range sortedNames(bound.list) {
+			if _, given := of.Amounts(bound.side)[name]; !given {
+				return &breach{at: of.Field(bound.side, name), problem: fmt.Sprintf("bounds %s.%s, which is not set", bound.side, name), omission: true}
 			}
 		}
 	}
-	for _, name := range sortedNames(item.MaxLimitRequestRatio) {
-		ratio, limit, request := item.MaxLimitRequestRatio[name], amounts(demand.Limits)[name], amounts(demand.Requests)[name]
-		if !request.IsZero() && exceedsRatio(limit, request, ratio) {
-			return demand.Limits, name, fmt.Sprintf("allows a limit of %s times the request of %s, but they are %s and %s", &ratio, name, &limit, &request)
-		}
-	}
-	return "", "", ""
+	return nil
 }
 
 func exceedsRatio(limit, request, ratio resource.Quantity) bool {
@@ -147,12 +169,12 @@ func exceedsRatio(limit, request, ratio resource.Quantity) bool {
 	return limit.AsDec().Cmp(most.AsDec()) > 0
 }
 
-func aboveDefaultLimit(item corev1.LimitRangeItem, c demand.Container) (demand.Side, corev1.ResourceName, string) {
+func aboveDefaultLimit(item corev1.LimitRangeItem, c demand.Container) *breach {
 	for _, name := range sortedNames(item.Default) {
 		limit, request := c.Amounts(demand.Limits)[name], c.Amounts(demand.Requests)[name]
 		if !c.Field(demand.Limits, name).Exists() && request.Cmp(limit) > 0 {
-			return demand.Requests, name, fmt.Sprintf("gives a default limit of %s of %s, but requests.%[2]s is %s", &limit, name, &request)
+			return &breach{at: c.Field(demand.Requests, name), problem: fmt.Sprintf("gives a default limit of %s of %s, but requests.%[2]s is %s", &limit, name, &request)}
 		}
 	}
-	return "", "", ""
+	return nil
 }

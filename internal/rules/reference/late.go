@@ -155,25 +155,18 @@ func lateInHelm(user, source *manifest.Resource) string {
 	for _, operation := range []string{"install", "upgrade"} {
 		need, made := helmTurn(user, operation), helmTurn(source, operation)
 		isLeftFromInstall := operation == "upgrade" && helmTurn(source, "install").phase != 0 && !isRemoved
+		isMadeAgain := need.phase == after && slices.Contains(listed(source, helmHook), "post-"+operation)
 		switch {
 		case need.phase == 0 || isLeftFromInstall:
 		case made.phase == 0:
 			return fmt.Sprintf("that is a hook for %s, so a helm %s does not make it", source.Annotation(helmHook), operation)
 		case made.isAfter(need) && isAwaited:
 			return fmt.Sprintf("a helm %s makes that %s, after this %s %s", operation, made.inHelm(operation), user.Kind, need.inHelm(operation))
-		case isRemoved && made.phase < need.phase && helmTurnAgain(source, operation) != need.phase:
+		case isRemoved && made.phase < need.phase && !isMadeAgain:
 			return fmt.Sprintf("Helm deletes that when the pre-%s hooks have succeeded", operation)
 		}
 	}
 	return ""
-}
-
-// helmTurnAgain returns after for a hook that is made a second time then.
-func helmTurnAgain(r *manifest.Resource, operation string) phase {
-	if slices.Contains(listed(r, helmHook), "post-"+operation) {
-		return after
-	}
-	return 0
 }
 
 func (t turn) inHelm(operation string) string {

@@ -179,7 +179,7 @@ func untolerated(pod *workload.Pod, placement cluster.Placement, nodes []*cluste
 
 // shortage returns the first resource of which a node has too little, or "".
 func shortage(node *cluster.Node, d *demand.Demand) (short corev1.ResourceName) {
-	for name, asked := range d.Total(demand.Requests) {
+	for name, asked := range d.Amounts(demand.Requests) {
 		room, listed := node.Status.Allocatable[name]
 		// Every node has CPU, memory and a disk, so a snapshot that leaves them out does not know them.
 		isKnown := listed || strings.Contains(string(name), "/") && len(node.Status.Allocatable) > 0
@@ -201,7 +201,7 @@ func tooLarge(d *demand.Demand, nodes []*cluster.Node) finding.Finding {
 	names := slices.Sorted(maps.Keys(most))
 	var lacks []string
 	for _, name := range names {
-		asked, room := d.Total(demand.Requests)[name], most[name]
+		asked, room := d.Amounts(demand.Requests)[name], most[name]
 		lacks = append(lacks, fmt.Sprintf("it requests %s of %s, where they have at most %s", &asked, name, &room))
 	}
 	return finding.Finding{
