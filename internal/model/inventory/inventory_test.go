@@ -76,8 +76,8 @@ func TestDataIsCompleteOnlyIfNothingElseFillsIt(t *testing.T) {
 
 func TestControllersHaveSources(t *testing.T) {
 	for i, c := range manifest.Table[[]controller](controllerTable)() {
-		if c.Source == "" || (c.Names == "") != (len(c.Kinds) == 0) {
-			t.Errorf("controller %d has no source, or only one of kinds and names", i)
+		if acts := len(c.Makes) > 0 || c.BindsAccount; c.Source == "" || acts != (c.Names != "") || acts && len(c.Kinds) == 0 {
+			t.Errorf("controller %d has no source, or does not say for which kinds and names it acts", i)
 		}
 	}
 }
