@@ -44,10 +44,11 @@ func (l *loader) loadAll(ctx context.Context, piped io.Reader) (*Input, error) {
 	}
 	in := &Input{}
 	for _, s := range skipped {
-		switch target := source.Plain(s.Path, nil); {
+		switch target := source.Plain(s.Path, []string{s.Path}); {
+		case !l.wants(target):
 		case s.Err == nil:
 			in.skipped = append(in.skipped, s)
-		case l.wants(target):
+		default:
 			loads = append(loads, load{target, l.unloaded(target), s.Err})
 		}
 	}

@@ -97,7 +97,7 @@ func (in *Input) loadEarlier(ctx context.Context, now *loader, rev *revision.Rev
 			paths = append(paths, old)
 		}
 	}
-	l := newLoader(now.Options.withPaths(e.counterpart), paths)
+	l := newLoader(now.withPaths(e.counterpart), paths)
 	l.workDir = e.counterpart(now.workDir)
 	l.wants = func(t source.Target) bool { return keys[appKey{dir: within(e.dir, t.Dir)}] }
 	l.wantsRelease = func(release deployed.Object, _ []string) bool { return keys[deployedKey(release, e.dir)] }

@@ -11,14 +11,13 @@ import (
 	"github.com/podmend/podmend/internal/facts/profile"
 	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/model/workload"
-	"github.com/podmend/podmend/internal/rules/finding"
 )
 
 // Config is the settings of one run.
 type Config struct {
 	Fix Fix
 	// FixFrom, if set, is the least severity that is repaired. It is no key: only a command sets it.
-	FixFrom  finding.Severity
+	FixFrom  Severity
 	FailOn   FailOn
 	Annotate bool
 	// Namespace stands in for that of an object which has none.
@@ -69,7 +68,7 @@ type Registry struct {
 
 // RuleSettings changes one rule. A zero field changes nothing.
 type RuleSettings struct {
-	Severity finding.Severity
+	Severity Severity
 	Off      bool
 	Fix      Fix
 }

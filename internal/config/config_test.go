@@ -12,7 +12,6 @@ import (
 	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/model/inventory"
 	"github.com/podmend/podmend/internal/model/workload"
-	"github.com/podmend/podmend/internal/rules/finding"
 )
 
 const header = "apiVersion: podmend.dev/v1alpha1\nkind: PodMend\nmetadata: {name: a, annotations: {config.kubernetes.io/function: 'exec: {}'}}\n"
@@ -73,7 +72,7 @@ func TestHigherLayersWinKeyByKey(t *testing.T) {
 	if c.Cluster.Version.String() != "1.19" || !reflect.DeepEqual(c.Cluster.NodeOS, []cluster.OS{"rhel"}) {
 		t.Errorf("the cluster is %+v", c.Cluster)
 	}
-	if want := (map[string]config.RuleSettings{"a": {Severity: finding.Error, Fix: config.FixUnsafe}, "b": {Off: true}}); !reflect.DeepEqual(c.Rules, want) {
+	if want := (map[string]config.RuleSettings{"a": {Severity: config.Error, Fix: config.FixUnsafe}, "b": {Off: true}}); !reflect.DeepEqual(c.Rules, want) {
 		t.Errorf("the rules are %+v", c.Rules)
 	}
 }

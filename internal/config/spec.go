@@ -10,7 +10,6 @@ import (
 	"github.com/podmend/podmend/internal/lib/gitignore"
 	"github.com/podmend/podmend/internal/lib/memo"
 	"github.com/podmend/podmend/internal/manifest"
-	"github.com/podmend/podmend/internal/rules/finding"
 )
 
 func (r *reader) spec(spec manifest.Value) {
@@ -130,14 +129,14 @@ func (r *reader) rules(v manifest.Value) {
 }
 
 // severity returns zero for off.
-func (r *reader) severity(v manifest.Value) finding.Severity {
+func (r *reader) severity(v manifest.Value) Severity {
 	// A tool that reads YAML 1.1 hands on a bare off as false.
 	if on, isBool := v.Bool(); isBool && !on {
 		return 0
 	}
 	i, err := oneOf(r.text(v), "off", "info", "warning", "error")
 	r.check(v, err)
-	return []finding.Severity{0, finding.Info, finding.Warning, finding.Error}[i]
+	return []Severity{0, Info, Warning, Error}[i]
 }
 
 func (r *reader) ignore(list manifest.Value) {

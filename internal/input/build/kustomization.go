@@ -87,6 +87,9 @@ func PostRender(text []byte, k types.Kustomization) ([]byte, error) {
 	return out, nil
 }
 
+// outerBases matches what kustomize says of each kustomization on the way to the one that fails, and names that one.
+var outerBases = memo.Regexp(`(?s)^.*(?:recursed accumulation of|couldn't make target for) path '(.*?)': `)
+
 func kustomize(files filesys.FileSystem, dir string, anyFile bool) (text []byte, err error) {
 	krustyMu.Lock()
 	defer krustyMu.Unlock()
@@ -120,7 +123,7 @@ func buildError(dir, cause string) error {
 	case strings.Contains(cause, "must specify --enable-helm"):
 		flags = "--enable-helm"
 	default:
-		return fmt.Errorf("building %s: %s", dir, cause)
+		return fmt.Errorf("building %s: %s", dir, outerBases().ReplaceAllString(cause, "in $1: "))
 	}
 	command := "podmend render " + dir + " -- kustomize build " + flags + " ."
 	return fmt.Errorf("building %s: %s\n%w; let kustomize build it:\n  %s", dir, cause, ErrNeedsPlugins, command)

@@ -231,10 +231,11 @@ func TestKustomizationErrorsNameTheCause(t *testing.T) {
 }
 
 func TestKustomizationRefusesAliasesThatExpandTooFar(t *testing.T) {
-	bomb := configMap("a") + "l0: &l0 [x, x, x, x, x, x, x, x, x]\n"
+	text := []byte(configMap("a") + "l0: &l0 [x, x, x, x, x, x, x, x, x]\n")
 	for i := range 9 {
-		bomb += fmt.Sprintf("l%d: &l%[1]d [%s]\n", i+1, strings.Repeat(fmt.Sprintf("*l%d, ", i), 9))
+		text = fmt.Appendf(text, "l%d: &l%[1]d [%s]\n", i+1, strings.Repeat(fmt.Sprintf("*l%d, ", i), 9))
 	}
+	bomb := string(text)
 	for kustomization, refused := range map[string]bool{
 		"resources: [bomb.yaml]\n":                              true,
 		"patches: [{path: bomb.yaml}]\n":                        true,
@@ -264,5 +265,13 @@ func TestKustomizationTellsWhatItCopiesOutOfSecrets(t *testing.T) {
 		if !out.Secrets.In(want) || out.Secrets.In("postgres") {
 			t.Errorf("%s hides %q", settings, out.Secrets.Hide(want+" postgres"))
 		}
+	}
+}
+
+func TestKustomizationErrorsNameOnlyTheBaseAtFault(t *testing.T) {
+	dir := files{"kustomization.yaml": "resources: [a]\n", "a/kustomization.yaml": "resources: [b]\n", "a/b/kustomization.yaml": "resourcez: []\n"}.write(t)
+	_, err := built(dir, build.Options{})
+	if text := fmt.Sprint(err); strings.Contains(text, "accumul") || !strings.Contains(text, filepath.Join("a", "b")) || !strings.Contains(text, "resourcez") {
+		t.Errorf("got error %v", err)
 	}
 }

@@ -55,9 +55,10 @@ func chartInputs(dir string, paths []string) []string {
 		return paths
 	}
 	paths = append(paths, dir)
-	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+	// The build tells of what cannot be read.
+	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, _ error) error {
 		switch {
-		case err != nil || path == dir || entry.IsDir(): // The build tells of what cannot be read.
+		case path == dir || entry.IsDir():
 		case entry.Type()&fs.ModeSymlink != 0:
 			paths = chartInputs(path, paths)
 		default:

@@ -79,10 +79,11 @@ func (t *teller) user(c *startup.Container) {
 		}
 		return strconv.FormatInt(id, 10)
 	}
-	text := fmt.Sprintf("uid %s, gid %s", id(c.User.UID), id(c.User.GID))
+	ids := []string{"uid " + id(c.User.UID), "gid " + id(c.User.GID)}
 	for _, group := range c.User.Groups {
-		text += ", group " + id(group)
+		ids = append(ids, "group "+id(group))
 	}
+	text := strings.Join(ids, ", ")
 	switch {
 	case c.RunAsUser.Exists():
 		t.add(1, "user", 0, "%s (runAsUser)", text)

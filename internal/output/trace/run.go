@@ -87,11 +87,19 @@ func (t *teller) outcome(within string, run *startup.Run, path shell.Path) {
 	case run.Endless:
 		t.add(2, "result", 0, "loops for ever")
 	case run.RanUnknown && len(path.Steps) == 0:
-		program := t.show(run.Argv[0].Text)
+		program := t.show(programOf(run.Argv))
 		t.unknown(2, "result", within+": podmend does not know what "+program+" does", "unknown: podmend does not know what "+program+" does")
 	default:
 		t.add(2, "result", finding.Warning, "unknown")
 	}
+}
+
+// programOf looks past wrappers such as env and tini.
+func programOf(argv []shell.Word) string {
+	if inner := shell.Unwrapped(argv); len(inner) > 0 {
+		return inner[0].Text
+	}
+	return argv[0].Text
 }
 
 // commandLine spells words as they are expanded or, where that is unknown, as they are written.

@@ -42,7 +42,10 @@ func Of(start *startup.Start, findings []finding.Finding, origin report.Origin) 
 	if start.Pod.Name != "" {
 		heading += ", pod " + start.Pod.Name
 	}
-	findings = slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool { return start.IsOfAnotherPod(f.At.Value) })
+	findings = slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool {
+		isRoutineNote := f.Routine && f.Severity == finding.Info
+		return isRoutineNote || start.IsOfAnotherPod(f.At.Value)
+	})
 	return Trace{origin.Secrets.Hide(heading), linesOf(start, findings, origin.Secrets)}
 }
 

@@ -1,19 +1,13 @@
 package finding
 
-// Severity says how sure and how bad a finding is. The zero value is unset.
-type Severity uint8
+import "github.com/podmend/podmend/internal/config"
+
+// Severity says how sure and how bad a finding is. Settings name it too, and so define it.
+type Severity = config.Severity
 
 // The severities, from least to most.
 const (
-	// Info is harmless as far as is known, or repaired.
-	Info Severity = iota + 1
-	// Warning fails under a likely condition that the input cannot show.
-	Warning
-	// Error is a failure that the input proves.
-	Error
+	Info    = config.Info
+	Warning = config.Warning
+	Error   = config.Error
 )
-
-// String returns the name that configs and results use.
-func (s Severity) String() string {
-	return [...]string{"", "info", "warning", "error"}[s]
-}
