@@ -12,7 +12,7 @@ import (
 
 func (r *review) replicationController(root manifest.Value) {
 	spec := root.Get("spec")
-	r.lastingPod(spec, nil)
+	r.lastingPod(spec)
 	// The selector defaults to the template's labels.
 	if labels := spec.Get("template", "metadata", "labels"); isEmpty(spec.Get("selector")) && isEmpty(labels) && spec.Has("template") {
 		r.missing(labels, "without a selector, the pods are found by them", spec.Get("selector"))
@@ -21,13 +21,14 @@ func (r *review) replicationController(root manifest.Value) {
 	}
 }
 
-func (r *review) replicaSet(root manifest.Value) {
-	r.lastingPod(root.Get("spec"), nil)
+// selectedPods checks what all controllers of apps/v1 share.
+func (r *review) selectedPods(root manifest.Value) {
+	r.lastingPod(root.Get("spec"))
 	r.selector(root)
 }
 
 func (r *review) deployment(root manifest.Value) {
-	r.replicaSet(root)
+	r.selectedPods(root)
 	spec := root.Get("spec")
 	rolling := spec.Get("strategy", "rollingUpdate")
 	unavailable, surge := rolling.Get("maxUnavailable"), rolling.Get("maxSurge")
@@ -45,7 +46,7 @@ func (r *review) deployment(root manifest.Value) {
 }
 
 func (r *review) daemonSet(root manifest.Value) {
-	r.replicaSet(root)
+	r.selectedPods(root)
 	strategy := root.Get("spec", "updateStrategy")
 	if strategy.TextOf("type") == "OnDelete" {
 		return
@@ -63,11 +64,9 @@ func (r *review) daemonSet(root manifest.Value) {
 
 func (r *review) statefulSet(root manifest.Value) {
 	spec := root.Get("spec")
-	claims := spec.Get("volumeClaimTemplates")
-	r.lastingPod(spec, &claims)
-	r.selector(root)
+	r.selectedPods(root)
 	r.optional(spec.Get("serviceName"), dnsLabel)
-	for _, claim := range claims.Items() {
+	for _, claim := range spec.Get("volumeClaimTemplates").Items() {
 		r.present(claim.Get("metadata"), "", "name")
 		r.optional(claim.Get("metadata", "name"), dnsLabel)
 	}
@@ -77,10 +76,10 @@ func (r *review) statefulSet(root manifest.Value) {
 	}
 }
 
-// lastingPod checks the template of a controller whose pods run for good. Only a StatefulSet has claims.
-func (r *review) lastingPod(spec manifest.Value, claims *manifest.Value) {
+// lastingPod checks the template of a controller whose pods run for good.
+func (r *review) lastingPod(spec manifest.Value) {
 	template := spec.Get("template")
-	r.template(template, claims)
+	r.template(spec)
 	if policy := template.Get("spec", "restartPolicy"); policy.Text() != "" {
 		r.among(policy, "Always")
 	}

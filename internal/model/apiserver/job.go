@@ -57,7 +57,7 @@ func (r *review) shortName(name manifest.Value, most int, use string) {
 
 func (r *review) jobSpec(spec manifest.Value) {
 	template := spec.Get("template")
-	r.template(template, nil)
+	r.template(spec)
 	allowed := []string{"OnFailure", "Never"}
 	if spec.Has("podFailurePolicy") {
 		allowed = []string{"Never"}

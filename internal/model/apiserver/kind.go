@@ -49,7 +49,7 @@ var kinds = []*Kind{
 	{"Deployment", apps, formerApps, reflect.TypeFor[appsv1.Deployment](), (*review).deployment},
 	{"DaemonSet", apps, formerApps, reflect.TypeFor[appsv1.DaemonSet](), (*review).daemonSet},
 	{"StatefulSet", apps, formerApps, reflect.TypeFor[appsv1.StatefulSet](), (*review).statefulSet},
-	{"ReplicaSet", apps, formerApps, reflect.TypeFor[appsv1.ReplicaSet](), (*review).replicaSet},
+	{"ReplicaSet", apps, formerApps, reflect.TypeFor[appsv1.ReplicaSet](), (*review).selectedPods},
 	{"Job", API{Version: "batch/v1"}, nil, reflect.TypeFor[batchv1.Job](), (*review).job},
 	{"CronJob", API{Version: "batch/v1", Since: 21}, formerCron, reflect.TypeFor[batchv1.CronJob](), (*review).cronJob},
 }

@@ -4,17 +4,15 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/validation"
-
 	"github.com/podmend/podmend/internal/manifest"
 )
 
 const maxAnnotationBytes = 256 << 10
 
 // identity checks the metadata of a whole object. That of a template is asked much less.
-func (r *review) identity(meta manifest.Value, k *Kind) {
+func (r *review) identity(meta manifest.Value) {
 	name, prefix, written := meta.Get("name"), meta.Get("generateName"), dnsName
-	if k.Name == "Service" || k.Name == "StatefulSet" {
+	if r.kind == "Service" || r.kind == "StatefulSet" {
 		written = dnsLabel
 	}
 	if !isEmpty(name) {
@@ -35,7 +33,7 @@ func (r *review) identity(meta manifest.Value, k *Kind) {
 
 func isFinalizer(s string) bool {
 	return slices.Contains([]string{"kubernetes", "orphan", "foregroundDeletion"}, s) ||
-		strings.Contains(s, "/") && len(validation.IsQualifiedName(s)) == 0
+		strings.Contains(s, "/") && labelKey.valid(s)
 }
 
 func (r *review) labelsAndAnnotations(meta manifest.Value) {

@@ -3,6 +3,7 @@ package apiserver
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,20 +27,18 @@ func (r *review) barePod(root manifest.Value) {
 	}
 }
 
-// template checks the pod of a controller. Only a StatefulSet has claims.
-func (r *review) template(template manifest.Value, claims *manifest.Value) {
+// template checks the pod in the spec of a controller.
+func (r *review) template(controller manifest.Value) {
+	template := controller.Get("template")
 	spec := template.Get("spec")
 	r.labelsAndAnnotations(template.Get("metadata"))
 	r.pod(template)
 	r.noDebuggers(spec)
-	volumes := namesIn("name", spec.Get("volumes"))
-	if claims == nil {
-		r.hostNames(spec) // A StatefulSet overwrites them.
+	volumes := namesIn(spec.Get("volumes"))
+	if r.kind == "StatefulSet" {
+		volumes = namesIn(spec.Get("volumes"), controller.Get("volumeClaimTemplates"))
 	} else {
-		volumes.lists = append(volumes.lists, *claims)
-		for _, claim := range claims.Items() {
-			volumes.add(claim.Get("metadata", "name"))
-		}
+		r.hostNames(spec) // A StatefulSet overwrites them.
 	}
 	// This is not asked of a bare pod, to which a webhook may add volumes before it is validated.
 	for _, c := range containers(spec) {
@@ -96,42 +95,35 @@ func containers(spec manifest.Value) []manifest.Value {
 
 // names are what a reference may name, and the lists that declare them.
 type names struct {
-	lists  []manifest.Value
-	fields []manifest.Value
-	known  map[string]bool
+	lists []manifest.Value
+	known map[string]bool
 }
 
-func namesIn(key string, lists ...manifest.Value) names {
-	n := names{lists: lists, known: map[string]bool{}}
+func namesIn(lists ...manifest.Value) names {
+	n := names{lists, map[string]bool{}}
 	for _, list := range lists {
-		for _, name := range list.Each(key) {
-			n.add(name)
+		for _, item := range list.Items() {
+			// The template of a claim has its name in its metadata.
+			n.known[cmp.Or(item.TextOf("name"), item.TextOf("metadata", "name"))] = true
 		}
 	}
 	return n
 }
 
-func (n *names) add(name manifest.Value) {
-	n.fields, n.known[name.Text()] = append(n.fields, name), true
-}
-
 func containerNames(spec manifest.Value) names {
-	return namesIn("name", spec.Get("initContainers"), spec.Get("containers"))
+	return namesIn(spec.Get("initContainers"), spec.Get("containers"))
 }
 
 // refers checks that a name is declared.
 func (r *review) refers(name manifest.Value, declared names, what string) {
+	const few = 64
 	if text := name.Text(); text != "" && !declared.known[text] {
-		r.add(Refusal{Reason: Invalid, At: name, Detail: "must name " + what, Choices: declared.texts(), Others: declared.lists})
+		refusal := Refusal{Reason: Invalid, At: name, Detail: "must name " + what, Others: declared.lists}
+		if len(declared.known) <= few {
+			refusal.Choices = named(slices.Sorted(maps.Keys(declared.known)))
+		}
+		r.add(refusal)
 	}
-}
-
-func (n *names) texts() []string {
-	texts := make([]string, len(n.fields))
-	for i, name := range n.fields {
-		texts[i] = name.Text()
-	}
-	return texts
 }
 
 // inPod checks how any container agrees with its pod.
@@ -144,7 +136,7 @@ func (r *review) inPod(c, spec manifest.Value) {
 		}
 	}
 	if c.Has("resources", "claims") && !r.before(34) {
-		declared, earlier := namesIn("name", spec.Get("resourceClaims")), seen{}
+		declared, earlier := namesIn(spec.Get("resourceClaims")), seen{}
 		for _, claim := range c.Get("resources", "claims").Items() {
 			name := claim.Get("name")
 			r.unique(earlier, name.Text()+"/"+claim.TextOf("request"), name)

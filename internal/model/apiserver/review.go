@@ -23,9 +23,9 @@ func (k *Kind) Review(resource *manifest.Resource, version cluster.Version) []Re
 }
 
 func (k *Kind) review(root manifest.Value, version cluster.Version) []Refusal {
-	r := review{version: version}
+	r := review{kind: k.Name, version: version}
 	r.object(root, k.Shape())
-	r.identity(root.Get("metadata"), k)
+	r.identity(root.Get("metadata"))
 	if k.check != nil {
 		k.check(&r, root)
 	}
@@ -34,6 +34,7 @@ func (k *Kind) review(root manifest.Value, version cluster.Version) []Refusal {
 
 // review is one walk over an object. Its values may be unplaced, so no check can ask for a parent or a path.
 type review struct {
+	kind    string
 	version cluster.Version
 	// typesOnly is set in what the server decodes and then drops.
 	typesOnly bool

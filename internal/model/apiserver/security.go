@@ -104,10 +104,14 @@ func (r *review) operatingSystem(spec manifest.Value) {
 
 // profileAnnotations checks the annotations that chose seccomp and AppArmor profiles before there were fields.
 func (r *review) profileAnnotations(pod manifest.Value) {
+	var declared names
 	for key, value := range pod.Get("metadata", "annotations").Entries() {
 		allowed := []string{"runtime/default", "unconfined"}
 		if container, found := strings.CutPrefix(key, "container.apparmor.security.beta.kubernetes.io/"); found {
-			if declared := containerNames(pod.Get("spec")); !declared.known[container] {
+			if declared.known == nil {
+				declared = containerNames(pod.Get("spec"))
+			}
+			if !declared.known[container] {
 				r.add(Refusal{Reason: InvalidKey, At: value, Detail: "must end in the name of a container of the pod", Others: declared.lists})
 			}
 			allowed = append(allowed, "")

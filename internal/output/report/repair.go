@@ -107,7 +107,8 @@ func (e *entry) hunksOfWords(edits []manifest.Edit) ([]hunk, bool) {
 		source, end := []rune(r.Source), r.Column-1+r.Width
 		isMarked := r.Line > 0 && r.Width > 0 && end <= len(source)
 		staysInLine := r.words != "" && !strings.Contains(r.words, "\n")
-		if !isMarked || !staysInLine || string(source[r.Column-1:end]) != edit.Before() {
+		onlyQuotes := r.words == edit.Before()
+		if !isMarked || !staysInLine || onlyQuotes || string(source[r.Column-1:end]) != edit.Before() {
 			return nil, false
 		}
 		i := slices.IndexFunc(lines, func(line []replacement) bool { return line[0].File == r.File && line[0].Line == r.Line })

@@ -61,6 +61,8 @@ func retype(v manifest.Value, shape, holder *apiserver.Shape) *finding.Repair {
 		return nil
 	case shape.Form == apiserver.String && v.IsScalar():
 		return rule.UnsafeRepair("put it in quotes", manifest.Set(v, manifest.String(v.Text())))
+	case shape.Form == apiserver.String && holder.Form == apiserver.List:
+		return quoteColon(v)
 	case shape.Form == apiserver.Integer:
 		return unquote(v)
 	case shape.Form == apiserver.Bool && slices.Contains([]string{"true", "false"}, strings.ToLower(v.Text())):
@@ -84,6 +86,19 @@ func keysOf(v manifest.Value) []string {
 		keys = append(keys, key)
 	}
 	return keys
+}
+
+// quoteColon restores an item such as `echo done: yes`, which YAML reads as a map.
+func quoteColon(v manifest.Value) *finding.Repair {
+	keys := keysOf(v)
+	if len(keys) != 1 {
+		return nil
+	}
+	rest := v.Get(keys[0])
+	if rest.IsMap() || rest.IsList() {
+		return nil
+	}
+	return rule.UnsafeRepair("put it in quotes", manifest.Set(v, manifest.String(strings.TrimSpace(keys[0]+": "+rest.Text()))))
 }
 
 func unquote(v manifest.Value) *finding.Repair {
