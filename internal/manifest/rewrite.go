@@ -157,11 +157,12 @@ func (e *editor) object(n *node, p *plan) *node {
 	edited := n.withKids(kids)
 	e.checkMerged(n, edited, p)
 	for _, s := range p.order {
-		if s.Index != noIndex && p.below[s].writes() {
+		switch {
+		case s.Index != noIndex && p.below[s].writes():
 			e.fail(errShape)
-		} else if p.below[s].newKey != nil && !own[s] {
+		case p.below[s].newKey != nil && !own[s]:
 			e.fail(ErrShared) // The key comes from a merge.
-		} else if s.Index == noIndex && (!own[s] || p.below[s].deletes()) {
+		case s.Index == noIndex && (!own[s] || p.below[s].deletes()):
 			edited = e.ensure(edited, s.Key, e.rewrite(n.get(s.Key).detach(), p.below[s]))
 		}
 	}

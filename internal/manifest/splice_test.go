@@ -79,7 +79,7 @@ func TestSplice(t *testing.T) {
 		{"after a block at the end", "a: «|¦|-»\n  b«¦\nc: x»", all(set("c", x))},
 		{"a key goes", "a: 1\n«b:\n  c: 2 # why\n¦»# next\nd: 3\n", all(remove("b"))},
 		{"the key beside a dash goes", "a:\n- «b: 1\n  ¦»c: 2\n", all(remove("a.0.b"))},
-		{"a key is renamed", "«a¦x»: # why\n  - '«b¦x»':  c\nd: {«e¦x»: 1}\n", all(rename("a", "x"), rename("a.0.b", "x"), rename("d.e", "x"))},
+		{"a key is renamed", "«a¦x»: # why\n  - '«b¦x»':  c\nd: {«e¦z»: 1}\n", all(rename("a", "x"), rename("a.0.b", "x"), rename("d.e", "z"))},
 		{"a key is renamed in JSON", `{"«a¦x»": «1¦2»}`, all(rename("a", "x"), set("a", Int(2)))},
 		{"a map gets its dash", "a:\n  # why\n  «  ¦- »b: 1 # why\n\n    c: 2\n", all(enlist("a"))},
 		{"a map with no room for a dash", "a:\n« b: 1¦- b: 1»\nc: «{d: 1}¦[{d: 1}]»\n", all(enlist("a"), enlist("c"))},

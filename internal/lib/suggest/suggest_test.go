@@ -15,7 +15,7 @@ func TestNearest(t *testing.T) {
 		{"manage", []string{"manager", "sops"}, "manager"},
 		{"failon", []string{"fix", "failOn"}, "failOn"},
 		{"cluser", []string{"cluster", "cluster"}, "cluster"},
-		{"nmae", []string{"name", "image"}, "name"},
+		{"prot", []string{"port", "path"}, "port"},
 		{"cp", []string{"cd"}, ""},
 		{"tool", []string{"tool1", "tool2"}, ""},
 		{"kustomize", []string{"helm"}, ""},
