@@ -138,6 +138,7 @@ func TestFaultyProfilesAreRefused(t *testing.T) {
 		head + "versions: [2..1]":                         "not a range",
 		head + "versions: ['1.2']":                        "not a range",
 		head + "versions: [1.x..]":                        "not a range",
+		head + "tags: ['[^-]*']":                          "well-formed pattern",
 		head + "recent: new":                              "not a version",
 		head + "account: {name: b}":                       "needs a name and a uid",
 		head + "dirs: {data: root 755}":                   "not an absolute path",

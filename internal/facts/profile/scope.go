@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/podmend/podmend/internal/facts/image"
+	"github.com/podmend/podmend/internal/manifest"
 )
 
 // Scope says which images something holds for. An empty field allows all.
@@ -105,6 +106,19 @@ func (r *Range) UnmarshalText(text []byte) error {
 
 // Patterns are texts in which * stands for any text, ? for any letter, and [ab] for one of those.
 type Patterns []string
+
+// UnmarshalManifest refuses a pattern that could never match.
+func (p *Patterns) UnmarshalManifest(list manifest.Value) error {
+	if err := list.Decode((*[]string)(p)); err != nil {
+		return err
+	}
+	for _, item := range list.Items() {
+		if _, err := path.Match(item.Text(), ""); err != nil {
+			return mustBe(item, "a well-formed pattern")
+		}
+	}
+	return nil
+}
 
 // Match reports whether any of the patterns matches all of text.
 func (p Patterns) Match(text string) bool {

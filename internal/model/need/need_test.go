@@ -62,6 +62,9 @@ func TestPortsFollowArgumentsVariablesAndConfigs(t *testing.T) {
 		{"image: postgres, args: [-c, port=5434]", "", "[5434]"},
 		{"image: postgres, env: [{name: PGPORT, value: '5435'}]", "", "[5435]"},
 		{"image: mariadb" + mounted("/etc/mysql/conf.d/a.cnf"), "[client]\nport=1\n[mysqld]\nport = 3307 # not 3306\n[mysqldump]\nport=2", "[3307]"},
+		{"image: traefik", "", "[80] and more"},
+		{"image: 'traefik:1.7', args: ['--entrypoints=Name:http Address::8000']", "", "[8000] and more"},
+		{"image: traefik, args: ['--entryPoints.web.address=:81']" + mounted("/etc/traefik/traefik.yml"), "entryPoints:\n  web:\n    address: ':82'", "[82] and more"},
 		{"image: prom/prometheus, args: ['--web.listen-address=:9091']", "", "[9091]"},
 	} {
 		ports, complete := need.Ports(container(t, test.fields, test.file))

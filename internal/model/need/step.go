@@ -147,18 +147,18 @@ func (s step) listen() {
 	}
 }
 
-// portOf reads 80, :80/tcp or [::]:80 ssl. The port is 0 for an address that is known to have none.
+// portOf reads the first word that has a port, as 80, :80/tcp and [::]:80 do. The port is 0 for an address that is known to have none.
 func portOf(address string) (port int, known bool) {
-	address, _, _ = strings.Cut(address, " ")
 	if strings.HasPrefix(address, "unix:") {
 		return 0, true
 	}
-	address, _, _ = strings.Cut(address[strings.LastIndexByte(address, ':')+1:], "/")
-	number, err := strconv.ParseUint(address, 10, 16)
-	if err != nil {
-		return 0, false
+	for word := range strings.FieldsSeq(address) {
+		digits, _, _ := strings.Cut(word[strings.LastIndexByte(word, ':')+1:], "/")
+		if number, err := strconv.ParseUint(digits, 10, 16); err == nil {
+			return int(number), true
+		}
 	}
-	return int(number), true
+	return 0, false
 }
 
 // misread notes a variable unless a script of the pod's sees to it.

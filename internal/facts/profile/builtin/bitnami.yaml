@@ -4,6 +4,11 @@ repositories:
   - docker.io/bitnami*/mariadb
   - docker.io/bitnami*/redis
   - docker.io/bitnami*/kafka
+  - docker.io/bitnami*/mongodb
+  - docker.io/bitnami*/rabbitmq
+  - docker.io/bitnami*/zookeeper
+  - docker.io/bitnami*/etcd
+  - docker.io/bitnami*/cassandra
 
 sources:
   - https://github.com/bitnami/containers/blob/main/bitnami/postgresql/17/debian-12/rootfs/opt/bitnami/scripts/postgresql/postunpack.sh
@@ -12,6 +17,12 @@ sources:
   - https://github.com/bitnami/bitnami-docker-mariadb
   - https://github.com/bitnami/bitnami-docker-redis
   - https://github.com/bitnami/bitnami-docker-kafka
+  - https://github.com/bitnami/bitnami-docker-mongodb
+  - https://github.com/bitnami/bitnami-docker-rabbitmq
+  - https://github.com/bitnami/bitnami-docker-zookeeper
+  - https://github.com/bitnami/bitnami-docker-etcd
+  - https://github.com/bitnami/bitnami-docker-cassandra
+  - https://github.com/bitnami/charts/issues/1261
 # The family's images belong to root, and are open to its group. Their user has no account, and so is in that group.
 user: "1001"
 entrypoint: [entrypoint.sh]
@@ -28,6 +39,11 @@ variants:
     dirs: {/bitnami/redis/data: root 775, /opt/bitnami/redis/etc: root 775}
   - repositories: &kafka ["*/kafka"]
     dirs: {/bitnami/kafka/data: root 775, /opt/bitnami/kafka/config: root 775}
+  - {repositories: &mongodb ["*/mongodb"], dirs: {/bitnami/mongodb/data: root 775}}
+  - {repositories: &rabbitmq ["*/rabbitmq"], dirs: {/bitnami/rabbitmq/mnesia: root 775}}
+  - {repositories: &zookeeper ["*/zookeeper"], dirs: {/bitnami/zookeeper/data: root 775}}
+  - {repositories: &etcd ["*/etcd"], dirs: {/bitnami/etcd/data: root 775}}
+  - {repositories: &cassandra ["*/cassandra"], dirs: {/bitnami/cassandra: root 775}}
 
 programs: [run.sh]
 # As root the scripts give the directories to a user of their own.
@@ -75,5 +91,14 @@ needs:
     advice: Set it from a Secret, or set ALLOW_EMPTY_PASSWORD=yes.
   - {writes: /bitnami/redis/data, repositories: *redis, entrypoint: true, unless: {env: [REDIS_DATA_DIR, REDIS_AOF_ENABLED=no], supplied: [/opt/bitnami/redis/*etc]}}
 
-  - {misreads: KAFKA_PORT, repositories: *kafka, versions: [..2.1]}
+  # The builds of the second half of June 2019.
+  - misreads: KAFKA_PORT
+    repositories: *kafka
+    tags: ["2.2", "2.2.1", "2.2.1-debian-9-r1[7-9]", "2.2.1-debian-9-r[23][0-9]", "2.3.0-debian-9-r[0-3]"]
   - {writes: /bitnami/kafka/data, repositories: *kafka, entrypoint: true, unless: {env: [KAFKA_CFG_LOG_DIRS, KAFKA_LOG_DIRS], supplied: [/bitnami/kafka/config, /opt/bitnami/kafka/config]}}
+
+  - {writes: /bitnami/mongodb/data, repositories: *mongodb, entrypoint: true, unless: {env: [MONGODB_DATA_DIR], supplied: [/opt/bitnami/mongodb/conf/*.conf]}}
+  - {writes: /bitnami/rabbitmq/mnesia, repositories: *rabbitmq, entrypoint: true, unless: {env: [RABBITMQ_DATA_DIR, RABBITMQ_MNESIA_BASE, RABBITMQ_MNESIA_DIR]}}
+  - {writes: /bitnami/zookeeper/data, repositories: *zookeeper, entrypoint: true, unless: {env: [ZOO_DATA_DIR]}}
+  - {writes: /bitnami/etcd/data, repositories: *etcd, entrypoint: true, unless: {env: [ETCD_DATA_DIR, ETCD_CONFIG_FILE], supplied: [/opt/bitnami/etcd/conf/*.y*ml]}}
+  - {writes: /bitnami/cassandra/data, repositories: *cassandra, entrypoint: true, unless: {env: [CASSANDRA_DATA_DIR, CASSANDRA_VOLUME_DIR]}}

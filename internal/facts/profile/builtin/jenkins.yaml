@@ -13,7 +13,7 @@ dirs: {/var/jenkins_home: jenkins 755}
 programs: [jenkins.sh]
 settings:
   port: {args: [--httpPort], default: "8080"}
-  other: {operand: ["[^-]*"]}
+  other: {operand: ['[^\-]*']}
 needs:
   - writes: ${JENKINS_HOME}
   - writes: /tmp

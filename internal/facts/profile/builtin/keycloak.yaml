@@ -1,5 +1,5 @@
 repositories: [quay.io/keycloak/keycloak, docker.io/keycloak/keycloak]
-versions: [20..]
+versions: [17..]
 recent: "24"
 
 sources:
@@ -11,6 +11,9 @@ user: "1000"
 account: {name: keycloak, uid: 1000, gid: 0}
 entrypoint: [/opt/keycloak/bin/kc.sh]
 dirs: {/opt/keycloak/lib/quarkus: keycloak:root 775, /opt/keycloak/data: keycloak:root 775}
+variants:
+  # These are built on WildFly.
+  - {tags: ["*legacy"], versions: [..19], entrypoint: [docker-entrypoint.sh]}
 
 programs: [kc.sh]
 unless: {arg: [-h, --help*, -V, --version]}
@@ -22,6 +25,7 @@ needs:
     unless: {arg: ["*"]}
     advice: Give it the argument start, or start-dev.
   - writes: /opt/keycloak/lib/quarkus
+    versions: [19..]
     when: &starts {arg: [start, start-dev]}
     unless: {arg: [--optimized]}
     keeps: true

@@ -19,6 +19,12 @@ needs:
   - refuses: it has no subcommand, and only prints its help
     unless: {arg: ["*"]}
     advice: Give it the arguments server and a directory.
+  - refuses: server is given no directory
+    when: {arg: [server]}
+    unless:
+      arg: ["*/*", '[^s:0-9\-]*', "s[^e]*", --config*]
+      env: [MINIO_VOLUMES, MINIO_ARGS, MINIO_ENDPOINTS, MINIO_CONFIG, MINIO_CONFIG_ENV_FILE]
+    advice: Name one after server.
   - refuses: MINIO_ROOT_PASSWORD has fewer than 8 characters
     when: {arg: [server], env: [MINIO_ROOT_USER]}
     unless: {env: ["MINIO_ROOT_PASSWORD=????????*", MINIO_ROOT_PASSWORD_FILE, MINIO_CONFIG_ENV_FILE]}

@@ -37,13 +37,13 @@ needs:
       supplied: &data ["${data}/mysql"]
     advice: Set MYSQL_ROOT_PASSWORD from a Secret.
   - refuses: MYSQL_USER names an ordinary user to create, and may not be root
-    versions: [5.7.34..5.7, 8.0.24..]
+    versions: [5.7.34..5, 8.0.24..]
     entrypoint: true
     when: {env: [MYSQL_USER=root]}
     unless: {supplied: *data}
     advice: Remove MYSQL_USER; MYSQL_ROOT_PASSWORD is root's password.
   - empty: ${data}
-    versions: [5.7..5.7]
+    versions: [5.7..5]
     entrypoint: true
     unless: {setting: [ignored]}
     repair: {arg: --ignore-db-dir=lost+found}

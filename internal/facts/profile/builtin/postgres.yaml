@@ -28,6 +28,8 @@ programs: [postgres]
 unless: {arg: ["-[?VC]", --help, --version, --describe-config]}
 config: {file: "${config}", includes: [include, include_dir], mayInclude: [include_if_exists]}
 settings:
+  # Without a version PGDATA is not known. A volume that may hold the data of any version holds this path too.
+  data: {env: [PGDATA], default: /var/lib/postgresql/data}
   config: {args: [config_file, --config_file, --config-file]}
   port: {args: [-p, port, --port], key: port, env: [PGPORT], default: "5432"}
   sockets: {args: [-k, unix_socket_directories, "--unix?socket?directories"], key: unix_socket_directories, default: /var/run/postgresql}
@@ -41,11 +43,11 @@ needs:
     when: {as: root}
     advice: Give the arguments in args, without command.
   - refuses: a new database needs a password, and POSTGRES_PASSWORD is empty
-    versions: [9.4.26..9.4, 9.5.21..9.5, 9.6.17..9.6, 10.12..10, 11.7..11, 12.2..]
+    versions: [9.4.26..9.4, 9.5.21..9.5, 9.6.17..9, 10.12..10, 11.7..11, 12.2..]
     entrypoint: true
     unless:
       env: [POSTGRES_PASSWORD, POSTGRES_PASSWORD_FILE, POSTGRES_HOST_AUTH_METHOD=trust]
-      supplied: &data ["${PGDATA}/PG_VERSION"]
+      supplied: &data ["${data}/PG_VERSION"]
     advice: Set POSTGRES_PASSWORD from a Secret.
   - refuses: from version 18 on it keeps its data elsewhere, and wants no volume at /var/lib/postgresql/data
     versions: [18..]
@@ -64,4 +66,4 @@ needs:
   - writes: ${PGDATA}
     entrypoint: true
   - listens: ${port}
-  - {writes: "${sockets}", unless: {supplied: *data}}
+  - writes: ${sockets}
