@@ -33,6 +33,8 @@ linters:
     - usetesting
     - wastedassign
   settings:
+    misspell:
+      ignore-rules: [mosquitto]
     depguard:
       rules:
         # Each wing imports only itself and the wings before it, as docs/architecture.md draws them.

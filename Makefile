@@ -16,7 +16,7 @@ SEED ?= 1
 COUNT ?= 500
 SLIPS ?= 5000
 
-.PHONY: build demo test test-tools lint dist bench bench-pull e2e-apiserver e2e-argocd e2e-container e2e-dist e2e-flux e2e-kubelet clean help bin/deployed
+.PHONY: build demo test test-tools lint dist bench bench-pull e2e-apiserver e2e-argocd e2e-container e2e-dist e2e-flux e2e-kubelet e2e-servers clean help bin/deployed
 
 build: ## Write bin/podmend
 	go build -ldflags '-X github.com/podmend/podmend/internal/cli.version=$(VERSION)' -o bin/podmend ./fn/podmend
@@ -33,7 +33,7 @@ lint: bin/golangci-lint bin/actionlint bin/shellcheck ## Lint all Go code, workf
 	go vet -tags apiserver,container,dist ./...
 	for module in $(MODULES); do (cd $$module && go mod tidy -diff && golangci-lint run); done
 	actionlint .github/workflows/*.yaml examples/*/workflow.yaml
-	shellcheck .ci/run tools/demo
+	shellcheck .ci/run tools/demo tools/debian-programs
 
 dist: bin/goreleaser ## Write release archives and checksums to dist/
 	goreleaser release --config deploy/goreleaser.yaml --snapshot --clean
@@ -63,6 +63,12 @@ e2e-flux: bin/deployed ## Compare what podmend follows with Flux's own kustomize
 
 e2e-kubelet: build .cache/kubernetes ## Compare podmend with a real kubelet; needs root
 	KUBERNETES_BIN=$(CURDIR)/.cache/kubernetes/bin go run ./e2e/kubelet -podmend bin/podmend -seed $(SEED) -count $(COUNT)
+
+e2e-servers: build .cache/kubernetes .cache/debian ## Hold the profiles against real servers on that kubelet; needs root
+	KUBERNETES_BIN=$(CURDIR)/.cache/kubernetes/bin go run ./e2e/kubelet -podmend bin/podmend -servers .cache/debian -out .cache/servers
+
+.cache/debian: tools/debian-programs
+	tools/debian-programs $@
 
 clean: ## Remove all that make wrote
 	rm -rf bin dist .cache

@@ -22,5 +22,5 @@ jobs:
           go-version-file: go.mod
           cache-dependency-path: "**/go.sum"
       - uses: mamba-org/setup-micromamba@v2
-      # The kubelet stage needs cgroup v1, which hosted runners lack.
+      # The kubelet and servers stages need cgroup v1, which hosted runners lack.
       - run: sudo --preserve-env env "PATH=$PATH" .ci/run test apiserver lint dist argocd flux container

@@ -24,11 +24,29 @@ import (
 
 // compare is the work in the sandbox. It returns the exit status.
 func (o *options) compare() (int, error) {
-	ctx := context.Background()
-	generator := generate.New(o.seed)
-	fingerprint, err := standin.Serve(programPath, slices.Concat(generator.Images(), trial.FoundingImages))
+	compare := o.compareGenerated
+	if o.servers != "" {
+		compare = o.compareServers
+	}
+	report, err := compare(context.Background())
 	if err != nil {
 		return 0, err
+	}
+	if err := report.Save(filepath.Join(sandbox.Out, "disagreements")); err != nil {
+		return 0, err
+	}
+	log.Printf("each disagreement is a file in %s", filepath.Join(o.out, "disagreements"))
+	if _, err := fmt.Fprint(os.Stdout, report); err != nil || report.Short() {
+		return exitShort, err
+	}
+	return 0, nil
+}
+
+// serve offers the images, and returns what runs a pod. The cluster starts when the first one needs it.
+func (o *options) serve(ctx context.Context, images []standin.Image, schemes standin.Schemes) (trial.Runner, error) {
+	fingerprint, err := standin.Serve(programPath, images, schemes)
+	if err != nil {
+		return nil, err
 	}
 	cluster := sync.OnceValues(func() (*node.Node, error) {
 		return node.Start(ctx, node.Options{Name: sandbox.Hostname, Address: sandbox.Address, Pause: standin.Pause, LogDir: sandbox.Out})
@@ -41,36 +59,34 @@ func (o *options) compare() (int, error) {
 			}
 			return n.Run(ctx, manifest)
 		})
-	if err != nil {
-		return 0, err
-	}
+	return outcomes.Run, err
+}
 
+// compareGenerated tries the founding failures and the generator's pods.
+func (o *options) compareGenerated(ctx context.Context) (*trial.Report, error) {
+	generator := generate.New(o.seed)
+	generator.ScriptedShare = o.scripted
+	run, err := o.serve(ctx, slices.Concat(generator.Images(), trial.FoundingImages), standin.HTTPAndHTTPS)
+	if err != nil {
+		return nil, err
+	}
 	cases, err := trial.FoundingCases()
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
 	founding := len(cases)
 	for number := range o.count {
 		c, err := generator.Case(o.first + number)
 		if err != nil {
-			return 0, err
+			return nil, err
 		}
 		cases = append(cases, c)
 	}
-	trials, err := o.tryAll(ctx, cases, outcomes.Run)
+	trials, err := o.tryAll(ctx, cases, run)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-
-	report := trial.NewReport(trials[:founding], trials[founding:])
-	if err := report.Save(filepath.Join(sandbox.Out, "disagreements")); err != nil {
-		return 0, err
-	}
-	log.Printf("each disagreement is a file in %s", filepath.Join(o.out, "disagreements"))
-	if _, err := fmt.Fprint(os.Stdout, report); err != nil || report.Short() {
-		return exitShort, err
-	}
-	return 0, nil
+	return trial.NewReport(trials[:founding], trials[founding:]), nil
 }
 
 func (o *options) tryAll(ctx context.Context, cases []generate.Case, run trial.Runner) ([]trial.Trial, error) {

@@ -17,6 +17,7 @@ import (
 	"syscall"
 
 	"github.com/podmend/podmend/e2e/internal/controlplane"
+	"github.com/podmend/podmend/e2e/kubelet/internal/generate"
 	"github.com/podmend/podmend/e2e/kubelet/internal/node"
 	"github.com/podmend/podmend/e2e/kubelet/internal/sandbox"
 	"github.com/podmend/podmend/e2e/kubelet/internal/standin"
@@ -35,6 +36,8 @@ type options struct {
 	seed         uint64
 	first, count uint64
 	parallel     int
+	scripted     int
+	servers      string
 	reuse        bool
 }
 
@@ -47,6 +50,8 @@ func main() {
 	flag.Uint64Var(&o.first, "first", 1, "the `number` of the first pod")
 	flag.Uint64Var(&o.count, "count", 500, "how many pods to generate")
 	flag.IntVar(&o.parallel, "parallel", 24, "how many pods to run at once")
+	flag.IntVar(&o.scripted, "scripted", generate.UsualScriptedShare, "the `percentage` of pods whose image has an entrypoint script")
+	flag.StringVar(&o.servers, "servers", "", "try real servers in place of generated pods, from this `folder` of tools/debian-programs")
 	flag.BoolVar(&o.reuse, "reuse", false, "run only the pods whose outcome is not saved in the output folder")
 	flag.Parse()
 	if flag.NArg() > 0 || o.parallel < 1 {
@@ -72,6 +77,11 @@ func (o *options) enterSandbox() (status int, err error) {
 	spec := sandbox.Spec{}
 	if spec.Files, err = o.findPrograms(); err != nil {
 		return 0, err
+	}
+	if o.servers != "" {
+		if spec.Files[packagesPath], err = filepath.Abs(o.servers); err != nil {
+			return 0, err
+		}
 	}
 	if spec.Out, err = filepath.Abs(o.out); err != nil {
 		return 0, err

@@ -25,24 +25,39 @@ type Case struct {
 	// PullSecret, if set, is the secret that the team has told podmend to use
 	// for [standin.PrivateRegistry].
 	PullSecret string
+	// Scripted says that the image has an entrypoint script which prepares for its application.
+	Scripted bool
 }
 
 // Generator makes the images and the pods of one seed.
 type Generator struct {
+	// ScriptedShare is the percentage of cases that are [Case.Scripted].
+	ScriptedShare int
+
 	seed            uint64
+	scripted        []scripted
 	public, private []image
 }
 
 // New draws the images of a seed.
 func New(seed uint64) *Generator {
 	d := dice{Rand: rand.New(rand.NewPCG(seed, 0))}
-	return &Generator{seed: seed, public: drawImages(d, standin.PublicRegistry, 6), private: drawImages(d, standin.PrivateRegistry, 1)}
+	return &Generator{
+		ScriptedShare: UsualScriptedShare, seed: seed,
+		public: drawImages(d, standin.PublicRegistry, 6), private: drawImages(d, standin.PrivateRegistry, 1), scripted: drawScripted(d, 30),
+	}
 }
+
+// UsualScriptedShare is that of a new [Generator].
+const UsualScriptedShare = 20
 
 // Images returns every image that a case may name.
 func (g *Generator) Images() []standin.Image {
 	var images []standin.Image
 	for _, image := range slices.Concat(g.public, g.private) {
+		images = append(images, image.Image)
+	}
+	for _, image := range g.scripted {
 		images = append(images, image.Image)
 	}
 	return images
@@ -54,9 +69,14 @@ func (g *Generator) Case(number uint64) (Case, error) {
 	d.oddness = pick(d, 2, 5, 12)
 	p := &draft{dice: d, images: g.public, number: number}
 
-	if p.chance(quirkShare) {
+	// The share has dice of its own, so that it changes none of the other cases.
+	isScripted := dice{Rand: rand.New(rand.NewPCG(^g.seed, number))}.chance(g.ScriptedShare)
+	switch {
+	case isScripted:
+		p.composeScripted(pick(d, g.scripted...))
+	case p.chance(quirkShare):
 		p.addQuirk()
-	} else {
+	default:
 		p.compose(g)
 	}
 	manifest, err := p.render()
@@ -64,7 +84,8 @@ func (g *Generator) Case(number uint64) (Case, error) {
 		return Case{}, err
 	}
 	elsewhere, err := encode(p.elsewhere)
-	return Case{Name: fmt.Sprintf("seed%d-pod%03d", g.seed, number), Manifest: manifest, Elsewhere: elsewhere, PullSecret: p.configuredSecret}, err
+	name := fmt.Sprintf("seed%d-pod%03d", g.seed, number)
+	return Case{Name: name, Manifest: manifest, Elsewhere: elsewhere, PullSecret: p.configuredSecret, Scripted: isScripted}, err
 }
 
 // quirkShare is the percentage of pods that work in an odd way on purpose.

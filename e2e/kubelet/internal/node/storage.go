@@ -74,6 +74,9 @@ func leaveSocket(name string) error {
 	return listener.Close()
 }
 
+// Ext4 names a storage class whose volumes hold lost+found.
+const Ext4 = "ext4"
+
 // bind does a provisioner's work: it gives a claim an empty local volume, whose
 // root belongs to root as that of a new disk does.
 func (n *Node) bind(ctx context.Context, claim *yaml.RNode) error {
@@ -86,6 +89,11 @@ func (n *Node) bind(ctx context.Context, claim *yaml.RNode) error {
 	dir := path.Join("/disks", name)
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
+	}
+	if class, _ := claim.GetString("spec.storageClassName"); class == Ext4 {
+		if err := os.Mkdir(path.Join(dir, "lost+found"), 0o700); err != nil {
+			return err
+		}
 	}
 	volume := literal(`
 apiVersion: v1

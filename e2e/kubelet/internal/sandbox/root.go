@@ -44,7 +44,9 @@ func enterRoot(spec Spec) error {
 	r.addKernel(trees)
 	r.mount(spec.Out, Out, "", syscall.MS_BIND, "")
 	for name, path := range spec.Files {
-		r.write(name, "")
+		if info, err := os.Stat(path); err != nil || !info.IsDir() {
+			r.write(name, "")
+		}
 		r.bindReadOnly(path, name)
 	}
 	r.pivot()

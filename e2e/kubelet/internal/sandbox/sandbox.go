@@ -41,7 +41,7 @@ const (
 
 // Spec says what a sandbox sees of the machine, besides a read-only /usr.
 type Spec struct {
-	// Files maps paths in the sandbox to absolute paths on the machine. They are read-only.
+	// Files maps paths in the sandbox to files and folders of the machine, by their absolute paths. They are read-only.
 	Files map[string]string
 	// Out is the absolute path of the folder that appears at [Out].
 	Out string

@@ -28,6 +28,8 @@ const (
 	Debian
 	// DebianNet is [Debian] with curl and GNU wget.
 	DebianNet
+	// DebianAdmin is [DebianNet] with what entrypoints use to set up and change users.
+	DebianAdmin
 	// Distroless has glibc and no program.
 	Distroless
 	// Scratch has neither.
@@ -47,7 +49,8 @@ nobody:x:65534:65534::/nonexistent:/sbin/nologin
 
 	debianPrograms = `dash bash [ basename cat chmod chown cp cut date dirname echo env false find grep gunzip gzip head id
 		install ln ls mkdir mktemp mv printf pwd readlink rm sed sleep tar tee test touch tr true uname`
-	alpineBin = `ash cat chmod chown cp date echo false grep gunzip gzip ln ls mkdir mktemp mv pwd rm sed sh sleep tar touch true uname`
+	adminPrograms = `/usr/bin/envsubst /usr/bin/setpriv /usr/bin/stat /usr/sbin/chroot /usr/sbin/gosu /usr/sbin/useradd`
+	alpineBin     = `ash cat chmod chown cp date echo false grep gunzip gzip ln ls mkdir mktemp mv pwd rm sed sh sleep tar touch true uname`
 )
 
 // parts are what images and downloads are made of.
@@ -70,13 +73,15 @@ func loadParts(static, certificate string) (*parts, error) {
 	}
 	trusting := slices.Concat(common, []File{Text(CABundle, certificate)})
 	debian := slices.Concat(trusting, m.debian())
+	debianNet := slices.Concat(debian, m.programs("/usr", "curl", "wget"), []File{Text("/etc/wgetrc", "ca_certificate = "+CABundle+"\n")})
 	files := map[Base][]File{
-		BusyBox:    slices.Concat(common, m.busyBox()),
-		Alpine:     slices.Concat(trusting, m.alpine()),
-		Debian:     debian,
-		DebianNet:  slices.Concat(debian, m.programs("/usr", "curl", "wget"), []File{Text("/etc/wgetrc", "ca_certificate = "+CABundle+"\n")}),
-		Distroless: slices.Concat(trusting, m.libraries("", "basename")),
-		Scratch:    trusting,
+		BusyBox:     slices.Concat(common, m.busyBox()),
+		Alpine:      slices.Concat(trusting, m.alpine()),
+		Debian:      debian,
+		DebianNet:   debianNet,
+		DebianAdmin: slices.Concat(debianNet, m.admin()),
+		Distroless:  slices.Concat(trusting, m.libraries("", "basename")),
+		Scratch:     trusting,
 	}
 	if m.err != nil {
 		return nil, m.err
@@ -140,6 +145,16 @@ func (m *machine) debian() []File {
 		Text("/var/lib/dpkg/status", m.packages("bash", "coreutils", "dash")),
 	}
 	return append(files, m.programs("/usr", strings.Fields(debianPrograms)...)...)
+}
+
+func (m *machine) admin() []File {
+	places := map[string]string{}
+	for program := range strings.FieldsSeq(adminPrograms) {
+		places[program] = ""
+	}
+	files, err := Unpacked("", places)
+	m.err = errors.Join(m.err, err)
+	return files
 }
 
 // packages returns dpkg's records, where a real image tells its versions.

@@ -25,7 +25,8 @@ type Image struct {
 	Entrypoint []string
 	Cmd        []string
 	Env        []string // added to the usual PATH
-	Files      []File   // parents are made as needed, and belong to root
+	Volumes    []string
+	Files      []File // parents are made as needed, and belong to root
 }
 
 // File is an entry of an image or an archive.
@@ -81,6 +82,10 @@ func (p *parts) image(spec Image) (v1.Image, error) {
 	if err != nil {
 		return nil, err
 	}
+	volumes := map[string]struct{}{}
+	for _, dir := range spec.Volumes {
+		volumes[dir] = struct{}{}
+	}
 	image, err := mutate.ConfigFile(empty.Image, &v1.ConfigFile{
 		OS:           "linux",
 		Architecture: runtime.GOARCH,
@@ -90,6 +95,7 @@ func (p *parts) image(spec Image) (v1.Image, error) {
 			WorkingDir: spec.WorkingDir,
 			Entrypoint: spec.Entrypoint,
 			Cmd:        spec.Cmd,
+			Volumes:    volumes,
 			Env:        append([]string{"PATH=" + DefaultPath}, spec.Env...),
 		},
 	})

@@ -73,7 +73,7 @@ var (
 // there until the process ends, and makes this process's children trust it.
 // program is the path of the stand-in program. It is for use in a sandbox only.
 // The fingerprint changes with the images' descriptions and programs.
-func Serve(program string, images []Image) (fingerprint string, err error) {
+func Serve(program string, images []Image, schemes Schemes) (fingerprint string, err error) {
 	identity, err := certificate.New(configDir, hosts...)
 	if err != nil {
 		return "", err
@@ -83,7 +83,7 @@ func Serve(program string, images []Image) (fingerprint string, err error) {
 		return "", err
 	}
 	sites := &sites{parts: p, registry: registry.New(registry.Logger(quiet))}
-	if err := errors.Join(addHosts(), logIn(), os.Setenv("SSL_CERT_FILE", identity.CertFile), listen(sites, identity)); err != nil {
+	if err := errors.Join(addHosts(), logIn(), os.Setenv("SSL_CERT_FILE", identity.CertFile), listen(sites, identity, schemes)); err != nil {
 		return "", err
 	}
 	images = append(images,
@@ -120,17 +120,30 @@ func addHosts() error {
 	return os.WriteFile("/etc/hosts", fmt.Appendln(known, "127.0.0.1", strings.Join(hosts, " ")), 0o644)
 }
 
-func listen(handler http.Handler, identity certificate.Identity) error {
-	plain, err := net.Listen("tcp", "127.0.0.1:80")
-	if err != nil {
-		return err
-	}
+// Schemes says how the sites can be reached.
+type Schemes bool
+
+// With [OnlyHTTPS] port 80 is left to the pods.
+const (
+	OnlyHTTPS    Schemes = false
+	HTTPAndHTTPS Schemes = true
+)
+
+func listen(handler http.Handler, identity certificate.Identity, schemes Schemes) error {
 	secure, err := tls.Listen("tcp", "127.0.0.1:443", &tls.Config{Certificates: []tls.Certificate{identity.Pair}})
 	if err != nil {
 		return err
 	}
+	listeners := []net.Listener{secure}
+	if schemes == HTTPAndHTTPS {
+		plain, err := net.Listen("tcp", "127.0.0.1:80")
+		if err != nil {
+			return err
+		}
+		listeners = append(listeners, plain)
+	}
 	server := &http.Server{Handler: handler, ErrorLog: quiet, ReadHeaderTimeout: time.Minute}
-	for _, listener := range []net.Listener{plain, secure} {
+	for _, listener := range listeners {
 		// Without its sites every later pod would fail for no fault of its own.
 		go func() { log.Fatal(server.Serve(listener)) }()
 	}

@@ -18,6 +18,7 @@ type disagreement string
 
 const (
 	foundingShort disagreement = "founding"
+	serverShort   disagreement = "server"
 
 	// Of a pod that works.
 	falseError   disagreement = "error-on-working"
@@ -51,9 +52,10 @@ func (t *Trial) disagreements() []disagreement {
 
 // Report is the result of a run.
 type Report struct {
-	founding                   []string // a line each
-	working, failing, repaired int
-	disagreements              map[disagreement][]*Trial
+	verdicts                       []string // a line for each founding failure, and each server's pod that falls short
+	scriptedFailing, scriptedFound int
+	working, failing, repaired     int
+	disagreements                  map[disagreement][]*Trial
 }
 
 // NewReport takes the trials of [FoundingCases], in their order, and of the generated cases.
@@ -66,7 +68,7 @@ func NewReport(founding, generated []Trial) *Report {
 			verdict = "SHORT: " + err.Error()
 			r.disagreements[foundingShort] = append(r.disagreements[foundingShort], t)
 		}
-		r.founding = append(r.founding, fmt.Sprintf("%-24s%s", t.name, verdict))
+		r.verdicts = append(r.verdicts, fmt.Sprintf("%-24s%s", t.name, verdict))
 	}
 	for i := range generated {
 		t := &generated[i]
@@ -77,7 +79,12 @@ func NewReport(founding, generated []Trial) *Report {
 			r.working++
 			continue
 		}
-		r.failing++
+		if r.failing++; t.scripted {
+			r.scriptedFailing++
+			if !slices.Contains(t.disagreements(), missed) {
+				r.scriptedFound++
+			}
+		}
 		if t.unsafe.Works {
 			r.repaired++
 		}
@@ -96,11 +103,13 @@ type figure struct {
 }
 
 func (r *Report) figures() []figure {
+	const fewest = 20 // Among fewer, two misses would fall short.
 	found := r.failing - r.count(missed)
 	return []figure{
 		{"Errors on pods that work", r.count(falseError), r.working, "0", r.count(falseError) > 0},
 		{"Working pods that a safe repair stops", r.count(safeStops), r.working, "0", r.count(safeStops) > 0},
 		{"Failing pods that get an error or a warning", found, r.failing, fmt.Sprint(foundTarget, "%"), 100*found < foundTarget*r.failing},
+		{"  of those with an entrypoint script", r.scriptedFound, r.scriptedFailing, fmt.Sprint(foundTarget, "%"), r.scriptedFailing >= fewest && 100*r.scriptedFound < foundTarget*r.scriptedFailing},
 		{measure: "Failing pods that work after --fix unsafe", pods: r.repaired, of: r.failing},
 		{measure: "Warnings on pods that work", pods: r.count(falseWarning), of: r.working},
 	}
@@ -108,12 +117,12 @@ func (r *Report) figures() []figure {
 
 // Short tells whether a founding failure or a figure misses its target.
 func (r *Report) Short() bool {
-	return r.count(foundingShort) > 0 || slices.ContainsFunc(r.figures(), func(f figure) bool { return f.short })
+	return r.count(foundingShort)+r.count(serverShort) > 0 || slices.ContainsFunc(r.figures(), func(f figure) bool { return f.short })
 }
 
 // String gives the founding failures, then the figures.
 func (r *Report) String() string {
-	lines := slices.Concat(r.founding, []string{""})
+	lines := slices.Concat(r.verdicts, []string{""})
 	for _, f := range r.figures() {
 		line := fmt.Sprintf("%-44s%4d of %-4d%6.1f%%", f.measure, f.pods, f.of, 100*float64(f.pods)/float64(max(f.of, 1)))
 		if f.short {

@@ -26,6 +26,7 @@ type Runner func(ctx context.Context, manifest string) (node.Outcome, error)
 // Trial is all that podmend and the kubelet said about one case.
 type Trial struct {
 	name, config, lock     string
+	scripted               bool
 	findings               []finding
 	original, safe, unsafe version
 }
@@ -40,8 +41,12 @@ type finding struct{ Rule, Severity, Message string }
 
 // Try locks a case, judges it and runs it, and runs it again after each repair that changes it.
 func Try(ctx context.Context, c generate.Case, run Runner) (Trial, error) {
-	t := Trial{name: c.Name, config: config(c), original: version{manifest: c.Manifest}}
-	if err := t.judge(ctx); err != nil {
+	return try(ctx, c, true, run)
+}
+
+func try(ctx context.Context, c generate.Case, locked bool, run Runner) (Trial, error) {
+	t := Trial{name: c.Name, scripted: c.Scripted, config: config(c), original: version{manifest: c.Manifest}}
+	if err := t.judge(ctx, locked); err != nil {
 		return t, err
 	}
 	outcomes := map[string]node.Outcome{}
@@ -75,8 +80,10 @@ spec:
 	return text
 }
 
+const emptyLock = "apiVersion: podmend.dev/v1alpha1\nkind: ImageLock\nmetadata: {name: empty}\nspec: {images: []}\n"
+
 // judge asks podmend for the lock, the findings and the repairs.
-func (t *Trial) judge(ctx context.Context) (err error) {
+func (t *Trial) judge(ctx context.Context, locked bool) (err error) {
 	dir, err := os.MkdirTemp("", t.name)
 	if err != nil {
 		return err
@@ -89,8 +96,10 @@ func (t *Trial) judge(ctx context.Context) (err error) {
 	ask := func(args ...string) (string, error) {
 		return podmend(ctx, t.original.manifest, append(args, "--config", configFile))
 	}
-	if t.lock, err = ask("lock", "-"); err != nil {
-		return err
+	if t.lock = emptyLock; locked {
+		if t.lock, err = ask("lock", "-"); err != nil {
+			return err
+		}
 	}
 	if err := os.WriteFile(lockFile, []byte(t.lock), 0o644); err != nil {
 		return err
