@@ -17,7 +17,7 @@ import (
 func main() {
 	in, err := app.Load(context.Background(), app.Options{}, os.Args[1:], nil)
 	if err == nil {
-		err = errors.Join(in.Failures...)
+		err = errors.Join(in.Failures()...)
 	}
 	if err != nil {
 		log.Fatal(err)
