@@ -102,7 +102,7 @@ func (in *Input) deployments() (all []*deployment, readers map[string][]*deploym
 		}
 		d.errors = countErrors(outcome.Findings)
 		for i := range outcome.Findings {
-			if f := &outcome.Findings[i]; f.Applied && !(a.deployed.Substituted && slices.ContainsFunc(f.Repair.Edits, writesVariable)) {
+			if f := &outcome.Findings[i]; f.Applied && a.deploysAsWritten(f.Repair) {
 				d.repairs[a.repairAt(f)] = true
 			}
 		}
@@ -110,9 +110,11 @@ func (in *Input) deployments() (all []*deployment, readers map[string][]*deploym
 	return all, readers, nil
 }
 
-// writesVariable reports whether an edit brings text that Flux would substitute.
-func writesVariable(e manifest.Edit) bool {
-	return strings.Contains(e.After(), "${") || strings.Contains(e.After(), "$$")
+// deploysAsWritten reports whether a repair brings no text that Flux would substitute.
+func (a App) deploysAsWritten(repair *finding.Repair) bool {
+	return !a.deployed.Substituted || !slices.ContainsFunc(repair.Edits, func(e manifest.Edit) bool {
+		return strings.Contains(e.After(), "${") || strings.Contains(e.After(), "$$")
+	})
 }
 
 func countErrors(findings []finding.Finding) (n int) {

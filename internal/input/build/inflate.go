@@ -112,13 +112,15 @@ func inflate(ctx context.Context, dir string, chart types.HelmChart, home string
 func inflationValues(dir, chartDir string, chart types.HelmChart, scratch Scratch, o Options) ([]string, error) {
 	var files []string
 	for _, name := range append([]string{chart.ValuesFile}, chart.AdditionalValuesFiles...) {
-		path, err := filepath.Join(chartDir, ValuesFile), error(nil)
-		if name != "" {
-			if path, err = o.Root.Resolve(pathFrom(dir, name)); err != nil {
-				return nil, err
-			}
-			o.noteRead(path)
+		if name == "" {
+			files = append(files, filepath.Join(chartDir, ValuesFile))
+			continue
 		}
+		path, err := o.Root.Resolve(pathFrom(dir, name))
+		if err != nil {
+			return nil, err
+		}
+		o.noteRead(path)
 		files = append(files, path)
 	}
 	if len(chart.ValuesInline) > 0 {
