@@ -133,6 +133,9 @@ func (t *tool) vacant(w Word, place vfs.Place, force bool) bool {
 
 // mayRemove checks that what is at a place can be unlinked or replaced.
 func (t *tool) mayRemove(w Word, place vfs.Place) bool {
+	if isMountedFile := place.Is(vfs.File) == vfs.Yes && place.Path == place.Mount.Path; isMountedFile && place.Mount.ReadOnly {
+		return t.onWritableMount(w, place)
+	}
 	if place.Node != nil && slices.ContainsFunc(t.fs.Mounts(), func(m *vfs.Mount) bool { return linux.Within(m.Path, place.Path) }) {
 		t.giveUp() // A mount point is busy, but a tool may have done part of its work.
 		return false
@@ -199,4 +202,9 @@ func (t *tool) write(w Word, place vfs.Place, content stream, appending bool) bo
 	}
 	t.put(w, place, appended(file, content))
 	return true
+}
+
+// lacksOwnerRights reports whether the user may be a root that cannot give files away. Tools then fail to keep their owners.
+func (t *tool) lacksOwnerRights() bool {
+	return t.User.Root != vfs.No && t.User.Bounding.Has(linux.CapChown|linux.CapDACOverride|linux.CapFowner) != vfs.Yes
 }

@@ -2,8 +2,11 @@ package shell
 
 import (
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/podmend/podmend/internal/facts/image"
+	"github.com/podmend/podmend/internal/lib/linux"
 	"github.com/podmend/podmend/internal/model/vfs"
 )
 
@@ -42,4 +45,105 @@ func (t *tool) id(name string, isUser bool) int64 {
 		t.doubt()
 	}
 	return vfs.Unknown
+}
+
+// changeAccounts runs useradd and its kin, which replace the files in /etc.
+func (t *tool) changeAccounts() {
+	w, name := t.call.Words[0], "/etc/passwd"
+	if strings.Contains(t.call.Name(), "group") {
+		name = "/etc/group"
+	}
+	file := t.fs.Resolve(name, nil)
+	switch {
+	case t.mayLeaveAccounts() || file.Parent == nil:
+	case t.User.Root == vfs.No && t.User.Can(vfs.Write, file.Parent) == vfs.No && t.mayEscalate() == vfs.No:
+		t.report(Fault{Kind: Unprivileged, Word: w})
+		return
+	case !t.onWritableMount(w, file):
+		return
+	}
+	t.changed = append(t.changed, "/etc/passwd", "/etc/group")
+	t.giveUp()
+}
+
+// mayLeaveAccounts reports whether the call may succeed without a change: it only asks, or finds things as it wants them.
+func (t *tool) mayLeaveAccounts() bool {
+	args := t.texts()
+	if len(args) == 0 || slices.Contains(args, "--help") {
+		return true
+	}
+	subject := args[len(args)-1]
+	entry, presence := t.userEntry(subject)
+	switch t.call.Name() {
+	case "useradd":
+		return slices.Contains(args, "-D")
+	case "usermod":
+		i := slices.IndexFunc(args[:len(args)-1], func(arg string) bool { return arg == "-u" || arg == "--uid" || arg == "-ou" })
+		return i < 0 || presence != image.Present || compareNumbers(args[i+1], "-ne", strconv.FormatInt(entry.UID, 10)) != vfs.Yes
+	case "groupadd":
+		return slices.Contains(args, "-f") || slices.Contains(args, "--force")
+	case "adduser", "addgroup":
+		// Debian's, which are scripts, accept a system account that is there.
+		return t.User.Root != vfs.No && t.mayBeScript()
+	}
+	return false
+}
+
+func (t *tool) mayBeScript() bool {
+	return t.program.Node == nil || !t.program.Node.Program.ELF
+}
+
+// setcap needs SETFCAP, except to verify.
+func (t *tool) setcap() {
+	if t.mayHave(linux.CapSetfcap) == vfs.No && !slices.Contains(t.texts(), "-v") {
+		t.report(Fault{Kind: Unprivileged, Word: t.call.Words[0], Lacks: linux.CapSetfcap})
+		return
+	}
+	t.giveUp()
+}
+
+// identity runs id and whoami.
+func (t *tool) identity() {
+	args, ok := t.parse("u,user g,group n,name G r")
+	isWhoami := t.call.Name() == "whoami"
+	user, subject := t.User, strconv.FormatInt(t.User.UID, 10)
+	if len(args.operands) > 0 {
+		subject = args.operands[0].Text
+	} else {
+		t.inputs = append(t.inputs, Input{Name: UserID})
+	}
+	entry, presence := t.userEntry(subject)
+	if len(args.operands) > 0 {
+		user = &vfs.User{UID: entry.UID, GID: entry.GID}
+	}
+	id, wantsName := user.UID, isWhoami || args.has("n")
+	if args.has("g") {
+		id = user.GID
+	}
+	needsEntry := wantsName || len(args.operands) > 0
+	asksOne := isWhoami || args.has("u") != args.has("g")
+	switch t.unknown = false; {
+	case !ok || args.has("G", "r"), !asksOne && !needsEntry, len(args.operands) > 1:
+		t.observe()
+	case needsEntry && (presence != image.Present || !asksOne && wantsName), wantsName && args.has("g"):
+		t.observe()
+	case !asksOne || id == vfs.Unknown:
+		t.print(Unknown)
+	case wantsName:
+		t.print(entry.Name + "\n")
+	default:
+		t.print(strconv.FormatInt(id, 10) + "\n")
+	}
+}
+
+// getent knows that the image's accounts are there.
+func (t *tool) getent() {
+	args := t.texts()
+	if len(args) == 2 && args[0] == "passwd" {
+		if entry, presence := t.userEntry(args[1]); presence == image.Present {
+			t.print(entry.Name + ":" + Unknown + "\n")
+			return
+		}
+	}
+	t.observe()
 }

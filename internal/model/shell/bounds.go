@@ -11,6 +11,8 @@ import (
 const (
 	maxPaths = 64
 	maxSteps = 50_000
+	// maxImageSteps takes the place of maxSteps and maxDetourSteps once a script of the image has been read.
+	maxImageSteps = 200_000
 	// maxDetourSteps is for all paths after the first.
 	maxDetourSteps = 2500
 	maxDepth       = 200
@@ -32,7 +34,7 @@ const (
 // spend charges for work, and reports whether it was within the bound. All paths share one account.
 func (e *explorer) spend(steps int) bool {
 	e.steps += steps
-	return e.steps <= maxSteps
+	return e.steps <= maxSteps || len(e.imageScripts) > 0 && e.steps <= maxImageSteps
 }
 
 // weight is the cost of going once over the files that this path has written.

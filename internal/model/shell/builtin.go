@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strconv"
@@ -8,6 +9,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/podmend/podmend/internal/lib/memo"
 	"github.com/podmend/podmend/internal/model/vfs"
 )
 
@@ -28,6 +30,10 @@ func builtin(name string) func(*shell, *Call) status {
 		return (*shell).setBuiltin
 	case "unset":
 		return (*shell).unsetBuiltin
+	case "shopt":
+		return (*shell).shopt
+	case "getopts":
+		return (*shell).getopts
 	case "shift":
 		return (*shell).shift
 	case "umask":
@@ -66,7 +72,10 @@ func IsBuiltin(name string) bool {
 	return model(name) == nil && builtin(name) != nil
 }
 
-func (s *shell) harmless(*Call) status {
+func (s *shell) harmless(c *Call) status {
+	if c.Name() == "wait" {
+		s.pauses++
+	}
 	s.wait()
 	s.print(Unknown)
 	return unsure
@@ -109,21 +118,44 @@ func (s *shell) shellsDifferOnParent(name string, cleaned vfs.Place) bool {
 
 func (s *shell) unsetBuiltin(c *Call) status {
 	for _, w := range c.Words[1:] {
-		if !syntax.ValidName(w.Text) || w.Text == "IFS" || s.function(w.Text) != nil {
+		prefix, isPrefix := strings.CutSuffix(w.Text, Unknown)
+		switch {
+		case w.Text == "-v":
+		case isPrefix && syntax.ValidName(prefix):
+			for _, name := range s.vars.names() {
+				if strings.HasPrefix(name, prefix) {
+					s.forget(name)
+				}
+			}
+		case w.Text == "IFS":
+			s.set(w.Text, defaultIFS) // Words are split as by default.
+		case !syntax.ValidName(w.Text) || s.function(w.Text) != nil:
 			return s.abandon()
+		default:
+			s.vars.own()[w.Text] = variable{unset: true}
 		}
-		s.vars.own()[w.Text] = variable{unset: true}
 	}
 	return success
 }
 
 func (s *shell) shift(c *Call) status {
 	n, ok := count(c)
-	if !ok || n > len(s.params) {
-		return s.abandon()
+	if isZero := len(c.Words) == 2 && c.Words[1].Text == "0"; isZero {
+		return success
 	}
-	s.params = s.params[n:]
-	return success
+	switch {
+	case !ok:
+		return s.abandon()
+	case anyMaySplit(s.params[:min(n, len(s.params))]):
+		s.params, s.assumedSuccess = anyWords, true
+		return unsure
+	case n <= len(s.params):
+		s.params = s.params[n:]
+		return success
+	case s.dialect == Bash && !s.posix:
+		return failure
+	}
+	return s.abandon() // dash exits.
 }
 
 // count reads the optional number after shift, break and continue.
@@ -136,6 +168,10 @@ func count(c *Call) (int, bool) {
 }
 
 func (s *shell) setUmask(c *Call) status {
+	if len(c.Words) == 1 {
+		s.print(fmt.Sprintf("%04o\n", s.umask))
+		return success
+	}
 	if len(c.Words) != 2 {
 		return s.harmless(c)
 	}
@@ -147,25 +183,28 @@ func (s *shell) setUmask(c *Call) status {
 	return success
 }
 
-func (s *shell) readBuiltin(c *Call) status {
-	for _, w := range append(slices.Clip(c.Words[1:]), Word{Text: "REPLY"}) {
-		if syntax.ValidName(w.Text) {
-			s.set(w.Text, Unknown)
-		}
+// getopts is followed only as far as a script that is given no option.
+func (s *shell) getopts(c *Call) status {
+	noOption := len(s.params) == 0 || s.params[0].isOperand()
+	if _, moved := s.vars.find("OPTIND"); len(c.Words) != 3 || !noOption || moved {
+		return s.abandon()
 	}
-	s.stdin = stream{text: Unknown}
-	return unsure
+	s.set("OPTIND", "1")
+	s.forget(c.Words[2].Text)
+	return failure
 }
 
 func (s *shell) trap(c *Call) status {
-	if len(c.Words) < 3 || strings.HasPrefix(c.Words[1].Text, "-") {
+	if len(c.Words) < 3 || c.Words[1].IsOption() && c.Words[1].Text != "-" {
 		return s.abandon()
 	}
 	for _, signal := range c.Words[2:] {
 		switch strings.TrimPrefix(signal.Text, "SIG") {
 		case "EXIT", "0":
-			s.onExit = &c.Words[1]
-		case "TERM", "INT", "HUP", "QUIT", "1", "2", "3", "15":
+			if s.onExit = &c.Words[1]; s.onExit.Text == "-" {
+				s.onExit = nil
+			}
+		case "TERM", "INT", "HUP", "QUIT", "USR1", "USR2", "ABRT", "WINCH", "1", "2", "3", "15":
 			// dash refuses the SIG prefix.
 			s.assumedSuccess = s.assumedSuccess || strings.HasPrefix(signal.Text, "SIG")
 		default:
@@ -184,12 +223,14 @@ func (s *shell) leave(c *Call) status {
 			s.last = unsure
 		case code == 0:
 			s.last = success
+		case s.reason.fault != nil:
+			s.last = status{ok: vfs.No, code: int(code), fault: s.reason.fault}
 		default:
-			s.last = status{ok: vfs.No, code: int(code), fault: s.reason}
+			s.last = status{ok: vfs.No, code: int(code), refusal: s.refusalAt(c)}
 		}
 	}
 	if s.jump = exiting; c.Name() == "return" {
-		if s.shadowed == nil {
+		if len(s.callers) == 0 {
 			return s.abandon()
 		}
 		s.jump = returning
@@ -208,19 +249,27 @@ func (s *shell) leaveLoop(c *Call) status {
 	return success
 }
 
+// eval takes unknown text within its script for data, like the value of a variable.
 func (s *shell) eval(c *Call) status {
-	if len(c.Words) != 2 || !Known(c.Words[1].Text) {
+	if len(c.Words) == 1 {
+		return success
+	}
+	text := c.Words[1]
+	for _, w := range c.Words[2:] {
+		text = text.part(text.Text + " " + w.Text)
+	}
+	if anyMaySplit(c.Words) || strings.HasPrefix(strings.TrimSpace(text.Text), Unknown) {
 		return s.abandon()
 	}
-	return s.include(c.Words[1])
+	return s.include(text, "")
 }
 
 // include runs text in this shell. Shells differ on what a syntax error in it ends.
-func (s *shell) include(text Word) status {
+func (s *shell) include(text Word, file string) status {
 	if !s.spend(len(text.Text)/parsedPerStep) || !s.Cache.parse(text.Text).IsWhole() {
 		return s.abandon()
 	}
-	return s.runScript(s.load(text, nil))
+	return s.runScript(s.load(text, file, nil))
 }
 
 func (s *shell) source(c *Call) status {
@@ -234,24 +283,48 @@ func (s *shell) source(c *Call) status {
 		// bash goes on, unless it is called sh.
 		s.jump, s.last = exiting, st
 	case st.ok == vfs.Yes:
-		return s.include(text)
+		return s.includeFile(text, c.Words[1].Text)
 	case st.ok != vfs.No:
 		return s.abandon()
 	}
 	return st
 }
 
+// sourced stands among a shell's callers for a file that it is sourcing.
+const sourced = "source"
+
+// includeFile runs a sourced file, which return leaves.
+func (s *shell) includeFile(text Word, file string) status {
+	callers := s.callers
+	s.callers = append(slices.Clip(callers), sourced)
+	st := s.include(text, file)
+	if s.callers = callers; s.jump == returning {
+		s.jump = none
+	}
+	return st
+}
+
 func (s *shell) exec(c *Call) status {
+	if len(c.Words) == 1 && c.InImage() {
+		return s.abandon() // The script expects a command, so something that the model cannot see may give it one.
+	}
 	if len(c.Words) == 1 {
 		return success
 	}
-	if strings.HasPrefix(c.Words[1].Text, "-") || s.onExit != nil {
+	// Shells differ on these options. Any other is an error, or else the name of a program.
+	if first := c.Words[1].Text; first == "--" || execOption().MatchString(first) {
 		return s.abandon()
 	}
-	s.last = s.execute(c.from(1))
+	handler := s.onExit
+	s.onExit, s.replaced = nil, true
+	if s.last = s.execute(c.from(1)); handler != nil && s.last.fault != nil {
+		return s.abandon() // If the program could not be started, the trap still runs.
+	}
 	s.jump = exiting
 	return s.last
 }
+
+var execOption = memo.Regexp(`^-[acl]`)
 
 func (s *shell) commandBuiltin(c *Call) status {
 	switch {

@@ -1,13 +1,16 @@
 package shell
 
 import (
+	"slices"
+
 	"github.com/podmend/podmend/internal/model/vfs"
 )
 
 func (s *shell) setBuiltin(c *Call) status {
 	rest, _, st := s.shellOptions(c, c.Words[1:])
 	if !s.stopped() && (len(rest) > 0 || c.Words[len(c.Words)-1].Text == "--") {
-		return s.setParams(rest)
+		s.params = rest
+		return success
 	}
 	if len(c.Words) == 1 {
 		s.print(Unknown)
@@ -22,6 +25,9 @@ func (s *shell) shellOptions(c *Call, args []Word) (rest []Word, inline bool, st
 		option := args[0].Text
 		if option == "--" || option == "-" {
 			return args[1:], inline, success
+		}
+		if args[0].maySplit {
+			return nil, inline, s.abandon()
 		}
 		if option == "" || option[0] != '-' && option[0] != '+' {
 			return args, inline, success
@@ -53,6 +59,8 @@ func (s *shell) setOption(c *Call, name Word, on bool) {
 		s.nounset = on
 	case "f", "noglob":
 		s.noglob = on
+	case "a", "allexport":
+		s.allexport = on
 	case "x", "xtrace", "v", "verbose":
 	case "E", "errtrace":
 		if s.assumedSuccess = s.assumedSuccess || s.dialect != Bash; s.dialect == Dash {
@@ -66,4 +74,23 @@ func (s *shell) setOption(c *Call, name Word, on bool) {
 	default:
 		s.abandon()
 	}
+}
+
+// shopt follows the options that change how patterns match, and passes over some that do not matter to the model.
+func (s *shell) shopt(c *Call) status {
+	if s.dialect != Bash || len(c.Words) < 3 || !slices.Contains([]string{"-s", "-u"}, c.Words[1].Text) {
+		return s.abandon()
+	}
+	for _, option := range c.Words[2:] {
+		switch on := c.Words[1].Text == "-s"; option.Text {
+		case "nullglob":
+			s.nullglob = on
+		case "nocasematch":
+			s.nocasematch = on
+		case "extglob", "inherit_errexit", "checkwinsize":
+		default:
+			return s.abandon()
+		}
+	}
+	return success
 }

@@ -45,23 +45,23 @@ func (s *shell) dialectOf(name string, program vfs.Place) Dialect {
 	return ""
 }
 
-// refusal is syntax that a shell cannot parse.
-type refusal struct {
+// rejection is syntax that a shell cannot parse.
+type rejection struct {
 	node    syntax.Node
 	feature string
 	// before is the first statement that does not run, since a shell parses a whole line before it runs any of it.
 	before int
 }
 
-// refusal finds the first syntax that a shell lacks. Its node is nil if there is none.
-func (sc *parsed) refusal(d Dialect) refusal {
+// rejection finds the first syntax that a shell lacks. Its node is nil if there is none.
+func (sc *parsed) rejection(d Dialect) rejection {
 	if d.mayBeBash() {
-		return refusal{}
+		return rejection{}
 	}
-	return sc.refusals.Get(d, func() refusal { return sc.findRefusal(d) })
+	return sc.rejections.Get(d, func() rejection { return sc.findRejection(d) })
 }
 
-func (sc *parsed) findRefusal(d Dialect) (found refusal) {
+func (sc *parsed) findRejection(d Dialect) (found rejection) {
 	for i := 0; i < len(sc.Stmts) && found.node == nil; i++ {
 		if i > 0 && sc.Stmts[i].Pos().Line() != sc.Stmts[i-1].End().Line() {
 			found.before = i
@@ -82,7 +82,7 @@ func (sc *parsed) findRefusal(d Dialect) (found refusal) {
 var leavesEarly = memo.Regexp(`\b(exec|exit|return)\b( *[^ 1-9]| *$)`)
 
 // refuse ends the shell at syntax that it lacks.
-func (s *shell) refuse(r refusal) status {
+func (s *shell) refuse(r rejection) status {
 	fault := Fault{Kind: Unsupported, Word: s.script.WordOf(r.node), Detail: r.feature}
 	decl, isFunction := r.node.(*syntax.FuncDecl)
 	if !isFunction {

@@ -20,7 +20,11 @@ func (c *Call) from(i int) *Call {
 
 // with returns the call of another command from the same place.
 func (c *Call) with(words []Word) *Call {
-	return &Call{Words: words, Script: c.Script, statement: c.statement}
+	return &Call{Words: words, Script: c.Script, statement: c.statement, line: c.line}
+}
+
+func (c *Call) isFromRuntime() bool {
+	return c.Script == nil && !c.line.inImage()
 }
 
 // execute finds a program and runs it.
@@ -30,12 +34,17 @@ func (s *shell) execute(c *Call) status {
 	if s.depth > maxDepth {
 		return s.abandon()
 	}
+	c = s.forwarded(c)
 	program, fault := s.findFile(c.Words[0])
 	if s.mayBeApplet(c.Words[0], fault) {
 		return s.runUnknown(c)
 	}
 	if fault == nil {
 		fault = s.loadable(program)
+	}
+	// A usual tool is better known by its model, even where it is a script, as Debian's which is.
+	if fault == nil && (model(c.Name()) == nil || !s.isStandard(c.Words[0].Text, program)) {
+		program = s.withText(program)
 	}
 	if fault != nil {
 		fault.Call, fault.Word, fault.Targets = c, c.Words[0], s.mentioned(c.Words[1:])
@@ -61,12 +70,14 @@ func (s *shell) runProgram(c *Call, program vfs.Place) status {
 		return s.startShell(c, s.dialectOf(name, program))
 	case userChanger(name) != nil && !isScript(program):
 		return s.changeUser(c, program)
+	case len(c.Words) == 1 && (name == "env" || name == "printenv"):
+		return s.environment()
 	case wrapped(c) != nil:
 		return s.executeWrapped(c)
-	case model(name) != nil:
+	case toolModel(name) != nil:
 		t := s.newTool(c)
 		t.program = program
-		return t.run(model(name))
+		return t.run(toolModel(name))
 	}
 	if file, ok := s.interpreted(c); ok {
 		if place := s.resolveProgram(s.absolute(file.Text)); place.Node == nil && !place.Barred {
@@ -94,20 +105,21 @@ func (s *shell) isStandard(name string, program vfs.Place) bool {
 
 // runUnknown runs a program of which nothing is known.
 func (s *shell) runUnknown(c *Call) status {
+	s.pauses++
 	s.inspect(c)
 	s.disturb()
 	s.print(Unknown)
-	s.stdin = stream{text: Unknown}
+	s.consumeInput()
 	return unsure
 }
 
 // executeText runs a file whose text is known.
 func (s *shell) executeText(c *Call, program vfs.Place) status {
 	interpreter := shebang(program.Node)
-	if len(interpreter) == 2 && path.Base(interpreter[0]) == "env" {
+	if len(interpreter) == 2 && (path.Base(interpreter[0]) == "env" || isInit(path.Base(interpreter[0]))) {
 		interpreter = interpreter[1:]
 	}
-	if len(interpreter) == 0 && c.Script == nil && s.runnable(program) == vfs.Yes {
+	if len(interpreter) == 0 && c.isFromRuntime() && s.runnable(program) == vfs.Yes {
 		return s.fail(Fault{Kind: NoInterpreter, Call: c, Word: c.Words[0], Place: program})
 	}
 	if len(interpreter) == 0 || len(interpreter) > 2 || !IsShell(interpreter[0]) {
@@ -118,7 +130,10 @@ func (s *shell) executeText(c *Call, program vfs.Place) status {
 		words = append(words, c.Words[0].part(text))
 	}
 	before, sure := s.fs, s.runnable(program) == vfs.Yes
-	words = append(words, c.Words[0].part(program.Path))
+	if program.Node.Content.InImage {
+		s.recordLaunch(c, program, true)
+	}
+	words = append(words, c.Words[0].part(s.pathOf(c.Words[0].Text, program)))
 	st := s.execute(c.with(append(words, c.Words[1:]...)))
 	if !sure {
 		return s.perhaps(before, st)
@@ -129,12 +144,14 @@ func (s *shell) executeText(c *Call, program vfs.Place) status {
 // startShell runs sh -c SCRIPT, sh FILE, or sh with a script on its input.
 func (s *shell) startShell(c *Call, dialect Dialect) status {
 	child := s.child(dialect)
+	child.posix = c.Name() == "sh"
 	args, inline, st := child.shellOptions(c, c.Words[1:])
 	var text Word
+	var file string
 	switch {
 	case child.stopped():
 		return st
-	case anyMaySplit(args) || inline && len(args) == 0:
+	case anyMaySplit(args[:min(len(args), 2)]) && inline, inline && len(args) == 0:
 		return s.runUnknown(c)
 	case inline:
 		if len(args) > 1 {
@@ -145,18 +162,19 @@ func (s *shell) startShell(c *Call, dialect Dialect) status {
 		if text, st = s.scriptFile(c, args[0]); st.ok == vfs.No {
 			return st
 		}
-		args = args[1:]
+		file, args = args[0].Text, args[1:]
+		child.name, child.runsFile = file, true
 	case c.Script == nil:
 		return s.runUnknown(c) // The container may have a terminal.
 	default:
-		text, child.stdin = c.Words[0].part(s.stdin.text), stream{text: Unknown}
+		text, child.stdin = c.Words[0].part(s.stdin.text), &stream{text: Unknown}
 	}
 	// Unknown text within a script is taken to be data, like the value of a variable.
 	if st.ok == vfs.Maybe || strings.HasPrefix(strings.TrimSpace(text.Text), Unknown) {
 		return s.runUnknown(c)
 	}
 	child.params, child.repeats = args, s.repeats || len(args) > 0
-	return child.finish(child.runScript(child.load(text, c)))
+	return child.finish(child.runScript(child.load(text, file, c)))
 }
 
 // scriptFile reads a script. The status is Maybe when its text is unknown.
@@ -164,7 +182,7 @@ func (s *shell) scriptFile(c *Call, name Word) (Word, status) {
 	if !Known(name.Text) {
 		return Word{}, unsure
 	}
-	place := s.resolveProgram(s.absolute(name.Text))
+	place := s.withText(s.resolveProgram(s.absolute(name.Text)))
 	switch {
 	case place.Node == nil && !strings.Contains(name.Text, "/") && s.onPath(name):
 		return Word{}, unsure // bash also looks on PATH.
@@ -182,6 +200,8 @@ func (s *shell) scriptFile(c *Call, name Word) (Word, status) {
 	text := name.part(place.Node.Content.Text)
 	if field := place.Node.Content.Field; field.Valid() {
 		text = Item(field, text.Text, sameOffset)
+	} else if place.Node.Content.InImage {
+		text.form = ofImage
 	}
 	return text, success
 }

@@ -17,6 +17,8 @@ type piece struct {
 	quoted, split bool
 	// boundary starts a new word, between the parameters of "$@".
 	boundary bool
+	// many is set when it may be no word, or several.
+	many bool
 }
 
 // expansion collects the pieces of one word.
@@ -34,6 +36,10 @@ func (s *shell) words(nodes []*syntax.Word) (words []Word, vanished *Word) {
 		if isBare(node) && !s.stopped() && s.spend(1+len(written.Text)/bytesPerStep) {
 			written.Text = node.Parts[0].(*syntax.Lit).Value
 			words = append(words, written)
+			continue
+		}
+		if s.passesParams(node) && s.spend(len(s.params)) {
+			words = append(words, s.params...)
 			continue
 		}
 		alternatives := s.braces(node)
@@ -62,6 +68,21 @@ func (s *shell) words(nodes []*syntax.Word) (words []Word, vanished *Word) {
 		}
 	}
 	return words, vanished
+}
+
+// passesParams reports whether a word of an image's script gives the parameters as they are. They then stay the manifest's words.
+func (s *shell) passesParams(node *syntax.Word) bool {
+	if !s.script.inImage {
+		return false
+	}
+	switch s.script.WordOf(node).Text {
+	case `"$@"`, `"${@}"`:
+		return true
+	case "$@", "${@}", "$*":
+		separators, _ := s.lookup("IFS")
+		return !slices.ContainsFunc(s.params, func(w Word) bool { return w.Text == "" || strings.ContainsAny(w.Text, separators+"*?["+Unknown) })
+	}
+	return false
 }
 
 // isBare reports whether a word stands for itself, as most do.
@@ -142,12 +163,7 @@ func (x *expansion) parts(parts []syntax.WordPart, quoted bool) {
 		case *syntax.Lit:
 			x.literal(part.Value, quoted, i == 0)
 		case *syntax.SglQuoted:
-			// Within double quotes, as in "${a:-'b'}", shells differ on what single ones do.
-			if part.Dollar || quoted {
-				x.add(Unknown, true)
-			} else {
-				x.add(part.Value, true)
-			}
+			x.add(x.singleQuoted(part, quoted), true)
 		case *syntax.DblQuoted:
 			if len(part.Parts) == 0 {
 				x.add("", true)
@@ -172,6 +188,21 @@ func (x *expansion) parts(parts []syntax.WordPart, quoted bool) {
 			x.add(Unknown, false)
 		}
 	}
+}
+
+var commonEscapes = strings.NewReplacer(`\n`, "\n", `\t`, "\t")
+
+func (x *expansion) singleQuoted(part *syntax.SglQuoted, inDoubleQuotes bool) string {
+	switch {
+	case inDoubleQuotes:
+		return Unknown // Shells differ on what the single ones do in "${a:-'b'}".
+	case !part.Dollar:
+		return part.Value
+	}
+	if text := commonEscapes.Replace(part.Value); x.dialect == Bash && !strings.Contains(text, `\`) {
+		return text
+	}
+	return Unknown
 }
 
 func (x *expansion) add(text string, quoted bool) {
@@ -247,7 +278,7 @@ func (x *expansion) matches(words []Word, w Word) []Word {
 	w.Text = x.joined(false)
 	// An unknown part after a known start, as in a URL, is taken to stay within its word.
 	first := x.pieces[slices.IndexFunc(x.pieces, func(p piece) bool { return p.quoted || p.text != "" })]
-	w.maySplit = first.split && strings.HasPrefix(first.text, Unknown)
+	w.maySplit = first.split && strings.HasPrefix(first.text, Unknown) || slices.ContainsFunc(x.pieces, func(p piece) bool { return p.many })
 	if x.noglob || !strings.ContainsAny(w.Text, "*?[") || strings.Contains(w.Text, "://") {
 		return append(words, w)
 	}
@@ -261,7 +292,7 @@ func (x *expansion) matches(words []Word, w Word) []Word {
 		w.Text, w.maySplit = w.Text[:max(0, strings.IndexAny(w.Text, "*?["))]+Unknown, true
 		return append(words, w)
 	}
-	if len(names) == 0 {
+	if len(names) == 0 && !x.nullglob {
 		return append(words, w)
 	}
 	for _, name := range names {

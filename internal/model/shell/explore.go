@@ -17,39 +17,71 @@ type explorer struct {
 	// steps counts the work so far, and firstSteps that on the first path.
 	steps, firstSteps int
 	// fork is the state at the first unknown condition, which all paths share.
-	fork struct {
-		fs     vfs.FS
-		faults []*Fault
-	}
+	fork progress
+	// imageScripts are those of the image that some path has read.
+	imageScripts []*Script
 }
 
 // trace is one path through a command.
 type trace struct {
 	*explorer
-	fs vfs.FS
-	// choices are the answers to the unknown conditions; asked counts those used so far.
-	choices []bool
-	asked   int
-	end     ending
+	progress
+	route *route
+	// terminal and log are the container's own input and output.
+	terminal, log *stream
+	depth         int
+	status        status
+}
+
+// progress is what a path has done so far.
+type progress struct {
+	fs  vfs.FS
+	end ending
 	// installed is fs from before the last command, if that was an unknown program.
 	installed *vfs.FS
 	faults    []*Fault
 	launches  []*Launch
 	// needed and changed list, in order, the paths of the files that tools needed and changed. A listing is needed as DIR/*.
 	needed, changed []string
+	// inputs lists what the script has read that a manifest can set, and logged what it has printed to the log.
+	inputs []Input
+	logged []string
+	// forks counts the unknown conditions so far.
+	forks int
+	// pauses counts the steps that may have been the server, or a wait for it.
+	pauses      int
+	temporaries int
 	// assumedSuccess is set once the path took for granted a step whose failure ends the container.
 	assumedSuccess bool
 	concurrent     bool
+	// blocked is set once a step has run that never ends by itself, such as tail -f.
+	blocked bool
 	// downloadFailed is set once the download that Unnoticed asks about has failed.
 	// inspected is set once a program may have looked at what that download left.
 	downloadFailed, inspected bool
-	// blocked is set once a step has run that never ends by itself, such as tail -f.
-	blocked bool
-	// log is the container's own output.
-	log         *stream
-	temporaries int
-	depth       int
-	status      status
+}
+
+// route holds the answers that pick one path, through a command or through one statement of it.
+type route struct {
+	// choices are the answers to the unknown conditions; asked counts those used so far.
+	choices []bool
+	asked   int
+	// merges are the statements whose paths were merged; met counts those passed so far.
+	merges []merge
+	met    int
+	// inner is set for the route through a statement.
+	inner bool
+}
+
+// next gives the following path, depth first, or nil. It keeps the merges that both paths pass.
+func (r *route) next() *route {
+	for i, yes := range slices.Backward(r.choices) {
+		if yes {
+			shared := slices.DeleteFunc(r.merges, func(m merge) bool { return m.asked > i })
+			return &route{choices: append(r.choices[:i], false), merges: shared, inner: r.inner}
+		}
+	}
+	return nil
 }
 
 // ending says why a path stops early.
@@ -61,32 +93,34 @@ const (
 	abandoned
 	// looping paths came back to a state that they were in before.
 	looping
+	// waiting paths did so in a loop that is taken to end, so the other paths cover them.
+	waiting
 )
 
 // explore yields the paths through a command. If it stops before the last, it yields an abandoned path in place of the rest.
 func (e *explorer) explore(argv []Word) iter.Seq[*trace] {
 	return func(yield func(*trace) bool) {
-		t := e.follow(argv, nil)
+		t := e.follow(argv, &route{})
 		e.firstSteps = e.steps
 		for count := 1; yield(t); count++ {
-			choices, more := nextChoices(t.choices)
-			if !more {
+			next := t.route.next()
+			if next == nil {
 				return
 			}
 			if count == maxPaths || e.enough(t) {
-				rest := &trace{explorer: e, fs: e.fork.fs, faults: e.fork.faults}
+				rest := &trace{explorer: e, progress: e.fork}
 				newShell(rest).abandon()
 				yield(rest)
 				return
 			}
-			t = e.follow(argv, choices)
+			t = e.follow(argv, next)
 		}
 	}
 }
 
-// follow takes the one path that begins with the given choices.
-func (e *explorer) follow(argv []Word, choices []bool) *trace {
-	t := &trace{explorer: e, fs: e.FS, choices: choices, concurrent: e.Concurrent, log: &stream{}}
+// follow takes the one path that begins with the choices of a route.
+func (e *explorer) follow(argv []Word, r *route) *trace {
+	t := &trace{explorer: e, progress: progress{fs: e.FS, concurrent: e.Concurrent}, route: r, terminal: &stream{text: Unknown}, log: &stream{}}
 	s := newShell(t)
 	if t.status = s.start(argv); t.status.ok == vfs.Maybe {
 		s.assume(t.status)
@@ -97,33 +131,26 @@ func (e *explorer) follow(argv []Word, choices []bool) *trace {
 // enough reports whether further paths cost too much, or can prove nothing.
 func (e *explorer) enough(last *trace) bool {
 	provable := func(f *Fault) bool { return !f.Guarded && !slices.Contains(e.fork.faults, f) }
-	return e.steps-e.firstSteps > maxDetourSteps || last.end == abandoned && !slices.ContainsFunc(last.faults, provable)
+	tooLong := len(e.imageScripts) == 0 && e.steps-e.firstSteps > maxDetourSteps
+	return tooLong || last.end == abandoned && !slices.ContainsFunc(last.faults, provable)
 }
 
 // choose answers an unknown condition: yes the first time, and no on a later path.
 func (t *trace) choose() bool {
-	if len(t.choices) == 0 {
-		t.fork.fs, t.fork.faults = t.fs, slices.Clone(t.faults)
+	r := t.route
+	if len(r.choices) == 0 && !r.inner {
+		t.fork = progress{fs: t.fs, faults: slices.Clone(t.faults), launches: slices.Clone(t.launches)}
 	}
-	if t.asked == len(t.choices) {
-		t.choices = append(t.choices, true)
+	if r.asked == len(r.choices) {
+		r.choices = append(r.choices, true)
 	}
-	t.asked++
-	return t.choices[t.asked-1]
+	r.asked++
+	t.forks++
+	return r.choices[r.asked-1]
 }
 
 func (t *trace) settle(answer vfs.Truth) bool {
 	return answer == vfs.Yes || answer == vfs.Maybe && t.choose()
-}
-
-// nextChoices gives the next path, depth first.
-func nextChoices(choices []bool) (next []bool, ok bool) {
-	for i, yes := range slices.Backward(choices) {
-		if yes {
-			return append(slices.Clone(choices[:i]), false), true
-		}
-	}
-	return nil, false
 }
 
 func (t *trace) failed() bool {
@@ -132,18 +159,19 @@ func (t *trace) failed() bool {
 
 func (e *explorer) conclude(traces []*trace) *Result {
 	r := &e.result
+	if others := slices.DeleteFunc(slices.Clone(traces), func(t *trace) bool { return t.end == waiting }); len(others) > 0 {
+		traces = others
+	}
 	alive := slices.DeleteFunc(slices.Clone(traces), (*trace).failed)
 	switch {
 	case len(alive) == 0:
 		r.Succeeds, alive = vfs.No, traces
-		for _, t := range traces {
-			if t.status.fault != nil {
-				t.status.fault.Fatal = true
-			}
-		}
+		r.blame(traces)
 	case !slices.ContainsFunc(traces, func(t *trace) bool { return t.end != running || t.assumedSuccess || t.status.ok != vfs.Yes }):
 		r.Succeeds = vfs.Yes
 	}
+	r.FollowsImage = len(e.imageScripts) > 0
+	r.UsesExec = slices.ContainsFunc(e.imageScripts, func(sc *Script) bool { return execsProgram().MatchString(sc.Text) })
 	r.Endless = !slices.ContainsFunc(alive, func(t *trace) bool { return t.end != looping })
 	for i, t := range alive {
 		installed := t.fs
@@ -162,4 +190,17 @@ func (e *explorer) conclude(traces []*trace) *Result {
 		l.Certain = !slices.ContainsFunc(alive, func(t *trace) bool { return !slices.Contains(t.launches, l) })
 	}
 	return r
+}
+
+// blame marks the faults that end the paths of a command that cannot succeed.
+func (r *Result) blame(traces []*trace) {
+	for _, t := range traces {
+		if t.status.fault != nil {
+			t.status.fault.Fatal = true
+		}
+	}
+	if t := refusing(traces); t != nil {
+		refused := t.status.refusal.fault()
+		r.Faults, t.faults = append(r.Faults, refused), append(slices.Clip(t.faults), refused)
+	}
 }

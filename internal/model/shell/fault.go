@@ -54,6 +54,19 @@ const (
 	Refused
 )
 
+// Work is the kind of change that a step makes to files.
+type Work uint8
+
+// The kinds of change.
+const (
+	// Content is a file's text, or a copy or link that leads to one.
+	Content Work = iota
+	// Entry is an empty file or directory, made or removed.
+	Entry
+	// Attributes are a mode or an owner.
+	Attributes
+)
+
 // Fault is a step that is known to fail.
 type Fault struct {
 	Kind FaultKind
@@ -64,6 +77,12 @@ type Fault struct {
 	Detail string
 	// Equivalent holds the options to use in place of an unsupported one. It is nil if there are none.
 	Equivalent []string
+	// Inputs are what the condition read on which a script refused.
+	Inputs []Input
+	// Work is what a step that changes files was to do.
+	Work Work
+	// Likely is set when the step may yet work under a setting that the model cannot see.
+	Likely bool
 	// Removing is set when mv has copied its source, and cannot delete it.
 	Removing bool
 	// Targets are the files that the step should have written.
@@ -82,6 +101,8 @@ type Fault struct {
 	Guarded bool
 	// AfterBlocking is set when an earlier step may never end, so that this one is not reached.
 	AfterBlocking bool
+	// AfterUnknown is set when an unknown program ran before, which may be the server.
+	AfterUnknown bool
 	// Fatal is set when the command cannot succeed, and this is how it ends.
 	Fatal bool
 	// Certain is set when it happens on every path that may succeed or, if none may, on every path.
@@ -120,15 +141,21 @@ func (f *Fault) wouldMakeDirectory(missing vfs.Location) bool {
 func (s *shell) fail(f Fault) status {
 	// Paths share their faults, so that each can be counted.
 	i := slices.IndexFunc(s.result.Faults, func(old *Fault) bool {
-		return old.Kind == f.Kind && old.Word.Text == f.Word.Text && old.Word.At.SameStart(f.Word.At)
+		samePlace := old.Word.At.SameStart(f.Word.At) && old.Call.line == f.Call.line
+		return samePlace && old.Kind == f.Kind && old.Word.Text == f.Word.Text
 	})
 	if i < 0 {
 		if len(s.result.Faults) == maxEntries {
 			return s.abandon()
 		}
 		f.User, f.FS, f.Dir, f.Guarded = s.User, s.fs, s.dir, f.Guarded || s.guarded
+		// Whatever an image's script does with a status, its author has thought of the failure.
+		f.Guarded = f.Guarded || s.tested && f.Call.InImage()
+		if f.Lacks == 0 && (f.Kind == Denied || f.Kind == Unreadable) {
+			f.Lacks = linux.CapDACOverride
+		}
 		f.Path, _ = s.searchPath()
-		f.Cause, f.AfterBlocking = s.causeOf(&f), s.blocked
+		f.Cause, f.AfterBlocking, f.AfterUnknown = s.causeOf(&f), s.blocked, s.pauses > 0
 		s.result.Faults, i = append(s.result.Faults, &f), len(s.result.Faults)
 	}
 	fault := s.result.Faults[i]

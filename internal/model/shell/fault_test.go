@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/podmend/podmend/internal/facts/image"
+	"github.com/podmend/podmend/internal/lib/linux"
 	"github.com/podmend/podmend/internal/model/vfs"
 )
 
@@ -138,6 +139,33 @@ var examples = []struct {
 	{debian, "cp old /mnt/d/a || true; cp old /mnt/d", "fails; NoDirectory /mnt/d/a, guarded; NoDirectory /mnt/d, fatal"},
 	{debian, "cd bin; cat tool", "fails; NoDirectory bin; NoSource tool, fatal, after bin"},
 	{busybox, "curl " + downloads + "/kit.tgz | tar xz", "fails; NotFound curl; BadData tar, fatal, after curl"},
+
+	// Users and capabilities.
+	{debian.with(setIDs), "gosu app touch a", "succeeds"},
+	{debian, "gosu app touch /app/a", "fails; Denied /app/a, fatal"},
+	{debian.with(linux.CapSetuid), "gosu app touch a", "fails; Unprivileged gosu, fatal"},
+	{debian.with(linux.CapSetgid), "gosu root touch a", "succeeds"},
+	{debian.asApp(), "gosu app touch a", "fails; Unprivileged gosu, fatal"},
+	{busybox.asApp(), "su -c 'touch a' app", "fails; Unprivileged su, fatal"},
+	{busybox, "su -c 'cat gone' app", "fails; NoSource gone, fatal"},
+	{debian, "runuser -u app -- cat /app/secret", "fails; Unreadable /app/secret, fatal"},
+	{debian.with(0), "setpriv --reuid=app --regid=app --clear-groups touch a", "fails; Unprivileged setpriv, fatal"},
+	{debian.with(setIDs), "chroot --userspec=app / touch /tmp/a", "fails; Unprivileged chroot, fatal"},
+	{debian.asApp(), "useradd other", "fails; Unprivileged useradd, fatal"},
+	{debian.asApp(), "usermod -o -u 1000 app", "unknown"},
+	{debian.with(0), "touch /home/a", "fails; Denied /home/a, fatal"},
+	{debian.with(linux.CapChown), "chown app /tmp/roots; chmod 600 /tmp/roots", "fails; Denied /tmp/roots, fatal"},
+	{debian.with(0), `find dir ! -user app -exec chown app {} +`, "succeeds"},
+	{debian.with(0), `find /tmp -type f ! -user app -exec chown app {} +`, "fails; Denied /tmp/roots, fatal"},
+	{debian.with(0), `find /tmp -type f -exec chown app {} \;`, "succeeds; Denied /tmp/roots"},
+	{debian.with(0), "/app/tool; gosu app true", "fails; Unprivileged gosu, fatal"},
+
+	// Scripts that give up.
+	{debian, `[ -n "$NAME" ] || exit 1`, "fails; Refused exit, fatal"},
+	{debian, `f() { [ -n "$NAME" ] || return 3; }; set -e; f; true`, "fails; Refused return, fatal"},
+	{debian, "grep -q a old || exit 1", "unknown"},
+	{debian, "/app/tool; exit 1", "fails"},
+	{debian, "set -- a b; while [ $# -gt 0 ]; do shift; done", "succeeds"},
 
 	// Dialects.
 	{debian, "if true; then", "fails; Syntax t, fatal"},
@@ -295,5 +323,20 @@ func TestCopiesAreListedEvenWhenNotFollowed(t *testing.T) {
 	want := []Copy{{"/app/tool", "/vol/dir"}, {"/vol/old", "/vol/dir"}, {"/vol/gone", "/tmp/a"}, {"/vol/a", "/tmp"}, {"/vol/a", Unknown}}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestBashValues(t *testing.T) {
+	for script, want := range map[string]string{
+		`N=DEST; echo "${!N} ${DEST:0:4} ${DEST//r/x} ${DEST^^}"`:                            "/vol/dir /vol /vol/dix /VOL/DIR\n",
+		`A=(a "b c"); A+=(d); printf '%s|%s|%s|%s\n' "${A[@]}" ${#A[@]}`:                     "a|b c|d|3\n",
+		`while IFS== read -r K V; do echo "$V$K"; done < <(echo a=b; echo c=d=e)`:            "ba\nd=ec\n",
+		`f() { declare -g "$1=${2:-none}"; echo "${FUNCNAME[0]}"; }; f X; echo $X`:           "f\nnone\n",
+		`find /app/lib -name '*.so' -type f; echo $(id -un) $(stat -c %U:%a /home) $(umask)`: "/app/lib/one.so\nroot app:755 0022\n",
+	} {
+		content := inVolume(fedora.run(t, fmt.Sprintf("{ %s\n} > /vol/out", script)), "out").Node.Content
+		if content == nil || content.Text != want {
+			t.Errorf("%q prints %+v, want %q", script, content, want)
+		}
 	}
 }

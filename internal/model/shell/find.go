@@ -70,13 +70,19 @@ func (s *shell) findFile(name Word) (vfs.Place, *Fault) {
 	return vfs.Place{}, fault
 }
 
-// findUsual looks past a directory that cannot be seen into, for a tool that nobody would shadow.
+// findUsual looks past a directory that cannot be seen into, for a usual tool or a program of the image, which nobody would shadow.
 func (s *shell) findUsual(dirs []string, name string) vfs.Place {
-	if model(name) != nil || IsShell(name) {
-		for _, dir := range dirs {
-			if place := s.resolveProgram(s.absolute(path.Join(dir, name))); place.Exists() == vfs.Yes && slices.Contains(defaultPath, dir) {
-				return place
-			}
+	isUsual := model(name) != nil || IsShell(name)
+	for _, dir := range dirs {
+		file := s.absolute(path.Join(dir, name))
+		if place, ok := s.builtFile(file); ok && s.runnable(place) == vfs.Yes {
+			return place
+		}
+		if !isUsual || !slices.Contains(defaultPath, dir) {
+			continue
+		}
+		if place := s.resolveProgram(file); place.Exists() == vfs.Yes {
+			return place
 		}
 	}
 	return vfs.Place{}
@@ -85,6 +91,11 @@ func (s *shell) findUsual(dirs []string, name string) vfs.Place {
 // resolveProgram finds a program or script. For a probe, what the command had installed settles whether it is there.
 func (s *shell) resolveProgram(name string) vfs.Place {
 	place := s.fs.Resolve(name, s.User)
+	if inDoubt := place.Node != nil && place.Node.Mode == vfs.Unknown; inDoubt {
+		if built, ok := s.builtFile(name); ok {
+			return built
+		}
+	}
 	if place.Exists() == vfs.Maybe && s.installedHolds(place) {
 		if installed := s.Installed.Resolve(name, s.User); installed.InImage() || installed.Node != nil && installed.Mount.ReadOnly {
 			return installed
@@ -119,23 +130,33 @@ func (s *shell) isOwnCommand(name string) bool {
 func (s *shell) locate(c *Call, name Word, builtins bool) status {
 	if builtins && s.isOwnCommand(name.Text) {
 		s.print(Unknown)
-		return unsure
+		return statusOf(vfs.Is(s.function(name.Text) != nil).Or(vfs.Maybe))
 	}
 	program, fault := s.find(name)
 	switch {
 	case fault.is(NotFound):
 		return s.fail(Fault{Kind: NotFound, Call: c, Word: name, Guarded: true})
-	case fault != nil || s.runnable(program) != vfs.Yes, strings.Contains(name.Text, "/"), builtins && s.dialect == Ash:
+	case fault != nil || s.runnable(program) != vfs.Yes:
 		s.print(Unknown)
 		return unsure
+	case builtins && s.dialect == Ash || strings.Contains(name.Text, "/"):
+		s.print(Unknown + path.Base(name.Text) + "\n") // BusyBox may name its applet alone.
+	default:
+		s.print(s.pathOf(name.Text, program) + "\n")
+	}
+	return success
+}
+
+// pathOf returns the path by which a command's name leads to its program, with any links in it.
+func (s *shell) pathOf(name string, program vfs.Place) string {
+	if strings.Contains(name, "/") {
+		return name
 	}
 	dirs, _ := s.searchPath()
 	for _, dir := range dirs {
-		if file := path.Join(dir, name.Text); s.fs.Resolve(s.absolute(file), s.User).Path == program.Path {
-			s.print(file + "\n")
-			return success
+		if file := path.Join(dir, name); s.resolveProgram(s.absolute(file)).Path == program.Path {
+			return file
 		}
 	}
-	s.print(Unknown)
-	return success
+	return program.Path
 }

@@ -3,6 +3,7 @@ package shell
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 	"testing"
 
@@ -53,6 +54,9 @@ var files = []file{
 	{"/home/notes", vfs.File, 0o664, appUser, appUser, "notes\n"},
 	{"/lib", vfs.Link, 0o777, 0, 0, "usr/lib"},
 	{"/lib64", vfs.Link, 0o777, 0, 0, "usr/lib64"},
+	{"/proc", vfs.Dir, 0o755, 0, 0, ""},
+	{"/proc/self", vfs.Dir, 0o755, 0, 0, ""},
+	{"/proc/self/exe", vfs.Link, 0o777, 0, 0, "/usr/bin/sh"}, // gosu looks at its own mode
 	{"/tmp", vfs.Dir, 0o1777, 0, 0, ""},
 	{"/tmp/roots", vfs.File, 0o644, 0, 0, "roots\n"},
 	{configMap, vfs.Dir, 0o755, 0, 0, ""},
@@ -66,8 +70,11 @@ var files = []file{
 }
 
 // tools are the programs of every image, besides its shell.
-var tools = strings.Fields(`basename cat chgrp chmod chown cp dirname env grep gunzip gzip id ln ls mkdir mktemp mv rm rmdir
-	sed tar tee touch tr uname unzip wc wget which`)
+var tools = strings.Fields(`basename cat chgrp chmod chown chroot cp dirname env expr find grep gunzip gzip id ln ls mkdir mktemp mv
+	rm rmdir sed sort stat su tar tee touch tr uname unzip wc wget which whoami`)
+
+// extraTools are programs of their own even beside BusyBox.
+var extraTools = strings.Fields("envsubst gosu groupadd runuser setpriv useradd usermod")
 
 var environment = map[string]string{"PATH": "/usr/local/bin:/usr/bin:/bin", "HOME": "/home", "DEST": "/vol/dir", "EMPTY": ""}
 
@@ -85,6 +92,13 @@ var (
 	busybox = container{Ash, 0, linux.AllCapabilities}
 )
 
+func (c container) String() string {
+	if c.capabilities == linux.AllCapabilities {
+		return fmt.Sprintf("%s as uid %d", c.dialect, c.uid)
+	}
+	return fmt.Sprintf("%s as uid %d with [%s]", c.dialect, c.uid, c.capabilities)
+}
+
 func (c container) asApp() container { return container{c.dialect, appUser, c.capabilities} }
 
 // with returns the container with only these capabilities.
@@ -93,10 +107,10 @@ func (c container) with(kept linux.Capabilities) container { return container{c.
 // binaries returns the names in /usr/bin, of which the first is the shell.
 func (c container) binaries() []string {
 	if c.dialect == Ash {
-		return append([]string{"busybox"}, tools...)
+		return slices.Concat([]string{"busybox"}, tools, extraTools)
 	}
 	// Debian's BusyBox has no install.
-	return append([]string{string(c.dialect), "curl", "install"}, tools...)
+	return slices.Concat([]string{string(c.dialect), "curl", "getent", "install"}, tools, extraTools)
 }
 
 func (c container) facts() *image.Facts {
@@ -121,7 +135,7 @@ func (c container) facts() *image.Facts {
 		}
 	}
 	for _, name := range c.binaries() {
-		facts.Files.Put(programs+"/bin/"+name, image.File{Mode: 0o755, Program: image.Program{ELF: true, BusyBox: c.dialect == Ash}})
+		facts.Files.Put(programs+"/bin/"+name, image.File{Mode: 0o755, Program: image.Program{ELF: true, BusyBox: c.dialect == Ash && !slices.Contains(extraTools, name)}})
 	}
 	facts.Files.Put(programs+"/bin/sh", image.File{Type: image.Symlink, Mode: 0o777, Target: c.binaries()[0]})
 	return facts

@@ -29,6 +29,9 @@ func (s *shell) compile(glob string) *regexp.Regexp {
 }
 
 func (s *shell) match(glob, text string) vfs.Truth {
+	if s.nocasematch {
+		glob, text = strings.ToLower(glob), strings.ToLower(text)
+	}
 	switch {
 	case glob == "*":
 		return vfs.Yes

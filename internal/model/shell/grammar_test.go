@@ -28,7 +28,41 @@ var grammar = map[string][]string{
 		"sh -c 'mkdir \"$1\" && touch \"$1/$X\"' sh «new»", "X=«word» sh -ec 'echo \"$X\" > a; cat b'", "eval 'touch $X'",
 		"«step» | «step»", "«print» | while read -r X; do «step»; done", "{ «step»; «print»; } 2> «new»", "«step» > «new» 2>&1", "( «state»; «step» )",
 		"for X in $(«print»); do «step»; done", "echo \"$(«step»; «state»; «print»)\" > «new»", "set -- a b; for X; do «step»; shift; done",
-		"until «step»; do [ -n \"$N\" ] && break; N=1; done", "trap 'exit «number»' EXIT", "{ sh -e <<'EOF'\n«state»; touch a; cat b\nEOF\n}",
+		"until «step»; do [ -n \"$N\" ] && break; N=1; done", "trap 'exit «number»' EXIT", "«entrypoint»", "«entrypoint»", "«entrypoint»", "«entrypoint»", "«entrypoint»", "«entrypoint»", "{ sh -e <<'EOF'\n«state»; touch a; cat b\nEOF\n}",
+	},
+	// These are the habits of images' entrypoints.
+	"entrypoint": {
+		"«as» «change»", "«as» «change»", "exec «as» «change»", "if [ \"$(id -u)\" = 0 ]; then «as» «change»; else «step»; fi",
+		"su -c 'touch a; cat b' «user»", "su «user» -s /bin/sh -c 'id -u > a'", "«as» sh -c 'id -u > a; id -g >> a'", "«account»; «step»",
+		"if «unknown»; then «line»; else «line»; fi; «line»", "«unknown» && «state»; «step»", "«unknown» || exit «number»",
+		"for X in a b c; do «unknown» && «jump»; «step»; done", "u() { «unknown» && return «number»; «state»; }; u; «step»",
+		"«find» «action»", "«find» «action»", "«find» | sort | while read -r X; do «step»; done", "[ -n \"$(«find» -print -quit)\" ] && «step»",
+		"«print» | { IFS=/ read -r X Y; echo \"$X,$Y\" > «new»; }", "printf 'a  b c\\nd\\n' | while read X Y; do echo \"$Y\" >> a; done",
+		"env | while IFS== read -r X Y; do [ \"$X\" = DEST ] && «step»; done", "envsubst < «source» > «new»",
+		"set -- «word» «word»; while [ $# -gt 0 ]; do «step»; shift; done", "{ «print»; «step»; } >> «path»",
+		"exec 3>&1; «print» >&3", "X=«word» f2 2>/dev/null || { f2() { «step»; }; X=a f2; echo \"$X\" > «new»; }",
+		"echo 'return 3; touch a' > c.txt; . ./c.txt", "set -a; X=«word»; sh -c 'echo \"$X\" > a'", "eval echo «name» '>' \"«name»\"",
+		"export \"X\"=«word»; «step»", "[ \"$(stat -c %u «path»)\" = 0 ] && «step»", "[ -z \"$(ls -A «dir»)\" ] && «step»",
+		"[ «unary» «path» -a «word» = «word» ]", "[ -z «word» -o -n «word» -o «unary» «path» ] && «step»", "«bash»", "«bash»", "«bash»",
+	},
+	"unknown": {"grep -q old old", "grep -q new old", "[ \"$(cat /app/conf)\" = conf ]"},
+	"user":    {"app", "app", "root"},
+	"as": {
+		"gosu «user»", "gosu «owner»", "gosu 2000", "runuser -u «user» --", "chroot --userspec=«user» /", "chroot /",
+		"setpriv --reuid=«user» --regid=«user» --clear-groups", "setpriv --reuid 1000 --regid 0 --init-groups", "setpriv --reuid=1000",
+	},
+	"account": {"useradd other", "groupadd -g 3000 other", "usermod -o -u 1000 app", "usermod -u 3000 app", "groupadd -f app"},
+	"find": {
+		"find «dir»", "find «dir» -type f", "find «path» «dir» \\! -user «user»", "find -L «dir» -maxdepth 1 -name '*.so'", "find «dir» -mindepth 1 -type d",
+		"find «dir» \\( -name inner -o -not -group app \\)",
+	},
+	"action": {"-exec chown «owner» {} +", "-exec chown -h app {} \\;", "-exec chmod «mode» {} +", "-exec cp {} /tmp \\;", "-exec touch {} +", "| sort > /tmp/a"},
+	"bash": {
+		"Y=X; echo \"${!Y:-«name»}\" > «new»", "A=(«word» «word»); A+=(«name»); for X in \"${A[@]}\"; do «step»; done",
+		"A=(); A+=(«word»); echo \"${#A[@]} ${A[0]} ${A[1]:-x} ${A[*]}\" > «new»", "echo \"${DEST:0:1}${X:1}${DEST//\\//_}${DEST^^}\" > «new»",
+		"d() { declare -g X=«word»; local -r Y=a; echo \"${FUNCNAME[0]} ${#FUNCNAME[@]}\"; }; d > «new»", "N=1; (( N++ )); (( N > «number» )) && «step»",
+		"shopt -s nullglob; echo «glob» > «new»", "[[ «word» =~ ^(a|old)$ ]] && «step»",
+		"set -- a «word» b; echo \"${@:2}\" > «new»", "l() { local X; echo \"${X-unset}\" > «new»; }; X=a; l", "IFS=$'\\n'; set -- a b; echo \"$*\" > «new»",
 	},
 	"jump": {"break", "continue"},
 	"state": {
@@ -51,6 +85,7 @@ var grammar = map[string][]string{
 		"ln -s «path» «new»", "ln «ln» «source» «path»", "install «source» «new»", "install «install» «source» «path»", "install -d «new»",
 		"rm «path»", "rm -f «path»", "rm -rf «path»", "rm -r «dir»", "rm «rm» «glob»",
 		"chmod «mode» «path»", "chmod «mode» «source»", "chmod -R «mode» «dir»", "chown «owner» «path»", "chown -R «owner» «dir»", "chgrp app «path»",
+		"chown -h app «path»", "sed -ri 's@(old)@\\1 new@' «source»",
 	},
 	"write": {
 		"«print» > «new»", "«print» > «new»", "«print» >> «path»", "«print» > «path»", ": > «new»", "«print» | tee «new»", "«print» | cat > «new»",
@@ -58,6 +93,7 @@ var grammar = map[string][]string{
 	},
 	"print": {
 		"echo «word»", "echo «word» «word»", "echo -n «word»", "printf '%s\\n' «word»", "cat «source»", "cat «path» «source»", "echo «glob»",
+		"id -u app", "id -un", "whoami", "umask", "stat -c %u:%g:%a:%U «path»", "basename «name» .txt", "echo «word» | tr a-z A-Z",
 		"pwd", "basename «path»", "dirname «path»", "id -u", "which cp", "command -v «name»",
 	},
 	"download": {
@@ -73,7 +109,7 @@ var grammar = map[string][]string{
 	},
 	"test": {
 		"[ «unary» «path» ]", "[ «unary» «path» ]", "[ ! «unary» «path» ]", "test «unary» «source»", "[ «word» = «word» ]", "[ «word» != «word» ]",
-		"[ -n «word» ]", "[ -z «word» ]", "[ $# -gt «number» ]", "[ «word» ]", "[ -e «path» -a -d «path» ]", "command -v «name» >/dev/null", "grep -q old «source»",
+		"[ -n «word» ]", "[ -z «word» ]", "[ $# -gt «number» ]", "[ «word» ]", "expr «word» : «name» >/dev/null", "[ -e «path» -a -d «path» ]", "command -v «name» >/dev/null", "grep -q old «source»",
 	},
 	"unary": {"-e", "-f", "-d", "-s", "-L", "-r", "-w", "-x"},
 
@@ -147,7 +183,7 @@ func (d derivation) String() string {
 // simpler returns the derivations that are one step smaller than d.
 func (d derivation) simpler() []derivation {
 	all := []derivation{derive(nil, d.symbol, 0)}
-	statements := []string{"script", "lines", "line", "compound", "step"}
+	statements := []string{"script", "lines", "line", "compound", "step", "entrypoint", "bash"}
 	for i, part := range d.parts {
 		if slices.Contains(statements, d.symbol) && slices.Contains(statements, part.symbol) {
 			all = append(all, part)

@@ -1,6 +1,8 @@
 package shell
 
 import (
+	"slices"
+
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/podmend/podmend/internal/model/vfs"
@@ -8,20 +10,22 @@ import (
 
 // runScript runs a script in this shell, line by line up to any syntax error.
 func (s *shell) runScript(sc *Script) status {
-	outer, statement := s.script, s.statement
-	defer func() { s.script, s.statement = outer, statement }()
+	outer, statement, at := s.script, s.statement, s.line
+	defer func() { s.script, s.statement, s.line = outer, statement, at }()
 	s.script = sc
-	st, refused := success, sc.refusal(s.dialect)
+	st, refused := success, sc.rejection(s.dialect)
 	for i, stmt := range sc.Stmts {
-		if refused.node != nil && refused.before == i {
+		if s.moveTo(stmt.Pos()); refused.node != nil && refused.before == i {
+			s.moveTo(refused.node.Pos())
 			return s.refuse(refused)
 		}
 		s.statement = new(sc.WordOf(stmt))
-		if st = s.stmt(stmt); s.stopped() {
+		if st = s.mergedStmt(stmt); s.stopped() {
 			return st
 		}
 	}
 	if sc.Invalid != nil {
+		s.moveTo(sc.Invalid.Pos)
 		offset := int(sc.Invalid.Pos.Offset())
 		return s.abort(Fault{Kind: Syntax, Word: sc.Word(offset, offset+1), Detail: sc.Invalid.Text})
 	}
@@ -34,7 +38,7 @@ func (s *shell) runScript(sc *Script) status {
 // abort records a fault on which a shell exits, whatever guards it.
 func (s *shell) abort(f Fault) status {
 	if f.Call == nil {
-		f.Call = &Call{Script: s.script, statement: s.statement}
+		f.Call = s.newCall()
 	}
 	st := s.fail(f)
 	s.jump, s.last = exiting, st
@@ -48,21 +52,25 @@ func (s *shell) finish(st status) status {
 	}
 	if handler := s.onExit; handler != nil && s.end == running {
 		s.onExit, s.jump, s.outermost = nil, none, false
-		if handled := s.runScript(s.load(*handler, nil)); s.jump == exiting {
-			return handled
+		if handled := s.runScript(s.load(*handler, "", nil)); s.jump == exiting {
+			st = handled
 		}
 	}
-	return st
+	return s.contain(st)
 }
 
 func (s *shell) stmts(list []*syntax.Stmt) status {
 	st := success
 	for _, stmt := range list {
-		if st = s.stmt(stmt); s.stopped() {
+		if st = s.mergedStmt(stmt); s.stopped() {
 			break
 		}
 	}
 	return st
+}
+
+func (s *shell) mergedStmt(stmt *syntax.Stmt) status {
+	return s.merged(func() status { return s.stmt(stmt) })
 }
 
 func (s *shell) stmt(stmt *syntax.Stmt) status {
@@ -78,8 +86,8 @@ func (s *shell) stmt(stmt *syntax.Stmt) status {
 		s.wait()
 		st = success
 	case stmt.Negated:
-		st = s.condition(func() status { return s.redirected(stmt) })
-		st.ok, st.code = st.ok.Not(), 0
+		st, _ = s.condition(func() status { return s.redirected(stmt) })
+		st.ok, st.code, st.refusal = st.ok.Not(), 0, nil
 	default:
 		st = s.redirected(stmt)
 	}
@@ -133,25 +141,17 @@ func (s *shell) survives() bool {
 }
 
 // condition runs something whose failure the script expects, and settles its status.
-func (s *shell) condition(run func() status) status {
-	tested, guarded := s.tested, s.guarded
+func (s *shell) condition(run func() status) (status, reason) {
+	tested, guarded, inputs, forks := s.tested, s.guarded, len(s.inputs), s.forks
 	s.tested, s.guarded = true, true
 	st := run()
-	s.tested, s.guarded = tested, guarded
-	if s.stopped() {
-		return st
+	if s.tested, s.guarded = tested, guarded; !s.stopped() {
+		st = s.decide(st)
 	}
-	return s.decide(st)
-}
-
-// because runs a branch that a condition chose, so that an exit in it can name the fault behind it.
-func (s *shell) because(condition status, branch func() status) status {
-	outer := s.reason
-	defer func() { s.reason = outer }()
-	if condition.fault != nil {
-		s.reason = condition.fault
+	if st.refusal != nil {
+		return st, st.refusal.reason
 	}
-	return branch()
+	return st, reason{fault: st.fault, inputs: s.inputs[inputs:], guessed: s.forks > forks}
 }
 
 func (s *shell) command(cmd syntax.Command) status {
@@ -177,6 +177,8 @@ func (s *shell) command(cmd syntax.Command) status {
 		return s.declare(cmd)
 	case *syntax.TestClause:
 		return s.testClause(cmd)
+	case *syntax.ArithmCmd:
+		return s.arithmeticCommand(cmd)
 	case *syntax.FuncDecl:
 		if cmd.Name != nil && len(s.funcs) < maxEntries {
 			// A subshell may append to its parent's list: the parent never looks past its own end.
@@ -192,7 +194,7 @@ func (s *shell) binary(cmd *syntax.BinaryCmd) status {
 		return s.pipe(cmd)
 	}
 	guarded := s.guarded
-	left := s.condition(func() status {
+	left, why := s.condition(func() status {
 		// `a && b` suspends errexit for a, but does not expect it to fail.
 		s.guarded = guarded || cmd.Op == syntax.OrStmt
 		return s.stmt(cmd.X)
@@ -200,7 +202,7 @@ func (s *shell) binary(cmd *syntax.BinaryCmd) status {
 	if s.stopped() || (left.ok == vfs.Yes) != (cmd.Op == syntax.AndStmt) {
 		return left
 	}
-	return s.because(left, func() status { return s.stmt(cmd.Y) })
+	return s.because(why, func() status { return s.stmt(cmd.Y) })
 }
 
 func (s *shell) ifClause(clause *syntax.IfClause) status {
@@ -210,8 +212,8 @@ func (s *shell) ifClause(clause *syntax.IfClause) status {
 	if len(clause.Cond) == 0 {
 		return s.stmts(clause.Then)
 	}
-	condition := s.condition(func() status { return s.stmts(clause.Cond) })
-	return s.because(condition, func() status {
+	condition, why := s.condition(func() status { return s.stmts(clause.Cond) })
+	return s.because(why, func() status {
 		switch {
 		case s.stopped():
 			return condition
@@ -224,6 +226,7 @@ func (s *shell) ifClause(clause *syntax.IfClause) status {
 }
 
 func (s *shell) caseClause(clause *syntax.CaseClause) status {
+	inputs, forks := len(s.inputs), s.forks
 	subject := s.text(clause.Word)
 	for _, item := range clause.Items {
 		matches := vfs.No
@@ -237,33 +240,23 @@ func (s *shell) caseClause(clause *syntax.CaseClause) status {
 			if item.Op != syntax.Break {
 				return s.abandon()
 			}
-			return s.stmts(item.Stmts)
+			why := reason{inputs: s.inputs[inputs:], guessed: s.forks > forks}
+			return s.because(why, func() status { return s.stmts(item.Stmts) })
 		}
 	}
 	return success
 }
 
 func (s *shell) callFunction(f *function, args []Word) status {
-	script, params, shadowed, loops, repeats := s.script, s.params, s.shadowed, s.loops, s.repeats
-	s.script, s.shadowed, s.loops, s.repeats = f.script, map[string]*variable{}, 0, true
-	st := s.setParams(args)
-	if !s.stopped() {
-		st = s.stmt(f.body)
+	script, params, locals, callers, loops, repeats := s.script, s.params, s.locals, s.callers, s.loops, s.repeats
+	s.script, s.params, s.locals, s.callers, s.loops, s.repeats = f.script, args, nil, append(slices.Clip(callers), f.name), 0, true
+	st := s.stmt(f.body)
+	for _, v := range s.locals {
+		s.restore(v.name, v.hides)
 	}
-	for name, old := range s.shadowed {
-		s.restore(name, old)
-	}
-	s.script, s.params, s.shadowed, s.loops, s.repeats = script, params, shadowed, loops, repeats
+	s.script, s.params, s.locals, s.callers, s.loops, s.repeats = script, params, locals, callers, loops, repeats
 	if s.jump == returning {
 		s.jump = none
 	}
 	return st
-}
-
-func (s *shell) setParams(params []Word) status {
-	if anyMaySplit(params) {
-		return s.abandon()
-	}
-	s.params = params
-	return success
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/podmend/podmend/internal/model/vfs"
 )
 
-// Launch is the start of a program that the model does not know, with the state just before it.
+// Launch is the start of a program that the model does not know, or of a script of the image, with the state just before it.
 type Launch struct {
 	Call *Call
 	// Program has no node where it cannot be told which file runs.
@@ -15,6 +15,8 @@ type Launch struct {
 	Dir     string
 	// FS holds on each path that gets here.
 	FS vfs.FS
+	// Followed is set for a script of the image, which the model went on to read.
+	Followed bool
 	// Certain is set when it starts on every path that may succeed or, if none may, on every path.
 	Certain bool
 
@@ -49,14 +51,20 @@ func agreed(a, b string) string {
 	return Unknown
 }
 
-// launch records the start of an unknown program, and runs it. Paths share a launch that has the same words and user.
+// launch runs an unknown program.
 func (s *shell) launch(c *Call, program vfs.Place) status {
+	s.recordLaunch(c, program, false)
+	return s.runUnknown(c)
+}
+
+// recordLaunch adds a launch to the path. Paths share one that has the same words, user and directory.
+func (s *shell) recordLaunch(c *Call, program vfs.Place, followed bool) {
 	i := slices.IndexFunc(s.result.Launches, func(old *Launch) bool {
 		return old.User.UID == s.User.UID && old.Dir == s.dir && sameTexts(old.Call.Words, c.Words)
 	})
 	if i < 0 && len(s.result.Launches) < maxEntries {
 		i = len(s.result.Launches)
-		s.result.Launches = append(s.result.Launches, &Launch{Call: c, Program: program, User: s.User, Dir: s.dir, FS: s.fs, env: s.Env})
+		s.result.Launches = append(s.result.Launches, &Launch{Call: c, Program: program, User: s.User, Dir: s.dir, FS: s.fs, Followed: followed, env: s.Env})
 	}
 	if i >= 0 && !slices.Contains(s.launches, s.result.Launches[i]) {
 		l := s.result.Launches[i]
@@ -64,7 +72,6 @@ func (s *shell) launch(c *Call, program vfs.Place) status {
 		l.FS, l.vars = l.FS.Join(s.fs), append(l.vars, s.vars)
 		s.launches = append(s.launches, l)
 	}
-	return s.runUnknown(c)
 }
 
 func sameTexts(a, b []Word) bool {

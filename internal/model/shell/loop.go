@@ -5,6 +5,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/podmend/podmend/internal/lib/memo"
 	"github.com/podmend/podmend/internal/model/vfs"
 )
 
@@ -13,36 +14,52 @@ import (
 // change, until a turn leaves everything as it was.
 type loop struct {
 	*shell
-	turns, asked int
+	turns int
+	// forks counts the unknown conditions before the loop, and idle the turns since that used up nothing.
+	forks, idle int
 	// open is set when the number of turns is unknown.
 	open bool
-	// fs and vars are the state at the start of the turn before.
+	// fs, vars and left are the state at the start of the turn before.
 	fs   vfs.FS
 	vars variables
+	left remainder
 	// result is the status of the last turn.
 	result status
+}
+
+// remainder is what a loop can work through without changing a variable.
+type remainder struct {
+	params int
+	input  string
+	dir    string
 }
 
 // openTurns is how many turns an open loop gets to come to rest.
 const openTurns = 4
 
 func (s *shell) newLoop() *loop {
-	return &loop{shell: s, asked: s.asked, result: success}
+	return &loop{shell: s, forks: s.forks, result: success}
 }
 
 // resting starts a turn, and reports whether it would only repeat the one before.
 func (l *loop) resting() bool {
 	s := l.shell
-	if l.turns++; l.turns > maxIterations || l.open && l.turns > openTurns {
+	left := remainder{len(s.params), s.stdin.text, s.dir}
+	advanced := l.turns > 0 && left != l.left
+	if l.turns, l.left = l.turns+1, left; !advanced {
+		l.idle++
+	}
+	if l.turns > maxIterations || l.open && l.idle > openTurns {
 		s.abandon()
 		return false
 	}
 	s.spend(len(s.vars.changed) / namesPerStep)
-	same := l.turns > 1 && s.fs.Same(l.fs) && maps.Equal(s.vars.changed, l.vars.changed)
-	if l.open && l.turns > 1 && !same {
+	mayRepeat := l.turns > 1 && !advanced
+	same := mayRepeat && s.fs.Same(l.fs) && maps.Equal(s.vars.changed, l.vars.changed)
+	if l.open && mayRepeat && !same {
 		for name, v := range s.vars.changed {
 			if old, was := l.vars.find(name); !was || old != v {
-				s.set(name, Unknown)
+				s.vars.own()[name] = variable{text: Unknown, maybe: !was || old.presence().And(v.presence()) != vfs.Yes, exported: v.exported}
 			}
 		}
 		same = s.fs.Same(l.fs) && maps.Equal(s.vars.changed, l.vars.changed)
@@ -57,7 +74,13 @@ func (l *loop) resting() bool {
 func (l *loop) turn(body []*syntax.Stmt) bool {
 	repeats := l.repeats
 	l.loops, l.repeats = l.loops+1, true
-	l.result = l.stmts(body)
+	l.result = l.merged(func() status {
+		st := l.stmts(body)
+		if l.jump == continuing && l.levels == 1 {
+			l.jump, l.levels = none, 0
+		}
+		return st
+	})
 	l.loops, l.repeats = l.loops-1, repeats
 	return l.goesOn()
 }
@@ -76,22 +99,37 @@ func (l *loop) goesOn() bool {
 
 func (s *shell) whileClause(clause *syntax.WhileClause) status {
 	l := s.newLoop()
-	for {
+	for guessed := false; ; {
 		s.wait()
-		l.open = l.open || s.asked > l.asked
+		l.open = l.open || s.forks > l.forks
 		if l.resting() {
 			// Another path covers every way out of this loop.
-			s.end = looping
+			if s.end = looping; guessed && s.isMeantToEnd(clause) {
+				s.end = waiting
+			}
 		}
 		if s.stopped() {
 			return unsure
 		}
-		condition := s.condition(func() status { return s.stmts(clause.Cond) })
+		condition, why := s.condition(func() status { return s.stmts(clause.Cond) })
+		guessed = why.guessed
 		if s.stopped() || (condition.ok == vfs.Yes) == clause.Until || !l.turn(clause.Do) {
 			return l.result
 		}
 	}
 }
+
+// isMeantToEnd reports whether a loop of an image's script waits for something to work, or works through
+// lines or arguments. Any other may watch over the server, for as long as the container runs.
+func (s *shell) isMeantToEnd(clause *syntax.WhileClause) bool {
+	if !s.line.inImage() {
+		return false
+	}
+	condition := clause.Cond[len(clause.Cond)-1]
+	return clause.Until != condition.Negated || takesNextItem().MatchString(s.script.WordOf(condition).Text)
+}
+
+var takesNextItem = memo.Regexp(`\bread |\$#`)
 
 func (s *shell) forClause(clause *syntax.ForClause) status {
 	iteration, ok := clause.Loop.(*syntax.WordIter)

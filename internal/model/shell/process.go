@@ -60,18 +60,24 @@ type Result struct {
 	// WroteThroughUnknown is set when it wrote to a path that an unknown link could lead into a volume.
 	WroteThroughUnknown bool
 
+	// FollowsImage is set when it read a script of the image, and UsesExec when one of these hands over to a program with exec.
+	FollowsImage, UsesExec bool
+
 	// The rest was seen on at least one path.
 
 	// Removes is set when it took a file out of a volume.
 	Removes bool
 	// ChangesUser is set when it ran su, sudo, gosu or one of their kin.
 	ChangesUser bool
-	Launches    []*Launch
-	Faults      []*Fault
-	Downloads   []*Download
-	Writes      []Write
+	// Forwarded is the command that the image's entrypoint executes with the manifest's words, if it does nothing else.
+	Forwarded []Word
+	Launches  []*Launch
+	Faults    []*Fault
+	Downloads []*Download
+	Writes    []Write
 	// Copies also holds those that fail, and those with options that the model does not follow.
-	Copies  []Copy
+	Copies []Copy
+	// Scripts holds those of the manifest, and not the image's.
 	Scripts []*Script
 	// Programs holds each file that was run, as far as it was found.
 	Programs []vfs.Place

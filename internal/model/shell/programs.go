@@ -17,6 +17,7 @@ var lists = manifest.Table[struct {
 	Inits              map[string][]string    `yaml:"inits"`
 	StepDowns          []string               `yaml:"stepDowns"`
 	OtherUserChangers  []string               `yaml:"otherUserChangers"`
+	AccountTools       []string               `yaml:"accountTools"`
 	Interpreters       map[string]interpreter `yaml:"interpreters"`
 	NotInBusyBox       []string               `yaml:"notInBusyBox"`
 	SpecialBuiltins    []string               `yaml:"specialBuiltins"`

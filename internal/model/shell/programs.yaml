@@ -3,9 +3,9 @@
 # These write no file, whatever their arguments.
 # Source: each one's manual page.
 observers: [
-  base64, cmp, cut, date, df, diff, dig, du, expr, getent, grep, head, hostname, jq, md5sum, nc, nproc, nslookup, od,
-  pg_isready, ping, printenv, ps, readlink, realpath, seq, sha1sum, sha256sum, sha512sum, stat, sync, sysctl, tail, tr,
-  uptime, wc, whoami]
+  base64, cmp, cut, date, df, diff, dig, du, envsubst, expr, getent, grep, head, hostname, jq, md5sum, mountpoint, nc,
+  nproc, nslookup, od, pg_isready, ping, printenv, ps, readlink, realpath, seq, sha1sum, sha256sum, sha512sum, stat,
+  sync, sysctl, tail, tr, uptime, wc, whoami]
 
 # These run their arguments as a child, and reap orphans. Each has the options that change nothing else.
 # Sources: https://github.com/krallin/tini, https://github.com/Yelp/dumb-init, https://github.com/openSUSE/catatonit
@@ -23,6 +23,10 @@ stepDowns: [gosu, su-exec, setuidgid, s6-setuidgid]
 # Source: each one's manual page.
 otherUserChangers: [chpst, doas, s6-applyuidgid]
 
+# These change /etc/passwd or /etc/group.
+# Source: the manual pages of shadow-utils and of Debian's adduser; BusyBox has those that start with add and del.
+accountTools: [addgroup, adduser, delgroup, deluser, groupadd, groupdel, groupmod, useradd, userdel, usermod]
+
 # These cannot start without the file that their first operand names, if it has the ending.
 # Options that match the pattern may come before it. A version at the end of the name, as in python3.12, is ignored.
 # Source: each one's manual page.
@@ -36,7 +40,7 @@ interpreters:
 
 # BusyBox has an applet for each program that the model knows, but for these.
 # Source: busybox --list
-notInBusyBox: [apk, apt, apt-get, curl, dig, dnf, git, jq, microdnf, pg_isready, yum, zypper]
+notInBusyBox: [apk, apt, apt-get, curl, dig, dnf, envsubst, git, jq, microdnf, pg_isready, yum, zypper]
 
 # A POSIX shell exits when one of these fails.
 # Source: what bash lists with enable -s.
@@ -45,8 +49,8 @@ specialBuiltins: [":", ., break, continue, eval, exec, exit, return, set, shift,
 # These change the shell in ways that the model does not follow.
 # Source: bash(1), "Shell builtin commands"
 unfollowedBuiltins: [
-  alias, builtin, caller, compgen, complete, declare, disown, enable, fg, getopts, history, let, mapfile, popd, pushd,
-  readarray, shopt, typeset, unalias]
+  alias, builtin, caller, compgen, complete, declare, disown, enable, fg, history, let, mapfile, popd, pushd,
+  readarray, typeset, unalias]
 
 # A shell or the runtime may set these by itself, as bash does every name that starts with BASH.
 # Source: bash(1), "Shell variables", and dash(1), "Environment"

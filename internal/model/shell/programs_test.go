@@ -14,10 +14,15 @@ import (
 func TestListedPrograms(t *testing.T) {
 	for _, test := range []struct{ names, script, want string }{
 		{
-			`base64 cmp cut date df diff dig du expr getent grep head hostname jq md5sum nc nproc nslookup od pg_isready ping
+			`base64 cmp cut date df diff dig du envsubst expr getent grep head hostname jq md5sum mountpoint nc nproc nslookup od pg_isready ping
 			printenv ps readlink realpath seq sha1sum sha256sum sha512sum stat sync sysctl tail tr uptime wc whoami`,
 			"NAME; cat gone", "fails; NoSource gone, fatal",
 		},
+		{"gosu su-exec setuidgid s6-setuidgid", "NAME app cat /app/secret", "fails; Unreadable /app/secret, fatal"},
+		{"chpst doas s6-applyuidgid sudo", "gosu app NAME; cat /app/gone", "unknown"},
+		{"other", "gosu app NAME; cat /app/gone", "fails; NoSource /app/gone, fatal"},
+		{"addgroup adduser delgroup deluser groupadd groupdel groupmod useradd userdel usermod", "gosu app NAME -u 5 app", "fails; Unprivileged NAME, fatal"},
+		{"setcap", "gosu app NAME cap_kill+ep old", "fails; Unprivileged NAME, fatal"},
 		{"other", "NAME; cat gone", "unknown"},
 		{"tini tini-static catatonit", "NAME -g -- cat gone", "fails; NoSource gone, fatal"},
 		{"dumb-init", "NAME --single-child cat gone", "fails; NoSource gone, fatal"},
@@ -33,7 +38,7 @@ func TestListedPrograms(t *testing.T) {
 			facts := fedora.facts()
 			facts.Files.Put("/usr/bin/"+name, image.File{Mode: 0o755, Program: image.Program{ELF: true}})
 			script := strings.Replace(test.script, "NAME", name, 1)
-			if got := summary(Run(fedora.processOf(facts), commandLine(t, "sh", "-c", script))); got != test.want {
+			if got := summary(Run(fedora.processOf(facts), commandLine(t, "sh", "-c", script))); got != strings.Replace(test.want, "NAME", name, 1) {
 				t.Errorf("%q: got %s, want %s", script, got, test.want)
 			}
 		}
@@ -53,7 +58,7 @@ func outputOf(t *testing.T, program string, args ...string) []string {
 
 func TestNotInBusyBox(t *testing.T) {
 	applets := outputOf(t, "busybox", "--list")
-	for name := range strings.FieldsSeq("apk apt apt-get curl dig dnf git jq microdnf pg_isready yum zypper cp wget") {
+	for name := range strings.FieldsSeq("apk apt apt-get curl dig dnf envsubst git jq microdnf pg_isready yum zypper cp wget") {
 		if has := slices.Contains(applets, name); isApplet(name) != has {
 			t.Errorf("BusyBox has %s: %t", name, has)
 		}

@@ -13,8 +13,8 @@ import (
 	"github.com/podmend/podmend/internal/model/vfs"
 )
 
-// TestAgainstRealShells runs generated scripts, by turns as root and as a plain
-// user. The model must be right in all that it claims, and must claim much.
+// TestAgainstRealShells runs generated scripts, by turns as root, as a plain user and as root
+// with few capabilities or none. The model must be right in all that it claims, and must claim much.
 func TestAgainstRealShells(t *testing.T) {
 	const floor, patience = 0.7, 8
 	for stream, dialect := range dialects {
@@ -22,7 +22,7 @@ func TestAgainstRealShells(t *testing.T) {
 			box, random := newSandbox(t, dialect), rand.New(rand.NewPCG(*seed, uint64(stream)))
 			verdicts, listed, wrong := map[vfs.Truth]int{}, 0, 0
 			for i := 0; i < *scripts && wrong < patience; i++ {
-				c, generated := container{dialect, int64(i % 2 * appUser), linux.AllCapabilities}, derive(random, "script", 0)
+				c, generated := containerFor(i, dialect, random), derive(random, "script", 0)
 				result, lie := box.judge(c, generated.String())
 				if verdicts[result.Succeeds]++; knowsEveryName(result.FS.Store(1)) {
 					listed++
@@ -31,7 +31,7 @@ func TestAgainstRealShells(t *testing.T) {
 					wrong++
 					script := generated.shrink(func(script string) bool { _, lie := box.judge(c, script); return lie != "" })
 					_, lie = box.judge(c, script)
-					t.Errorf("%q under %s as uid %d: %s", script, dialect, c.uid, lie)
+					t.Errorf("%q in %v: %s", script, c, lie)
 				}
 			}
 			share := func(n int) float64 { return float64(n) / float64(*scripts) }
@@ -45,6 +45,20 @@ func TestAgainstRealShells(t *testing.T) {
 	}
 }
 
+func containerFor(turn int, dialect Dialect, random *rand.Rand) container {
+	root := container{dialect, 0, linux.AllCapabilities}
+	switch turn % 6 {
+	case 0, 3:
+		return root
+	case 1, 4:
+		return root.asApp()
+	case 2:
+		return root.with(0)
+	}
+	const relevant = linux.CapChown | linux.CapDACOverride | linux.CapDACReadSearch | linux.CapFowner | linux.CapFsetid | setIDs | linux.CapSysChroot
+	return root.with(linux.Capabilities(random.Uint64()) & relevant)
+}
+
 func knowsEveryName(tree *vfs.Node) bool {
 	all := true
 	tree.Walk("/", func(_ string, n *vfs.Node) {
@@ -54,18 +68,22 @@ func knowsEveryName(tree *vfs.Node) bool {
 	return all
 }
 
-// judge runs a script in the model and for real. It returns the first false claim, if any.
+// judge runs a script for real, and in the model both as the manifest's and as the image's, whose paths are merged.
+// It returns the first false claim, if any.
 func (b *sandbox) judge(c container, script string) (result *Result, lie string) {
-	e := &explorer{Process: c.process()}
-	traces := slices.Collect(e.explore(commandLine(b.t, "sh", "-c", script)))
-	result, actual := e.conclude(traces), b.run(c.uid, script)
-	if lie = actual.contradicts(result, slices.ContainsFunc(traces, func(t *trace) bool { return t.assumedSuccess })); lie != "" {
-		lie = fmt.Sprintf("%s; stderr has %.200q", lie, actual.stderr)
+	actual, argv := b.run(c, script), commandLine(b.t, "sh", "-c", script)
+	for _, text := range []Word{FromImage(script, argv[2].At.Value), argv[2]} {
+		e := &explorer{Process: c.process()}
+		traces := slices.Collect(e.explore([]Word{argv[0], argv[1], text}))
+		result = e.conclude(traces)
+		if lie = actual.contradicts(result, script, slices.ContainsFunc(traces, func(t *trace) bool { return t.assumedSuccess })); lie != "" {
+			return result, fmt.Sprintf("%s (in the image: %t); stderr has %.200q", lie, !text.IsItem(), actual.stderr)
+		}
 	}
-	return result, lie
+	return result, ""
 }
 
-func (o outcome) contradicts(r *Result, mayFailEarlier bool) string {
+func (o outcome) contradicts(r *Result, script string, mayFailEarlier bool) string {
 	if r.Succeeds == vfs.Is(!o.succeeded) {
 		return fmt.Sprintf("the model says that success is %t", !o.succeeded)
 	}
@@ -78,8 +96,8 @@ func (o outcome) contradicts(r *Result, mayFailEarlier bool) string {
 	}
 	for _, f := range r.Faults {
 		// wget -q, and BusyBox's cp at a directory that it cannot read, fail without a word.
-		mute := f.Call.Name() == "wget" || f.Call.Name() == "cp" && f.Kind == Unreadable
-		silent := f.Guarded || mute || f.Detail == "brace expansion" || strings.Contains(r.Scripts[0].Text, "2>")
+		mute := f.Kind == Refused || f.Call.Name() == "wget" || f.Call.Name() == "cp" && f.Kind == Unreadable
+		silent := f.Guarded || mute || f.Detail == "brace expansion" || strings.Contains(script, "2>")
 		if f.Certain && !silent && o.stderr == "" {
 			return fmt.Sprintf("the model has a fault of kind %d at %q", f.Kind, f.Word.Text)
 		}
@@ -179,14 +197,12 @@ func TestExamplesAgainstRealShells(t *testing.T) {
 			box := newSandbox(t, dialect)
 			check := func(c container, script string) {
 				if _, lie := box.judge(c, script); lie != "" {
-					t.Errorf("%q as uid %d: %s", script, c.uid, lie)
+					t.Errorf("%q in %v: %s", script, c, lie)
 				}
 			}
 			for _, test := range examples {
 				if test.in.dialect == dialect && !strings.HasPrefix(test.want, "endless") {
-					if test.in.capabilities == linux.AllCapabilities {
-						check(test.in, test.script)
-					}
+					check(test.in, test.script)
 				}
 			}
 			for _, script := range disagreements {

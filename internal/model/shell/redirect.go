@@ -21,7 +21,9 @@ type output struct {
 
 // redirected runs a statement's command with its redirections.
 func (s *shell) redirected(stmt *syntax.Stmt) (ended status) {
-	call := &Call{Script: s.script, statement: s.statement}
+	defer func(outer line) { s.line = outer }(s.line)
+	s.moveTo(stmt.Pos())
+	call := s.newCall()
 	simple, isSimple := stmt.Cmd.(*syntax.CallExpr)
 	s.substituted = nil
 	if isSimple {
@@ -65,11 +67,10 @@ func (s *shell) withRedirections(stmt *syntax.Stmt, call *Call, run func() statu
 		return s.abandon()
 	case s.stopped():
 		return s.last
-	case opened.ok != vfs.Yes && (!isSimple || slices.Contains(lists().SpecialBuiltins, call.Name())):
-		// Shells differ on whether this ends the script.
-		return s.abandon()
 	case opened.ok == vfs.No:
-		return opened
+		return s.failRedirection(opened, isSimple, call)
+	case opened.ok == vfs.Maybe && s.redirectionMayExit(isSimple, call) != vfs.No && !s.choose():
+		return s.failRedirection(status{ok: vfs.No}, isSimple, call)
 	case opened.ok == vfs.Maybe:
 		s.assume(opened)
 	}
@@ -89,14 +90,56 @@ func (s *shell) withRedirections(stmt *syntax.Stmt, call *Call, run func() statu
 	return st
 }
 
+// redirectionMayExit reports whether the shell ends when a command's redirection fails, apart from what set -e does for a simple command.
+// It does for a special builtin, except under bash. Shells and versions differ on whether set -e applies to a compound command.
+func (s *shell) redirectionMayExit(isSimple bool, c *Call) vfs.Truth {
+	switch {
+	case !isSimple:
+		return s.errexit.And(vfs.Is(!s.tested)).And(vfs.Maybe)
+	case slices.Contains(lists().SpecialBuiltins, c.Name()):
+		return vfs.Is(!s.dialect.mayBeBash()).Or(vfs.Maybe)
+	}
+	return vfs.No
+}
+
+func (s *shell) failRedirection(st status, isSimple bool, c *Call) status {
+	if s.settle(s.redirectionMayExit(isSimple, c)) {
+		s.jump, s.last = exiting, st
+	}
+	return st
+}
+
 func hasDocument(r *syntax.Redirect) bool { return r.Hdoc != nil }
 
-// redirectShell is exec without a command. Only 2>&1 into the container's log changes nothing that matters.
+// redirectShell runs exec without a command. It follows the redirections that only rearrange the container's log.
 func (s *shell) redirectShell(redirects []*syntax.Redirect) status {
-	if len(redirects) == 1 && s.script.WordOf(redirects[0]).Text == "2>&1" && s.stdout == s.log {
-		return success
+	for _, r := range redirects {
+		target, descriptor := r.Word.Lit(), descriptorOf(r, 1)
+		toLog := r.Op == syntax.DplOut && (target == "2" || target == "1" && s.stdout == s.log)
+		switch toNowhere := r.Op == syntax.RdrOut && target == "/dev/null"; {
+		case descriptor > 2 && (toLog || toNowhere):
+			s.logDescriptors |= 1 << descriptor
+		case toLog && s.stdout == s.log && descriptor > 0:
+		default:
+			return s.abandon()
+		}
 	}
-	return s.abandon()
+	return success
+}
+
+// descriptorOf returns the number before a redirection, or -1 if that is not one digit.
+func descriptorOf(r *syntax.Redirect, otherwise int) int {
+	if r.N == nil {
+		return otherwise
+	}
+	return digit(r.N.Value)
+}
+
+func digit(text string) int {
+	if len(text) != 1 {
+		return -1
+	}
+	return strings.Index("0123456789", text)
 }
 
 // perhaps returns the status of a step that may have failed before it did anything.
@@ -115,21 +158,17 @@ func (s *shell) perhaps(before vfs.FS, st status) status {
 // open performs redirections, and returns the files that take output.
 func (t *tool) open(redirects []*syntax.Redirect) (outputs []output) {
 	for _, r := range redirects {
-		descriptor := ""
-		if r.N != nil {
-			descriptor = r.N.Value
-		}
-		switch r.Op {
+		switch descriptor := descriptorOf(r, 1); r.Op {
 		case syntax.Hdoc, syntax.DashHdoc:
-			t.stdin = stream{text: t.hereDocument(r)}
+			t.stdin = &stream{text: t.hereDocument(r)}
 		case syntax.WordHdoc:
-			t.stdin = stream{text: t.text(r.Word) + "\n"}
+			t.stdin = &stream{text: t.text(r.Word) + "\n"}
 		case syntax.RdrIn:
-			t.stdin = t.openInput(t.word(r.Word))
+			t.stdin = new(t.openInput(r.Word))
 		case syntax.DplOut:
-			t.duplicate(descriptor, t.text(r.Word))
+			t.duplicate(descriptor, digit(t.text(r.Word)))
 		case syntax.RdrOut, syntax.AppOut, syntax.RdrClob:
-			outputs = append(outputs, t.openOutput(r, descriptor == "" || descriptor == "1", descriptor == "2"))
+			outputs = append(outputs, t.openOutput(r, descriptor == 1, descriptor == 2))
 		case syntax.RdrAll, syntax.AppAll:
 			if t.dialect != Bash && t.dialect != Ash {
 				// dash runs the command in the background, and goes on.
@@ -155,7 +194,11 @@ func (t *tool) lacksSockets(w Word) bool {
 	return lacks
 }
 
-func (t *tool) openInput(w Word) stream {
+func (t *tool) openInput(node *syntax.Word) stream {
+	if source, ok := node.Parts[0].(*syntax.ProcSubst); ok && len(node.Parts) == 1 && source.Op == syntax.CmdIn {
+		return t.outputOf(source.Stmts)
+	}
+	w := t.word(node)
 	if t.lacksSockets(w) {
 		return stream{}
 	}
@@ -166,13 +209,13 @@ func (t *tool) openInput(w Word) stream {
 	return t.read(w)
 }
 
-func (t *tool) duplicate(from, to string) {
+func (t *tool) duplicate(from, to int) {
 	switch {
-	case from == "2" && to == "1":
+	case from == 2 && to == 1:
 		t.print(Unknown)
 		t.guarded = t.guarded || t.stdout.origin == discarded
-	case (from == "" || from == "1") && to == "2":
-		t.stdout = &stream{}
+	case from == 1 && (to == 2 || to > 2 && t.logDescriptors&(1<<to) != 0):
+		t.stdout = t.log
 	default:
 		t.abandon()
 	}

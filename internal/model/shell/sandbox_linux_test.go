@@ -105,15 +105,16 @@ var libraryPath = regexp.MustCompile(`(?m)(/\S+) \(0x`)
 func (b *sandbox) install(c container) {
 	bin := b.root + programs + "/bin/"
 	var originals []string
-	for i, name := range c.binaries() {
-		if c.dialect == Ash && i > 0 {
+	for _, name := range c.binaries() {
+		if c.dialect == Ash && slices.Contains(tools, name) {
 			b.must(os.Link(bin+"busybox", bin+name))
 			continue
 		}
 		originals = append(originals, testenv.Program(b.t, name))
-		b.copy(originals[i], bin+name)
+		b.copy(originals[len(originals)-1], bin+name)
 	}
 	b.must(os.Symlink(c.binaries()[0], bin+"sh"))
+	originals = append(originals, b.installPAM()...)
 	// ldd fails for a script or a static program, and still lists the libraries of the others.
 	listing, _ := exec.Command(testenv.Program(b.t, "ldd"), originals...).Output()
 	copied := map[string]bool{}
@@ -123,6 +124,22 @@ func (b *sandbox) install(c container) {
 			b.copy(library, b.root+programs+strings.TrimPrefix(library, programs))
 		}
 	}
+}
+
+// installPAM lets root, and nobody else, use su and runuser. It returns the modules that it has copied.
+func (b *sandbox) installPAM() []string {
+	const rules = "auth required pam_rootok.so\naccount required pam_permit.so\nsession required pam_permit.so\n"
+	b.must(errors.Join(os.MkdirAll(b.root+"/usr/lib/pam.d", 0o755), os.WriteFile(b.root+"/usr/lib/pam.d/other", []byte(rules), 0o644)))
+	var modules []string
+	for _, name := range []string{"pam_rootok.so", "pam_permit.so"} {
+		found, _ := filepath.Glob("/usr/lib/*/security/" + name)
+		if len(found) == 0 {
+			testenv.Missing(b.t, name)
+		}
+		b.copy(found[0], b.root+found[0])
+		modules = append(modules, found[0])
+	}
+	return modules
 }
 
 func (b *sandbox) copy(from, to string) {
@@ -165,14 +182,19 @@ type outcome struct {
 	files map[string]file
 }
 
-func (b *sandbox) run(uid int64, script string) outcome {
+func (b *sandbox) run(c container, script string) outcome {
 	b.reset()
 	ctx, cancel := context.WithTimeout(b.t.Context(), time.Minute)
 	defer cancel()
 	var stderr strings.Builder
-	cmd := exec.CommandContext(ctx, "/bin/sh", "-c", "umask 022; ulimit -f 4096\n"+strings.ReplaceAll(script, downloads, b.server))
+	argv := []string{"/bin/sh", "-c", "umask 022; ulimit -f 4096\n" + strings.ReplaceAll(script, downloads, b.server)}
+	if c.capabilities != linux.AllCapabilities {
+		kept := strings.ToLower(strings.Join(append([]string{"-all"}, c.capabilities.Names()...), ",+"))
+		argv = append([]string{"/usr/bin/setpriv", "--bounding-set", kept}, argv...)
+	}
+	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = volume, io.Discard, &stderr
-	cmd.SysProcAttr = &syscall.SysProcAttr{Chroot: b.root, Credential: &syscall.Credential{Uid: uint32(uid), Gid: uint32(uid)}}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Chroot: b.root, Credential: &syscall.Credential{Uid: uint32(c.uid), Gid: uint32(c.uid)}}
 	for name, value := range environment {
 		cmd.Env = append(cmd.Env, name+"="+value)
 	}

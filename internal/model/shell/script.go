@@ -20,8 +20,11 @@ type Script struct {
 	Shell   *Call
 	Dialect Dialect
 
-	locate locator
-	form   form
+	// path is the name by which its file was run, if it has one. inImage says that it came with the image.
+	path    string
+	inImage bool
+	locate  locator
+	form    form
 }
 
 // Cache holds parsed scripts and patterns, which the runs of one pod meet again and again. Its zero value is empty.
@@ -57,24 +60,28 @@ func (sc *Script) WordOf(node syntax.Node) Word {
 	return sc.Word(int(node.Pos().Offset()), int(node.End().Offset()))
 }
 
-// load returns the parsed script. All paths share it.
-func (s *shell) load(text Word, started *Call) *Script {
-	s.spend(len(s.result.Scripts) / namesPerStep)
-	i := slices.IndexFunc(s.result.Scripts, func(old *Script) bool {
-		return old.Text == text.Text && old.At.SameStart(text.At)
+// load returns the parsed script, which comes from the file at path, if that is not empty. All paths share it.
+func (s *shell) load(text Word, path string, started *Call) *Script {
+	loaded, inImage := &s.result.Scripts, text.form == ofImage
+	if inImage || s.line.inImage() && text.locate == nil {
+		loaded = &s.imageScripts
+	}
+	s.spend(len(*loaded) / namesPerStep)
+	i := slices.IndexFunc(*loaded, func(old *Script) bool {
+		return old.path == path && old.Text == text.Text && old.At.SameStart(text.At)
 	})
 	if i >= 0 {
-		return s.result.Scripts[i]
+		return (*loaded)[i]
 	}
-	sc := &Script{At: text.At, Shell: started, Dialect: s.dialect, locate: text.locate, form: scripted}
+	sc := &Script{At: text.At, Shell: started, Dialect: s.dialect, path: path, inImage: inImage, locate: text.locate, form: scripted}
 	if text.InScript() {
 		sc.form = nested
 	}
+	*loaded = append(*loaded, sc)
 	if s.spend(len(text.Text) / parsedPerStep) {
 		sc.parsed = s.Cache.parse(text.Text)
 	} else {
 		sc.parsed = &parsed{Text: text.Text, unread: true}
 	}
-	s.result.Scripts = append(s.result.Scripts, sc)
 	return sc
 }

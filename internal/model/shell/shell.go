@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"maps"
 	"path"
 	"slices"
 
@@ -16,38 +15,39 @@ type shell struct {
 	// User hides the process's, since a script may change user.
 	User    *vfs.User
 	dialect Dialect
-	script  *Script
+	// posix is set for a shell that was called sh, as bash then follows POSIX more closely.
+	posix  bool
+	script *Script
 	// statement is the outermost one that is running.
 	statement *Word
+	line      line
 
-	vars variables
-	// shadowed holds what the running function's local variables hide.
-	shadowed map[string]*variable
-	funcs    []function // the newest last
-	params   []Word
-	// name is $0.
-	name string
+	settings
+	vars   variables
+	funcs  []function // the newest last
+	params []Word
+	// callers names the running functions, the innermost last, with "source" for a sourced file.
+	callers []string
+	// locals are the running function's local variables.
+	locals []local
+	// name is $0. runsFile is set when that is the file which the shell reads.
+	name     string
+	runsFile bool
 	// repeats is set where one word may stand for another value each time it runs.
 	repeats bool
-	dir     string
-	umask   int64
-	onExit  *Word
 
-	errexit                   vfs.Truth
-	nounset, pipefail, noglob bool
-
-	stdin  stream
-	stdout *stream
+	stdin, stdout *stream
 	// outputs are the files that redirections hold open.
 	outputs []string
 
-	// outermost is set when this shell's exit is the container's.
-	outermost bool
+	// outermost is set when this shell's exit is the container's. replaced is set once it runs exec.
+	outermost, replaced bool
+	// startedByImage is set for a process that a line of the image's scripts has started.
+	startedByImage bool
 	// tested is set within a condition, where set -e does not apply. guarded says that the script expects a failure here.
 	tested, guarded bool
-	// reason is the fault that led into the running branch.
-	reason *Fault
-	last   status
+	reason          reason
+	last            status
 	// substituted is the status of the last $(...) of the running command.
 	substituted *status
 
@@ -55,6 +55,19 @@ type shell struct {
 	loops int
 	// levels counts the loops that a break or continue still has to leave.
 	levels int
+}
+
+// settings are what a script changes with cd, umask, trap, exec, set and shopt.
+type settings struct {
+	dir    string
+	umask  int64
+	onExit *Word
+	// logDescriptors has a bit for each descriptor above 2 that leads to the log or to /dev/null.
+	logDescriptors uint16
+
+	errexit                              vfs.Truth
+	nounset, pipefail, noglob, allexport bool
+	nullglob, nocasematch                bool
 }
 
 // jump is a transfer of control that is under way.
@@ -88,24 +101,34 @@ func (s *shell) function(name string) *function {
 type stream struct {
 	text   string
 	origin *vfs.Origin
-	// drained, for a pipe, is set once a tool has read it to its end.
-	drained *bool
+	// drained is set once a tool has read it to its end, and byLine once read has taken a line from it.
+	drained, byLine bool
 }
 
 // drain returns all of the shell's input.
 func (s *shell) drain() stream {
-	if s.stdin.drained != nil {
-		*s.stdin.drained = true
+	all := *s.stdin
+	if *s.stdin = (stream{drained: true}); !Known(all.text) {
+		s.stdin.text = Unknown
 	}
-	return s.stdin
+	return all
+}
+
+// consumeInput lets a program read any part of the shell's input. The programs in a loop over lines are taken not to.
+func (s *shell) consumeInput() {
+	if !s.stdin.byLine {
+		s.stdin.text, s.stdin.origin = Unknown, nil
+	}
 }
 
 // status is how a command ended.
 type status struct {
 	ok vfs.Truth
 	// code is that of a failure, or 0 if it is not known.
-	code  int
-	fault *Fault
+	code int
+	// fault or refusal is why it failed, if that is known.
+	fault   *Fault
+	refusal *refusal
 	// When ok is Maybe, the file system may be either of two; ifOK is the one after success.
 	either, ifOK *vfs.FS
 }
@@ -125,15 +148,25 @@ func statusOf(ok vfs.Truth) status {
 
 func newShell(t *trace) *shell {
 	return &shell{
-		trace: t, User: t.User, name: Unknown, vars: variables{environment: t.Env.Vars}, dir: t.Dir, umask: 0o022, errexit: vfs.No,
-		stdin: stream{text: Unknown}, stdout: t.log, outermost: true, last: success,
+		trace: t, User: t.User, name: Unknown, vars: variables{environment: t.Env.Vars},
+		settings: settings{dir: t.Dir, umask: 0o022, errexit: vfs.No},
+		stdin:    t.terminal, stdout: t.log, outermost: true, last: success,
 	}
+}
+
+// newCall returns a command that stands where the shell is.
+func (s *shell) newCall(words ...Word) *Call {
+	return &Call{Words: words, Script: s.script, statement: s.statement, line: s.line}
+}
+
+func (s *shell) inFunction() bool {
+	return slices.ContainsFunc(s.callers, func(name string) bool { return name != sourced })
 }
 
 // subshell returns a copy of the shell whose variables and directory are its own.
 func (s *shell) subshell() *shell {
 	sub := *s
-	sub.vars.borrowed, sub.shadowed = true, maps.Clone(s.shadowed)
+	sub.vars.borrowed, sub.locals, sub.startedByImage = true, slices.Clip(s.locals), s.line.inImage()
 	sub.outermost, sub.onExit, sub.loops = false, nil, 0
 	s.spend(len(s.vars.changed) / namesPerStep)
 	return &sub
@@ -144,7 +177,8 @@ func (s *shell) child(dialect Dialect) *shell {
 	s.spend(len(s.vars.changed) / namesPerStep)
 	c := newShell(s.trace)
 	c.dialect, c.vars, c.dir, c.umask, c.stdin, c.stdout = dialect, s.vars.exported(), s.dir, s.umask, s.stdin, s.stdout
-	c.User, c.outermost, c.guarded = s.User, s.outermost && s.script == nil, s.guarded
+	c.User, c.outermost, c.guarded = s.User, s.outermost && (s.script == nil || s.replaced), s.guarded
+	c.line, c.startedByImage, c.logDescriptors = s.line, s.line.inImage(), s.logDescriptors
 	return c
 }
 
@@ -205,6 +239,7 @@ func (s *shell) absolute(name string) string {
 
 func (s *shell) print(text string) {
 	if s.stdout == s.log {
+		s.logged = append(s.logged, text)
 		return
 	}
 	s.spend(len(text) / bytesPerStep)

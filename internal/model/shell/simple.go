@@ -13,6 +13,9 @@ func (s *shell) simple(cmd *syntax.CallExpr, c *Call) status {
 		for _, assignment := range cmd.Assigns {
 			s.assign(assignment)
 		}
+		if s.stopped() {
+			return s.last
+		}
 		if s.substituted != nil {
 			return *s.substituted
 		}
@@ -20,11 +23,12 @@ func (s *shell) simple(cmd *syntax.CallExpr, c *Call) status {
 	}
 	name := c.Words[0].Text
 	f := s.function(name)
-	if len(cmd.Assigns) > 0 && s.assignmentsMayLast(name) {
-		return s.abandon()
-	}
 	for _, assignment := range cmd.Assigns {
-		defer s.restore(assignment.Name.Value, s.saved(assignment.Name.Value))
+		if s.assignmentsMayLast(name) {
+			defer s.forget(assignment.Name.Value)
+		} else {
+			defer s.restore(assignment.Name.Value, s.saved(assignment.Name.Value))
+		}
 		s.assign(assignment)
 		s.export(assignment.Name.Value)
 	}
@@ -34,8 +38,8 @@ func (s *shell) simple(cmd *syntax.CallExpr, c *Call) status {
 	s.installed = nil
 	s.noteLiteralBraces(cmd, c)
 	switch own := builtin(name); {
-	case !Known(name) && !strings.Contains(name, "/"):
-		return s.abandon()
+	case !Known(name) && !strings.Contains(name, "/") && !c.InImage():
+		return s.abandon() // It may be a builtin or a function. In an image's script it is taken for a program.
 	case f != nil:
 		return s.callFunction(f, c.Words[1:])
 	case s.dialect.lacksBuiltin(name):
@@ -48,7 +52,10 @@ func (s *shell) simple(cmd *syntax.CallExpr, c *Call) status {
 
 // assignmentsMayLast reports whether shells differ on whether assignments before a command outlive it.
 func (s *shell) assignmentsMayLast(name string) bool {
-	return s.function(name) != nil || name != "exec" && slices.Contains(lists().SpecialBuiltins, name)
+	if s.function(name) != nil {
+		return s.dialect != Bash || s.posix
+	}
+	return name != "exec" && slices.Contains(lists().SpecialBuiltins, name)
 }
 
 // noteLiteralBraces records {a,b} in a path, which this shell takes for a file's name.

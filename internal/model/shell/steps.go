@@ -34,8 +34,8 @@ type recorder struct {
 // FirstPath follows the path on which every unknown condition holds. It serves to show a script to people: only [Run] proves anything.
 func FirstPath(p Process, argv []Word) Path {
 	e := &explorer{Process: p, recorder: &recorder{}}
-	t := e.follow(argv, nil)
-	return Path{e.recorder.steps, t.end == abandoned, len(t.choices) > 0}
+	t := e.follow(argv, &route{})
+	return Path{e.recorder.steps, t.end == abandoned, t.forks > 0}
 }
 
 // record notes the start of a step, and returns the function that notes its end.

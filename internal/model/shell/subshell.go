@@ -18,11 +18,11 @@ func (s *shell) pipe(cmd *syntax.BinaryCmd) status {
 	if s.end != running {
 		return unsure
 	}
-	if reader.stdin = *writer.stdout; left.ok == vfs.No && reader.stdin.text == "" {
+	if reader.stdin = writer.stdout; left.ok == vfs.No && reader.stdin.text == "" {
 		reader.stdin.origin = &vfs.Origin{Broken: true}
 	}
-	drained, wroteFiles := reader.stdin.text == "", len(s.changed) > changed
-	if reader.stdin.drained = &drained; cmd.Op == syntax.PipeAll {
+	wroteFiles := len(s.changed) > changed
+	if reader.stdin.drained = reader.stdin.text == ""; cmd.Op == syntax.PipeAll {
 		reader.stdin.text = Unknown
 	}
 	// The two sides run at once, so the reader may see the files as they were.
@@ -30,13 +30,14 @@ func (s *shell) pipe(cmd *syntax.BinaryCmd) status {
 	s.fs = before.Join(written)
 	either, inputs, changed := s.fs, slices.Concat(s.needed[needed:], s.changed[changed:]), len(s.changed)
 	right := reader.finish(reader.piped(cmd.Y))
+	drained := reader.stdin.drained
 	races := func(name string) bool {
 		return slices.Contains(inputs, name) || slices.Contains(inputs, path.Dir(name)+"/*")
 	}
 	// A reader that leaves early may end the writer half-way.
 	if slices.ContainsFunc(s.changed[changed:], races) || !drained && wroteFiles {
 		s.faults = s.faults[:faults]
-		return s.abandon() // A race, as in cat f | tee f.
+		return reader.contain(reader.abandon()) // A race, as in cat f | tee f.
 	}
 	if s.fs.Same(either) {
 		s.fs = written
@@ -45,7 +46,7 @@ func (s *shell) pipe(cmd *syntax.BinaryCmd) status {
 		left = unsure
 	}
 	if s.pipefail && right.ok != vfs.No && left.ok != vfs.Yes {
-		return status{ok: left.ok, fault: left.fault}
+		return status{ok: left.ok, fault: left.fault, refusal: left.refusal}
 	}
 	return right
 }
@@ -74,4 +75,14 @@ func (s *shell) substitute(list []*syntax.Stmt) (string, status) {
 		return Unknown, st // $(<file)
 	}
 	return strings.TrimRight(sub.stdout.text, "\n"), st
+}
+
+// outputOf returns what <(...) prints. It runs beside its reader, which may not yet see what it does to files.
+func (s *shell) outputOf(list []*syntax.Stmt) stream {
+	sub, before := s.subshell(), s.fs
+	sub.stdout, sub.guarded = &stream{}, true
+	if sub.finish(sub.stmts(list)); !s.fs.Same(before) {
+		s.fs, s.concurrent = before.Join(s.fs), true
+	}
+	return *sub.stdout
 }

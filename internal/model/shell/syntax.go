@@ -26,8 +26,8 @@ type parsed struct {
 	// Invalid is set when no shell could parse the script.
 	Invalid *syntax.ParseError
 	// unread is set when the parser gave up on what a real shell may accept.
-	unread   bool
-	refusals memo.Map[Dialect, refusal]
+	unread     bool
+	rejections memo.Map[Dialect, rejection]
 }
 
 // IsWhole reports whether the model could read all of the script.

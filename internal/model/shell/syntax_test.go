@@ -50,7 +50,7 @@ func checkRefusals(t *testing.T, script string) (refused bool) {
 	t.Helper()
 	sc := parseScript(script)
 	for _, d := range dialects {
-		complaint := sc.refusal(d).feature
+		complaint := sc.rejection(d).feature
 		if sc.Invalid != nil {
 			complaint = sc.Invalid.Text
 		}

@@ -1,6 +1,9 @@
 package shell
 
 import (
+	"slices"
+
+	"github.com/podmend/podmend/internal/lib/linux"
 	"github.com/podmend/podmend/internal/model/vfs"
 )
 
@@ -15,6 +18,9 @@ type tool struct {
 	// targets are the files that the step at hand is meant to write.
 	targets []vfs.Location
 	manner  Manner
+	work    Work
+	// lacks is the capability that lets root do the step at hand, if that is not DAC_OVERRIDE.
+	lacks linux.Capabilities
 
 	fault                     *Fault
 	failing, doubted, unknown bool
@@ -53,6 +59,8 @@ func model(name string) func(*tool) {
 		return (*tool).curl
 	case "wget":
 		return (*tool).wget
+	case "find":
+		return (*tool).findFiles
 	case "git":
 		return (*tool).git
 	case "apk", "apt", "apt-get", "yum", "dnf", "microdnf", "zypper":
@@ -61,6 +69,17 @@ func model(name string) func(*tool) {
 		return (*tool).test
 	}
 	return textModel(name)
+}
+
+// toolModel is model, and also returns the checks for programs that are unknown but for the privileges that they need.
+func toolModel(name string) func(*tool) {
+	switch {
+	case name == "setcap":
+		return (*tool).setcap
+	case slices.Contains(lists().AccountTools, name):
+		return (*tool).changeAccounts
+	}
+	return model(name)
 }
 
 // IsCommon reports whether a name is that of a shell's own command or a usual tool.
@@ -129,7 +148,10 @@ func (t *tool) report(f Fault) {
 	if t.unknown {
 		return
 	}
-	f.Call, f.Targets = t.call, t.targets
+	f.Call, f.Targets, f.Work = t.call, t.targets, t.work
+	if f.Kind == Denied {
+		f.Lacks = t.lacks
+	}
 	if st := t.fail(f); t.fault == nil {
 		t.fault = st.fault
 	}

@@ -17,7 +17,7 @@ func (t *tool) tar() {
 			words[0].Text += "f"
 		}
 	}
-	args, ok := t.parseWords("x,extract z,gzip,gunzip j,bzip2 J,xz v,verbose o,no-same-owner p m no-same-permissions overwrite wildcards "+
+	args, ok := t.parseWords("x,extract z,gzip,gunzip j,bzip2 J,xz v,verbose o,no-same-owner p m no-same-permissions overwrite no-overwrite-dir wildcards "+
 		"O,to-stdout f,file= C,directory= strip-components,strip= exclude=", words)
 	if !ok || !args.has("x") || len(args.values("C")) > 1 {
 		t.giveUp()
@@ -73,7 +73,10 @@ func (t *tool) unpack(dir Word, content stream) {
 		t.doubt()
 	}
 	t.record(dir, place, false)
-	t.fs = t.fs.Disturb(place.Path, t.User, content.origin)
+	t.fs, t.changed = t.fs.Disturb(place.Path, t.User, content.origin), append(t.changed, place.Path)
+	if t.lacksOwnerRights() {
+		t.doubt()
+	}
 	t.print(Unknown)
 }
 

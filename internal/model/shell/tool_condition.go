@@ -1,11 +1,14 @@
 package shell
 
 import (
-	"cmp"
+	"regexp"
 	"slices"
+	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/podmend/podmend/internal/lib/linux"
+	"github.com/podmend/podmend/internal/lib/memo"
 	"github.com/podmend/podmend/internal/model/vfs"
 )
 
@@ -23,6 +26,11 @@ func (t *tool) test() {
 }
 
 func (t *tool) decideTest(args []Word) {
+	if len(args) > 4 && !anyMaySplit(args) {
+		answer := t.joinedTests(args)
+		t.failing, t.doubted = answer == vfs.No, answer == vfs.Maybe
+		return
+	}
 	comparesTexts := len(args) == 3 && (args[1].Text == "=" || args[1].Text == "!=")
 	negated := len(args) > 1 && args[0].Text == "!" && !comparesTexts
 	if negated {
@@ -50,6 +58,38 @@ func (t *tool) decideTest(args []Word) {
 		answer = answer.Not()
 	}
 	t.failing, t.doubted, t.fault = answer == vfs.No, answer == vfs.Maybe, fault
+}
+
+// joinedTests answers plain tests that are all joined by -a, or all by -o.
+func (t *tool) joinedTests(args []Word) vfs.Truth {
+	joiner := "-a"
+	if slices.ContainsFunc(args, func(w Word) bool { return w.Text == "-o" }) {
+		joiner = "-o"
+	}
+	var answers []vfs.Truth
+	for len(args) > 0 {
+		end := slices.IndexFunc(args, func(w Word) bool { return w.Text == joiner })
+		if end < 0 {
+			end = len(args)
+		}
+		if end < 2 || end > 4 || end == len(args)-1 {
+			return vfs.Maybe
+		}
+		part := t.newTool(t.call)
+		part.decideTest(args[:end])
+		answers, args = append(answers, part.finish().ok), args[min(end+1, len(args)):]
+		if part.fault.is(Unsupported) {
+			t.fault = part.fault
+			return vfs.No
+		}
+	}
+	switch {
+	case joiner == "-a" && slices.Contains(answers, vfs.No):
+		return vfs.No
+	case slices.Contains(answers, vfs.Maybe):
+		return vfs.Maybe // A part that is an error fails the whole test.
+	}
+	return vfs.Is(slices.Contains(answers, vfs.Yes))
 }
 
 func (t *tool) isDashBuiltin() bool { return t.dialect == Dash && t.call.Script != nil }
@@ -107,14 +147,24 @@ func holdsText(place vfs.Place) vfs.Truth {
 	return vfs.Maybe
 }
 
+// permits answers test -r, -w and -x. BusyBox goes by the mode alone: it takes root to be privileged, and no mount to be read-only.
 func (t *tool) permits(access vfs.Access, place vfs.Place) vfs.Truth {
-	switch {
-	case place.Node == nil:
+	if place.Node == nil {
 		return vfs.No
-	case access == vfs.Write && place.Mount.ReadOnly || t.User.Root != t.User.Privileged():
-		return vfs.Maybe // BusyBox goes by the mode alone, and takes root to be privileged.
 	}
-	return place.Exists().And(t.User.Can(access, place.Node))
+	privileged := *t.User
+	privileged.Bounding = vfs.Capabilities{Held: linux.AllCapabilities, Possible: linux.AllCapabilities}
+	byMode, byKernel := privileged.Can(access, place.Node), t.User.Can(access, place.Node)
+	if access == vfs.Write && place.Mount.ReadOnly {
+		byKernel = vfs.Is(place.HasKind(vfs.Special) || place.HasKind(vfs.Anything)).And(vfs.Maybe)
+	}
+	switch builtin := t.program.Node == nil && t.call.Script != nil; {
+	case builtin && t.dialect == Ash:
+		return place.Exists().And(byMode)
+	case builtin && t.dialect != "":
+		return place.Exists().And(byKernel)
+	}
+	return place.Exists().And(byMode.Either(byKernel))
 }
 
 func compare(left, op, right string) vfs.Truth {
@@ -124,31 +174,38 @@ func compare(left, op, right string) vfs.Truth {
 	if slices.Contains([]string{"=", "==", "!="}, op) {
 		return vfs.Is((left == right) != (op == "!="))
 	}
-	a, aOK := integer(left)
-	b, bOK := integer(right)
-	accepted, known := map[string][]int{"-eq": {0}, "-ne": {-1, 1}, "-lt": {-1}, "-le": {-1, 0}, "-gt": {1}, "-ge": {0, 1}}[op]
-	if !aOK || !bOK || !known {
+	if !strings.HasPrefix(op, "-") {
 		return vfs.Maybe
 	}
-	return vfs.Is(slices.Contains(accepted, cmp.Compare(a, b)))
+	return compareNumbers(left, op, right)
 }
+
+var unquotedGroup = memo.Regexp(`=~ +[^'"]*[(|]`)
 
 // testClause is bash's [[ ]].
 func (s *shell) testClause(clause *syntax.TestClause) status {
 	opening := int(clause.Left.Offset())
 	w := s.script.Word(opening, opening+len("[["))
-	c := &Call{Words: []Word{w}, Script: s.script, statement: s.statement}
+	c := s.newCall(w)
+	// To any other shell, the parenthesis of a regular expression is a syntax error.
+	mayNotParse := s.dialect != Bash && unquotedGroup().MatchString(s.script.WordOf(clause).Text)
 	if s.dialect.lacksBuiltin("[[") {
 		guarded := s.guarded
 		defer func() { s.guarded = guarded }()
 		s.guarded = false // Nobody means a condition to be always false.
 		st := s.fail(Fault{Kind: Unsupported, Call: c, Word: w, Detail: "[["})
-		if either, ok := clause.X.(*syntax.BinaryTest); ok && either.Op == syntax.OrTest {
+		if either, ok := clause.X.(*syntax.BinaryTest); ok && either.Op == syntax.OrTest || mayNotParse {
 			return s.abandon() // dash runs what follows || as a command.
 		}
 		return st
 	}
+	if mayNotParse {
+		return s.abandon()
+	}
 	answer := s.newTool(c).evaluate(clause.X)
+	if s.stopped() {
+		return s.last
+	}
 	if s.dialect != Bash {
 		// BusyBox has it, as a command whose arguments are split like any other's.
 		answer = vfs.Maybe
@@ -191,9 +248,28 @@ func (t *tool) evaluateBinary(expr *syntax.BinaryTest) vfs.Truth {
 		return vfs.Maybe
 	case op == "=" || op == "==":
 		return t.match(t.pattern(right), t.text(left))
+	case op == "=~":
+		return t.matchExpression(right, t.text(left))
 	case op == "!=":
 		return t.match(t.pattern(right), t.text(left)).Not()
 	default:
 		return compare(t.text(left), op, t.text(right))
 	}
+}
+
+// matchExpression answers =~ for a regular expression that is written out, without quotes or escapes.
+func (t *tool) matchExpression(node *syntax.Word, text string) vfs.Truth {
+	expr := t.script.WordOf(node).Text
+	if t.nocasematch {
+		expr, text = strings.ToLower(expr), strings.ToLower(text)
+	}
+	if strings.ContainsAny(strings.TrimSuffix(expr, "$"), "$`'\"\\") || !isASCII(text) || !t.spend(len(expr)) {
+		t.text(node)
+		return vfs.Maybe
+	}
+	matcher, err := regexp.CompilePOSIX(expr)
+	if err != nil || strings.Contains(text, "\n") {
+		return vfs.Maybe
+	}
+	return vfs.Is(matcher.MatchString(text))
 }

@@ -105,6 +105,10 @@ func (c *copier) setAttributes(n, old *vfs.Node) {
 	case c.preserve && c.User.Privileged() == vfs.Yes:
 		n.UID, n.GID, n.MaySetgid = old.UID, old.GID, n.MaySetgid || old.MaySetgid
 	case c.preserve:
+		if c.lacksOwnerRights() {
+			c.doubt()
+			n.Mode = vfs.Unknown
+		}
 		if old.Mode&^0o777 != 0 || n.Mode != old.Mode || old.MaySetgid {
 			n.Mode = vfs.Unknown
 		}

@@ -20,6 +20,8 @@ type Download struct {
 	Options Word
 	// BuiltInTLS is the version of BusyBox whose own TLS code makes the connection, or "".
 	BuiltInTLS string
+	// Proxy names the variable that sets a proxy, if BusyBox's wget meets one for an https URL.
+	Proxy string
 	// Discarded is set when nothing takes the body.
 	Discarded bool
 	// Guarded is set when the script expects that it may fail.
@@ -90,7 +92,7 @@ func (t *tool) wget() {
 		return
 	}
 	for _, url := range args.operands {
-		d := Download{URL: url, FailsOnError: true, FollowsRedirects: true, BuiltInTLS: t.builtInTLS()}
+		d := Download{URL: url, FailsOnError: true, FollowsRedirects: true, BuiltInTLS: t.builtInTLS(), Proxy: t.unusableProxy(url)}
 		file, named := args.value("O")
 		if !named {
 			file = remoteName(url)
@@ -142,6 +144,24 @@ func (t *tool) builtInTLS() string {
 	return t.Facts.Tools.BusyBox
 }
 
+// unusableProxy returns the variable that sets a proxy for an https download by BusyBox, which has no CONNECT.
+// It sends the request in plain text to http_proxy, whatever no_proxy says, and ignores https_proxy.
+func (t *tool) unusableProxy(url Word) string {
+	if t.isBusyBox() != vfs.Yes || !strings.HasPrefix(url.Text, "https://") {
+		return ""
+	}
+	isSet := func(name string) bool { return t.vars.get(name).exported && t.vars.get(name).text != "" }
+	if isSet("http_proxy") {
+		return "http_proxy"
+	}
+	for _, name := range []string{"https_proxy", "HTTPS_PROXY"} {
+		if isSet(name) && !isSet("no_proxy") && !isSet("NO_PROXY") {
+			return name
+		}
+	}
+	return ""
+}
+
 // remoteName is the file that a URL is saved as.
 func remoteName(url Word) Word {
 	name := path.Base(url.Text)
@@ -159,7 +179,7 @@ func (t *tool) fetch(args arguments, d Download, file Word, toFile bool) {
 		d.Discarded = isDevice(file.Text)
 	}
 	body := stream{text: Unknown, origin: &vfs.Origin{At: d.URL.At, Container: t.Container, URL: d.URL.Text}}
-	if !slices.ContainsFunc(t.result.Downloads, func(old *Download) bool { return old.Made(body.origin) }) {
+	if !t.call.InImage() && !slices.ContainsFunc(t.result.Downloads, func(old *Download) bool { return old.Made(body.origin) }) {
 		t.result.Downloads = append(t.result.Downloads, &d)
 	}
 	if t.failingDownload != nil && t.failingDownload.Made(body.origin) {

@@ -20,6 +20,7 @@ func (t *tool) parseOperands(spec string) (arguments, bool) {
 }
 
 func (t *tool) mkdir() {
+	t.work = Entry
 	args, ok := t.parseOperands("p,parents v,verbose m,mode=")
 	if !ok {
 		return
@@ -83,6 +84,7 @@ func (t *tool) makeDirs(w Word) {
 }
 
 func (t *tool) rm() {
+	t.work = Entry
 	args, ok := t.parseOperands("r,R,recursive f,force v,verbose")
 	if !ok {
 		return
@@ -156,6 +158,7 @@ func (t *tool) ownsAll(tree *vfs.Node) bool {
 }
 
 func (t *tool) touch() {
+	t.work = Entry
 	args, ok := t.parseOperands("")
 	if !ok {
 		return
@@ -177,13 +180,14 @@ func (t *tool) touch() {
 }
 
 func (t *tool) mktemp() {
-	args, ok := t.parse("d,directory")
+	t.work = Entry
+	args, ok := t.parse("d,directory u,dry-run")
 	dir, set := t.lookup("TMPDIR")
 	if unknownDir := set == vfs.Yes && !Known(dir); !ok || len(args.operands) > 0 || unknownDir {
 		t.giveUp()
 		return
 	}
-	if set == vfs.Maybe {
+	if set == vfs.Maybe || args.has("u") {
 		t.print(Unknown)
 		t.doubt()
 		return

@@ -11,7 +11,11 @@ import (
 
 // parseChange reads the arguments of chmod and its kin: a change, and the files for it.
 func (t *tool) parseChange() (arguments, bool) {
-	args, ok := t.parse("R,recursive v,verbose c")
+	spec := "R,recursive v,verbose c f"
+	if t.work = Attributes; t.call.Name() != "chmod" {
+		spec += " h,no-dereference dereference"
+	}
+	args, ok := t.parse(spec)
 	if ok && len(args.operands) < 2 {
 		t.lacksOperand(NoSource)
 	}
@@ -31,7 +35,7 @@ func (t *tool) chmod() {
 	if strings.HasPrefix(mode, "=") || strings.Contains(mode, ",-") || strings.Contains(mode, ",=") {
 		t.doubt() // GNU chmod fails when the umask keeps a bit that was to go.
 	}
-	t.changeEach(args, func(n *vfs.Node) vfs.Truth {
+	t.changeEach(args, linux.CapFowner, func(n *vfs.Node) vfs.Truth {
 		// GNU's chmod leaves a directory its set-group-ID bit, which the kernel grants only to the group's members.
 		n.MaySetgid = n.MaySetgid || n.Kind != vfs.File && n.Mode&linux.Setgid != 0
 		if n.Mode, _ = changedMode(mode, n.Mode, n.Kind == vfs.Dir, t.umask); n.Mode&linux.Setgid != 0 && t.User.Has(linux.CapFsetid).Or(t.User.InGroup(n.GID)) != vfs.Yes {
@@ -92,7 +96,7 @@ func (t *tool) chown() {
 	if !ok {
 		return
 	}
-	if !Known(args.operands[0].Text) || strings.ContainsAny(args.operands[0].Text, ".") {
+	if strings.Contains(args.operands[0].Text, ".") || args.has("dereference") && args.has("R") {
 		t.giveUp()
 		return
 	}
@@ -101,7 +105,10 @@ func (t *tool) chown() {
 		user, group = "", user
 	}
 	uid, gid := t.id(user, true), t.id(group, false)
-	t.changeEach(args, func(n *vfs.Node) vfs.Truth {
+	if !Known(user) {
+		colon = true // It may name a group too.
+	}
+	t.changeEach(args, linux.CapChown, func(n *vfs.Node) vfs.Truth {
 		// Without privilege, only the owner may change a file, and only to a group of its own.
 		plain := t.User.Owns(n)
 		if user != "" {
@@ -118,12 +125,15 @@ func (t *tool) chown() {
 }
 
 // changeEach applies a change of attributes to each operand after the first.
-// change edits the node that it is given, and says whether the user may.
-func (t *tool) changeEach(args arguments, change func(*vfs.Node) vfs.Truth) {
+// change edits the node that it is given, and says whether the user may. Root may if it has the capability.
+func (t *tool) changeEach(args arguments, capability linux.Capabilities, change func(*vfs.Node) vfs.Truth) {
+	// With -f it fails without a word.
+	defer func(guarded bool) { t.guarded = guarded }(t.guarded)
+	t.guarded = t.guarded || args.has("f")
 	for _, w := range args.operands[1:] {
-		place, known := t.place(w)
-		switch {
-		case !known:
+		place := t.look(w, !args.has("h"))
+		switch t.lacks = capability; {
+		case !t.nameKnown(w):
 			t.record(w, t.knownPart(w), true)
 		case args.has("R") && t.look(w, false).Is(vfs.Link) == vfs.Yes:
 			t.giveUp()

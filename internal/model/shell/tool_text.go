@@ -1,9 +1,9 @@
 package shell
 
 import (
+	"cmp"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/podmend/podmend/internal/lib/memo"
@@ -39,13 +39,25 @@ func textModel(name string) func(*tool) {
 		return (*tool).pathPart
 	case "uname", "arch":
 		return (*tool).uname
-	case "id":
+	case "id", "whoami":
 		return (*tool).identity
+	case "getent":
+		return (*tool).getent
+	case "stat":
+		return (*tool).stat
+	case "mountpoint":
+		return (*tool).mountpoint
+	case "expr":
+		return (*tool).expr
+	case "sort":
+		return (*tool).sort
+	case "tr":
+		return (*tool).tr
 	case "which":
 		return (*tool).which
 	case "sed":
 		return (*tool).sed
-	case "awk", "sort", "find":
+	case "awk":
 		return (*tool).mostlyObserve
 	}
 	if slices.Contains(lists().Observers, name) {
@@ -72,7 +84,7 @@ func (t *tool) observe() {
 		t.present(file, t.look(file, t.call.Name() != "stat"))
 	}
 	t.print(Unknown)
-	t.stdin = stream{text: Unknown}
+	t.consumeInput()
 	t.doubt()
 }
 
@@ -95,7 +107,7 @@ func (t *tool) observedFile() (file Word, ok bool) {
 // mostlyObserve is a program that writes files only when told to.
 func (t *tool) mostlyObserve() {
 	for _, text := range t.texts() {
-		for _, sign := range []string{">", "|", "system", "-exec", "-ok", "-delete", "-f", "-o", "-i", Unknown} {
+		for _, sign := range []string{">", "|", "system", "-f", "-o", "-i", Unknown} {
 			if strings.Contains(text, sign) {
 				t.giveUp()
 			}
@@ -149,7 +161,6 @@ func (t *tool) cat() {
 	for _, w := range args.operands {
 		if w.Text == "-" {
 			t.emit(t.drain())
-			t.stdin = stream{text: Unknown}
 			continue
 		}
 		t.emit(t.read(w))
@@ -163,14 +174,14 @@ func (t *tool) tee() {
 	}
 	for _, w := range args.operands {
 		if place, known := t.place(w); known && !isDevice(w.Text) {
-			t.write(w, place, t.stdin, args.has("a"))
+			t.write(w, place, *t.stdin, args.has("a"))
 		}
 	}
 	t.emit(t.drain())
 }
 
 func (t *tool) ls() {
-	t.print(Unknown)
+	t.print(t.listing())
 	for _, w := range t.call.Words[1:] {
 		place := t.look(w, false)
 		switch {
@@ -202,7 +213,10 @@ func (t *tool) sleep() {
 }
 
 func (t *tool) pathPart() {
-	texts := t.texts()
+	texts, suffix := t.texts(), ""
+	if len(texts) == 2 && t.call.Name() == "basename" && t.call.Words[2].isOperand() {
+		texts, suffix = texts[:1], texts[1]
+	}
 	if len(texts) != 1 || !isPlainPath(t.call.Words[1]) {
 		t.observe()
 		return
@@ -210,7 +224,7 @@ func (t *tool) pathPart() {
 	dir, base := path.Split(texts[0])
 	switch {
 	case t.call.Name() == "basename":
-		t.print(base + "\n")
+		t.print(cmp.Or(strings.TrimSuffix(base, suffix), base) + "\n")
 	case dir == "":
 		t.print(".\n")
 	default:
@@ -234,15 +248,6 @@ func (t *tool) uname() {
 	default:
 		t.print(machine + "\n")
 	}
-}
-
-func (t *tool) identity() {
-	id := map[string]int64{"-u": t.User.UID + 1, "-g": t.User.GID + 1}[strings.Join(t.texts(), " ")] - 1
-	if id == vfs.Unknown {
-		t.observe()
-		return
-	}
-	t.print(strconv.FormatInt(id, 10) + "\n")
 }
 
 func (t *tool) which() {

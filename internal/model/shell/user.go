@@ -53,9 +53,11 @@ func (s *shell) changeUser(c *Call, program vfs.Place) status {
 	t.program = program
 	change := userChanger(c.Name())(t)
 	s.result.ChangesUser = s.result.ChangesUser || change.to != s.User
-	switch allowed := t.mayChangeUser(change.needs); {
+	switch allowed := t.mayHave(change.needs); {
 	case allowed == vfs.No:
 		return s.fail(Fault{Kind: Unprivileged, Call: c, Word: c.Words[0], Lacks: change.needs})
+	case t.lacksPassword():
+		return s.fail(Fault{Kind: Unprivileged, Call: c, Word: c.Words[0], Lacks: change.needs, Likely: true})
 	case (allowed == vfs.Maybe || t.doubted) && !s.survives():
 		return status{ok: vfs.No}
 	}
@@ -75,12 +77,18 @@ func (s *shell) changeUser(c *Call, program vfs.Place) status {
 	return sub.executeFromWrapper(change.command)
 }
 
-// mayChangeUser reports whether the running program has the capabilities that it needs.
-func (t *tool) mayChangeUser(needs linux.Capabilities) vfs.Truth {
+// mayHave reports whether the running program has some capabilities.
+func (t *tool) mayHave(needs linux.Capabilities) vfs.Truth {
 	if needs == 0 {
 		return vfs.Yes
 	}
 	return t.User.Root.Or(t.mayEscalate()).And(t.User.Bounding.Has(needs))
+}
+
+// lacksPassword reports whether su asks for a password that nothing gives it. An account without one would let it pass.
+func (t *tool) lacksPassword() bool {
+	asks := t.call.Name() == "su" && t.program.Exists() == vfs.Yes && t.User.Root == vfs.No
+	return asks && t.stdin == t.terminal
 }
 
 // mayEscalate reports whether the running program may gain privileges that its user lacks.
@@ -91,6 +99,8 @@ func (t *tool) mayEscalate() vfs.Truth {
 		return vfs.No
 	case name == "gosu" || name == "runuser":
 		return vfs.No // These refuse to run set-user-ID.
+	case name == "sudo":
+		return vfs.Maybe
 	}
 	return vfs.Is(mayBeSetuid(file)).And(vfs.Maybe)
 }

@@ -12,15 +12,56 @@ import (
 )
 
 type variable struct {
+	// text is the value, or that of an array's first item.
 	text            string
 	unset, exported bool
+	// maybe is set when it may also be unset.
+	maybe bool
+	// items is nil, except for an array whose length is known.
+	items *[]string
 	// lacks names an unset variable that its text was made from.
 	lacks string
+	// from is the input that its value came from, or else the one that led to its assignment.
+	from Input
 }
+
+// unknownVariable may be unset, an array, or any text.
+var unknownVariable = variable{text: Unknown, maybe: true}
 
 // presence says whether the variable is set.
 func (v variable) presence() vfs.Truth {
+	if v.maybe {
+		return vfs.Maybe
+	}
 	return vfs.Is(!v.unset)
+}
+
+func (v variable) equals(other variable) bool {
+	if v.items != nil && other.items != nil && slices.Equal(*v.items, *other.items) {
+		other.items = v.items
+	}
+	other.lacks, other.from = v.lacks, v.from
+	return v == other
+}
+
+// join returns what holds of a variable whichever of two paths was taken.
+func (v variable) join(other variable) variable {
+	if v.unset && other.unset {
+		return v
+	}
+	isArray, isSet := v.items != nil || other.items != nil, v.presence().And(other.presence()) == vfs.Yes
+	joined := variable{text: agreed(v.text, other.text), exported: v.exported || other.exported, maybe: !isSet || v.exported != other.exported}
+	if isArray {
+		joined.text = Unknown
+	}
+	return joined
+}
+
+// local is a function's own variable.
+type local struct {
+	name string
+	// hides is the variable of that name outside the function, or nil.
+	hides *variable
 }
 
 // variables are those of one shell. They lie over the process's environment, which is not copied.
@@ -42,6 +83,13 @@ func (v *variables) find(name string) (variable, bool) {
 func (v *variables) get(name string) variable {
 	found, _ := v.find(name)
 	return found
+}
+
+// names returns, sorted, the variables that the shell knows of, set or not.
+func (v *variables) names() []string {
+	names := slices.AppendSeq(slices.Collect(maps.Keys(v.environment)), maps.Keys(v.changed))
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // own returns the map of changes, ready for one more.
@@ -68,31 +116,95 @@ func (v *variables) exported() variables {
 	return inherited
 }
 
-// lookup returns a parameter's value, and whether it is set.
-func (s *shell) lookup(name string) (string, vfs.Truth) {
-	if v, ok := s.vars.find(name); ok {
-		return v.text, vfs.Is(!v.unset)
+// variableIn returns a variable, also one that only the process's environment may have.
+func (s *shell) variableIn(vars variables, name string) variable {
+	if v, ok := vars.find(name); ok {
+		return v
 	}
 	switch {
-	case name == "0":
-		return s.name, vfs.Yes
-	case strings.Trim(name, "0123456789") == "":
-		if n, _ := integer(name); n > 0 && int(n) <= len(s.params) {
-			return s.params[n-1].Text, vfs.Yes
-		}
-		return "", vfs.No
-	case name == "#":
-		return strconv.Itoa(len(s.params)), vfs.Yes
-	case name == "?":
-		return s.lastCode(), vfs.Yes
-	case name == "PWD":
-		return strings.Replace(s.dir, UnknownDir, Unknown, 1), vfs.Yes
 	case name == "IFS":
-		return defaultIFS, vfs.Yes
-	case !syntax.ValidName(name), slices.Contains(lists().ShellVariables, name), strings.HasPrefix(name, "BASH"), s.Env.MayBeSet(name):
+		return variable{text: defaultIFS}
+	case slices.Contains(lists().ShellVariables, name), strings.HasPrefix(name, "BASH"), s.Env.MayBeSet(name):
+		return variable{text: Unknown, maybe: true, exported: s.Env.MayBeSet(name)}
+	}
+	return variable{unset: true}
+}
+
+// lookup returns a parameter's value, and whether it is set.
+func (s *shell) lookup(name string) (string, vfs.Truth) {
+	if _, assigned := s.vars.find(name); !assigned {
+		if text, set, special := s.specialParameter(name); special {
+			return text, set
+		}
+	}
+	v := s.variableIn(s.vars, name)
+	return v.text, v.presence()
+}
+
+func isPositional(name string) bool {
+	return name == "@" || name == "*" || name != "0" && strings.Trim(name, "#0123456789") == ""
+}
+
+// specialParameter returns a parameter that the shell sets by itself, as far as the model knows its value.
+func (s *shell) specialParameter(name string) (text string, set vfs.Truth, special bool) {
+	switch {
+	case name == "0":
+		return s.name, vfs.Yes, true
+	case strings.Trim(name, "0123456789") == "":
+		text, set = s.positional(name)
+		return text, set, true
+	case name == "#" && !anyMaySplit(s.params):
+		return strconv.Itoa(len(s.params)), vfs.Yes, true
+	case name == "?":
+		return s.lastCode(), vfs.Yes, true
+	case name == "PWD":
+		return strings.Replace(s.dir, UnknownDir, Unknown, 1), vfs.Yes, true
+	case s.dialect == Bash && s.bashParameter(name) != "":
+		return s.bashParameter(name), vfs.Yes, true
+	}
+	return Unknown, vfs.Maybe, !syntax.ValidName(name)
+}
+
+func (s *shell) positional(number string) (string, vfs.Truth) {
+	n, _ := integer(number)
+	switch {
+	case anyMaySplit(s.params[:min(int(n), len(s.params))]):
 		return Unknown, vfs.Maybe
+	case n > 0 && int(n) <= len(s.params):
+		return s.params[n-1].Text, vfs.Yes
 	}
 	return "", vfs.No
+}
+
+// bashParameter returns one of bash's own variables, or "" if its value is not known.
+func (s *shell) bashParameter(name string) string {
+	switch {
+	case name == "BASH_SOURCE" && s.script != nil:
+		return s.script.path
+	case name == "FUNCNAME" && s.inFunction():
+		return s.callers[len(s.callers)-1]
+	case (name == "EUID" || name == "UID") && s.User.UID != vfs.Unknown:
+		return strconv.FormatInt(s.User.UID, 10)
+	}
+	return ""
+}
+
+// elements returns the items of an array, and whether their number is known. Any other variable is an array of one.
+func (s *shell) elements(name string) (items []string, known bool) {
+	text, set := s.lookup(name)
+	switch v, assigned := s.vars.find(name); {
+	case v.items != nil:
+		return *v.items, true
+	case name == "FUNCNAME" && !assigned && set == vfs.Yes:
+		items = slices.Clone(s.callers)
+		if slices.Reverse(items); s.runsFile {
+			items = append(items, "main")
+		}
+		return items, true
+	case set == vfs.No:
+		return nil, true
+	}
+	return []string{text}, set == vfs.Yes && Known(text) && name != "BASH_SOURCE"
 }
 
 func (s *shell) lastCode() string {
@@ -114,29 +226,91 @@ func (s *shell) set(name, text string) {
 	}
 	old, known := s.vars.find(name)
 	// A variable that may have come from the environment may be exported.
-	s.vars.own()[name] = variable{text: text, exported: old.exported || !known && s.Env.MayBeSet(name)}
+	s.vars.own()[name] = variable{text: text, exported: old.exported || s.allexport || !known && s.Env.MayBeSet(name)}
+}
+
+// forget leaves it unknown whether a variable is set, and to what.
+func (s *shell) forget(name string) {
+	v := unknownVariable
+	v.exported = s.variableIn(s.vars, name).exported
+	s.vars.own()[name] = v
 }
 
 func (s *shell) assign(a *syntax.Assign) {
-	name, value := a.Name.Value, s.word(a.Value)
-	if a.Append && s.dialect != Bash {
+	name := a.Name.Value
+	switch {
+	case a.Append && s.dialect != Bash:
 		s.abandon()
+	case a.Array != nil:
+		s.assignArray(name, a)
+	case a.Index != nil:
+		s.word(a.Value)
+		s.forget(name)
+	default:
+		inputs := len(s.inputs)
+		value := s.word(a.Value)
+		if old, _ := s.lookup(name); a.Append {
+			value.Text = old + value.Text
+		}
+		s.assignText(name, value, s.inputs[inputs:])
 	}
-	if a.Append || a.Array != nil || a.Index != nil {
-		value.Text = Unknown
+}
+
+// assignText sets a variable to a value that was made from some inputs.
+func (s *shell) assignText(name string, value Word, inputs []Input) {
+	if s.vars.get(name).items != nil {
+		s.forget(name) // The array keeps its other items.
+		return
 	}
-	if s.set(name, value.Text); len(value.Unset) > 0 {
-		v := s.vars.get(name)
+	s.set(name, value.Text)
+	v := s.vars.get(name)
+	if len(value.Unset) > 0 {
 		v.lacks = value.Unset[0]
-		s.vars.own()[name] = v
+	}
+	if len(inputs) == 0 {
+		inputs = s.reason.inputs
+	}
+	if len(inputs) > 0 {
+		v.from = inputs[0]
+	}
+	s.vars.own()[name] = v
+}
+
+func (s *shell) assignArray(name string, a *syntax.Assign) {
+	items, known := []string{}, s.dialect == Bash
+	if a.Append {
+		items, known = s.elements(name)
+	}
+	items = slices.Clip(items)
+	for _, element := range a.Array.Elems {
+		if element.Index != nil || element.Value == nil {
+			known = false
+			continue
+		}
+		words, _ := s.words([]*syntax.Word{element.Value})
+		for _, w := range words {
+			items, known = append(items, w.Text), known && !w.maySplit
+		}
+	}
+	switch {
+	case !known || len(items) > maxEntries:
+		s.forget(name)
+	case len(items) == 0:
+		s.vars.own()[name] = variable{unset: true, items: &items}
+	default:
+		s.vars.own()[name] = variable{text: items[0], items: &items}
 	}
 }
 
 func (s *shell) export(name string) {
-	text, set := s.lookup(name)
-	if set != vfs.Maybe {
-		s.vars.own()[name] = variable{text: text, unset: set == vfs.No, exported: true, lacks: s.vars.get(name).lacks}
+	if _, assigned := s.vars.find(name); !assigned {
+		if _, set := s.lookup(name); set != vfs.No {
+			return
+		}
 	}
+	v := s.variableIn(s.vars, name)
+	v.exported = true
+	s.vars.own()[name] = v
 }
 
 func (s *shell) saved(name string) *variable {
@@ -150,52 +324,4 @@ func (s *shell) restore(name string, saved *variable) {
 	if delete(s.vars.own(), name); saved != nil {
 		s.vars.own()[name] = *saved
 	}
-}
-
-// declare is export, local and their kin.
-func (s *shell) declare(clause *syntax.DeclClause) status {
-	verb := clause.Variant.Value
-	if s.dialect.lacksBuiltin(verb) {
-		word := s.script.WordOf(clause.Variant)
-		return s.fail(Fault{Kind: Unsupported, Call: &Call{Words: []Word{word}, Script: s.script}, Word: word, Detail: verb})
-	}
-	if isLocal := verb == "local" && s.shadowed != nil; !isLocal && verb != "export" && verb != "readonly" {
-		return s.abandon()
-	}
-	for _, a := range clause.Args {
-		if a.Name == nil {
-			return s.abandon()
-		}
-		name := a.Name.Value
-		if _, hidden := s.shadowed[name]; verb == "local" && !hidden {
-			s.shadowed[name] = s.saved(name)
-		}
-		switch {
-		case !a.Naked:
-			s.assign(a)
-		case verb == "local":
-			s.set(name, Unknown) // bash unsets it, and dash keeps its value.
-		}
-		// Old versions of dash split the value.
-		if s.dialect != Bash && strings.ContainsAny(s.vars.get(name).text, defaultIFS) && startsUnquoted(a.Value) {
-			s.set(name, Unknown)
-		}
-		if verb == "export" {
-			s.export(name)
-		}
-	}
-	// Assigning to a read-only variable would end the shell.
-	s.assumedSuccess = s.assumedSuccess || verb == "readonly"
-	return success
-}
-
-func startsUnquoted(word *syntax.Word) bool {
-	if word == nil || len(word.Parts) == 0 {
-		return false
-	}
-	switch word.Parts[0].(type) {
-	case *syntax.SglQuoted, *syntax.DblQuoted:
-		return false
-	}
-	return true
 }

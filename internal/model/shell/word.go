@@ -44,6 +44,8 @@ type form uint8
 const (
 	// fixed words cannot be rewritten, since At is not exactly the word.
 	fixed form = iota
+	// ofImage words came with the image, and cannot be rewritten either.
+	ofImage
 	// item words are items of a YAML list.
 	item
 	// scripted words stand in a script.
@@ -63,7 +65,12 @@ func Item(field manifest.Value, text string, locate func(offset int) (int, bool)
 	return Word{Text: text, At: manifest.Span{Value: field}, form: item, locate: locate}
 }
 
-// Supplied returns a word that is not in the manifest, such as an image's entrypoint.
+// FromImage returns a word of the image's ENTRYPOINT or CMD.
+func FromImage(text string, near manifest.Value) Word {
+	return Word{Text: text, At: manifest.Span{Value: near}, form: ofImage}
+}
+
+// Supplied returns a word that is not in the manifest, such as one that an operator adds.
 func Supplied(text string, near manifest.Value) Word {
 	return Word{Text: text, At: manifest.Span{Value: near}}
 }
@@ -154,7 +161,7 @@ func (w Word) spell(texts []string) (written []string, ok bool) {
 		}
 		written = append(written, quoted)
 	}
-	return written, w.form != fixed
+	return written, w.IsItem() || w.InScript()
 }
 
 // part returns the word for a part of w, such as the value in -Ofile. It cannot be rewritten.
@@ -165,8 +172,9 @@ func (w Word) part(text string) Word {
 // Call is one simple command.
 type Call struct {
 	Words []Word
-	// Script is nil for a command that the runtime starts itself.
+	// Script is nil for a command that the runtime starts itself, or that the image's entrypoint only passes on.
 	Script *Script
+	line   line
 	// statement is the outermost one of the script that holds the command.
 	statement *Word
 

@@ -2,7 +2,6 @@ package startup
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -43,37 +42,14 @@ func (c *Container) commandLine() []shell.Word {
 
 // imageLine puts an image's entrypoint before args, or before its own default ones.
 func imageLine(config *image.Config, args []shell.Word, near manifest.Value) (argv []shell.Word) {
-	if tool := wrappedTool(config); tool != "" && len(args) > 0 {
-		return forwarded(shell.Supplied(tool, near), args)
-	}
 	supplied := config.Program()
 	if len(args) == 0 {
 		supplied = slices.Concat(supplied, config.Cmd)
 	}
 	for _, text := range supplied {
-		argv = append(argv, shell.Supplied(text, near))
+		argv = append(argv, shell.FromImage(text, near))
 	}
 	return append(argv, args...)
-}
-
-// wrappedTool returns the tool of an image such as curl's, whose entrypoint script only passes arguments on to it, or "".
-func wrappedTool(config *image.Config) string {
-	if len(config.Entrypoint) == 1 && strings.HasSuffix(config.Entrypoint[0], "entrypoint.sh") && len(config.Cmd) == 1 && shell.IsCommon(config.Cmd[0]) {
-		return config.Cmd[0]
-	}
-	return ""
-}
-
-// forwarded returns what an entrypoint runs that puts its program before arguments which are no command.
-func forwarded(program shell.Word, args []shell.Word) []shell.Word {
-	switch first := args[0].Text; {
-	case strings.HasPrefix(first, "-") || strings.Contains(first, "://"):
-		return append([]shell.Word{program}, args...)
-	case first == program.Text || path.Base(first) == "sh":
-		return args
-	default:
-		return append([]shell.Word{shell.Supplied(shell.Unknown, program.At.Value)}, args...)
-	}
 }
 
 func isNoList(v manifest.Value) bool {

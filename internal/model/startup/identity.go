@@ -54,11 +54,11 @@ func (c *Container) identify() Identity {
 	imageUser, imageKnown := c.ImageUser()
 	switch uid, given := id.RunAsUser.Int(); {
 	case given && uid == 0 && c.Pod.RootBecomes != 0:
-		user, id.RootReplaced = c.account(strconv.FormatInt(c.Pod.RootBecomes, 10)), true
+		user, id.RootReplaced = c.Account(strconv.FormatInt(c.Pod.RootBecomes, 10)), true
 	case given:
-		user = c.account(strconv.FormatInt(uid, 10))
+		user = c.Account(strconv.FormatInt(uid, 10))
 	case !id.RunAsUser.Exists() && !c.Walk.AssignsIDs() && imageKnown:
-		user = c.account(imageUser)
+		user = c.Account(imageUser)
 	}
 	if group := setting(c.Container, "runAsGroup"); group.Exists() || c.Walk.AssignsIDs() {
 		user.GID = idOr(group, vfs.Unknown)
@@ -92,8 +92,8 @@ func idOr(v manifest.Value, otherwise int64) int64 {
 	return otherwise
 }
 
-// account resolves USER[:GROUP] against the image's users, as the runtime does.
-func (c *Container) account(spec string) *vfs.User {
+// Account resolves USER[:GROUP] against the image's users, as the runtime does.
+func (c *Container) Account(spec string) *vfs.User {
 	name, group, hasGroup := strings.Cut(spec, ":")
 	if name == "" || name == "root" {
 		name = "0"

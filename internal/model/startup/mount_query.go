@@ -34,7 +34,7 @@ func (m *Mount) IsShareable() bool {
 
 // HasKind reports whether the pod shows the mount's volume, and it is of that kind.
 func (m *Mount) HasKind(kind workload.VolumeKind) bool {
-	return m.Volume != nil && m.Volume.Kind == kind
+	return m != nil && m.Volume != nil && m.Volume.Kind == kind
 }
 
 // IsFile reports whether a file is mounted, and not a directory.

@@ -39,7 +39,11 @@ func (c *Container) rerun(stores []*vfs.Node) {
 // mayFailOnRerun reports whether the command left a file in a volume that one of its steps could refuse to find there.
 // Most commands do not, which saves their second run.
 func (r *Run) mayFailOnRerun() bool {
-	return slices.ContainsFunc(r.Writes, func(w shell.Write) bool { return !w.Place.InImage() && !w.OnlyAttributes && r.mayNotRepeat(w) })
+	return slices.ContainsFunc(r.Writes, func(w shell.Write) bool {
+		// An image's script is written to be run again, and may go by files that its server leaves.
+		leavesFile := !w.Place.InImage() && !w.OnlyAttributes
+		return leavesFile && !w.Call.InImage() && r.mayNotRepeat(w)
+	})
 }
 
 func (r *Run) mayNotRepeat(w shell.Write) bool {

@@ -36,13 +36,12 @@ func last(t *testing.T, spec string) *startup.Container {
 
 func TestCommandLine(t *testing.T) {
 	for fields, want := range map[string]string{
-		"image: alpine:3.22":                               "/bin/sh",
-		"image: alpine:3.22, args: [ls, /]":                "ls /",
-		"image: alpine/helm:3.16.3, args: [list]":          "helm list",
-		"image: alpine/helm:3.16.3, command: [ls]":         "ls",
-		"image: curlimages/curl:8.10.1, args: [-V]":        "curl -V",
-		"image: curlimages/curl:8.10.1, args: [sh, -c, a]": "sh -c a",
-		"image: other:1, args: [serve]":                    "? serve",
+		"image: alpine:3.22":                        "/bin/sh",
+		"image: alpine:3.22, args: [ls, /]":         "ls /",
+		"image: alpine/helm:3.16.3, args: [list]":   "helm list",
+		"image: alpine/helm:3.16.3, command: [ls]":  "ls",
+		"image: curlimages/curl:8.10.1, args: [-V]": "/entrypoint.sh -V",
+		"image: other:1, args: [serve]":             "? serve",
 
 		`image: other:1, command: [a, "$(A)", "$$(C)", "$(B)"], env: [{name: A, value: x}]`:                      "a x $(C) $(B)",
 		`image: other:1, command: [a, "$(B)"], env: [{name: B, value: "$(A)"}, {name: A, value: x}]`:             "a $(A)",

@@ -52,6 +52,8 @@ type Content struct {
 	Text string
 	// Field is the ConfigMap value that holds exactly this text, if one does.
 	Field manifest.Value
+	// InImage is set for a script that came with the image.
+	InImage bool
 }
 
 // Origin says how a file came to be.

@@ -43,12 +43,26 @@ const (
 	BadSyntax
 	// UnreadableProjection is a file of a ConfigMap or Secret that the user may not read: fs-group-unreadable.
 	UnreadableProjection
+	// MissingPrivilege is a step that needs root or a capability: privilege-missing.
+	MissingPrivilege
+	// RefusedStart is a script that gives up, or one of the image's that does not find its files as it wants them: start-refused.
+	RefusedStart
+	// DeniedImageWrite is a write of the image's script that the user or a mount does not allow: write-denied.
+	DeniedImageWrite
+	// MissingImageCommand is a program that the image's script runs, and that is not there: command-missing.
+	MissingImageCommand
 )
 
 func (f Failure) diagnose() Cause {
 	switch {
 	case f.isSymptom():
 		return symptom
+	case f.lacksPrivilege():
+		return MissingPrivilege
+	case f.Call.InImage():
+		return f.diagnoseInImage()
+	case f.Kind == shell.Refused && f.namesUnsetVariable():
+		return RefusedStart
 	case f.Kind == shell.UnsetVariable || SetElsewhere(f.Container, f.Word) != nil:
 		return UnsetVariable
 	}

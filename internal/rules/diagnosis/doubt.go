@@ -13,6 +13,12 @@ import (
 
 // This file tells when the input does not prove a failure.
 
+// isInDoubt reports whether the step may yet work, or never run.
+func (f Failure) isInDoubt() bool {
+	mayWork := f.Likely || f.mayBeSupplied() || f.ownerMayDiffer()
+	return mayWork || f.mayBeUnreached()
+}
+
 // isSuppliedByOthers reports whether the missing file is one that an injector or a Job is there to bring.
 func (f Failure) isSuppliedByOthers() bool {
 	if f.Place.Mount == nil || f.Place.Node != nil {
@@ -76,6 +82,10 @@ func mayHoldUnseenFiles(c *startup.Container) bool {
 func (f Failure) mayBeUnreached() bool {
 	if inServersScript := IsServer(f.Container) && f.IsCommand() && f.Call.Script != nil; !inServersScript || f.Kind == shell.Syntax {
 		return false
+	}
+	if f.Call.InImage() {
+		// A script that uses exec starts its server last.
+		return f.AfterBlocking || f.AfterUnknown && !f.Run.UsesExec
 	}
 	statement := f.Call.Statement().Source()
 	meantToBeReached := strings.Contains(statement, "&&") || strings.HasPrefix(statement, "exec ")

@@ -73,7 +73,11 @@ func failedSteps(c *startup.Container) []Failure {
 
 // Finding starts the report of a failure. The problem continues a sentence about its container.
 func (f Failure) Finding(problem string, args ...any) finding.Finding {
-	return f.Harm.Finding(f.Word, f.Actor()+" "+fmt.Sprintf(problem, args...))
+	report := f.Harm.Finding(f.Word, f.Actor()+" "+fmt.Sprintf(problem, args...))
+	if _, viaImage := f.Call.ImageLine(); viaImage {
+		report.Related = append([]finding.Related{f.Quote()}, report.Related...)
+	}
+	return report
 }
 
 // IsProgram reports whether the word at fault is the program itself, and not an argument.

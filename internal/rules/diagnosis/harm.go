@@ -43,10 +43,14 @@ func (f Failure) assess() Harm {
 		return Harm{}
 	}
 	h := f.worstEffect()
-	if h.Severity == 0 {
+	switch {
+	case h.Severity != 0:
+	case f.Call.InImage():
+		h = f.ignoredWrite()
+	default:
 		h = f.hiddenEffect()
 	}
-	if f.mayBeSupplied() || f.mayBeUnreached() || f.ownerMayDiffer() {
+	if f.isInDoubt() {
 		h.Severity = min(h.Severity, finding.Warning)
 	}
 	return h
@@ -58,7 +62,7 @@ func (f Failure) worstEffect() Harm {
 		if effect.Fatal && effect.Root() == f.Fault {
 			h := f.fails(effect)
 			if effect != f.Fault {
-				h.Related = []finding.Related{{At: effect.Word.At, Note: "so this step fails"}}
+				h.Related = []finding.Related{f.step(effect, "so this step fails")}
 			}
 			return h
 		}
@@ -111,7 +115,7 @@ func (f Failure) Redirections() []vfs.Location {
 func Lacks(in Invocation, effect *shell.Fault) Harm {
 	h := in.fails(effect)
 	h.Symptom = fmt.Sprintf("%s then fails on %s. %s", in.Actor(), rule.Show(effect.Word.Text), h.Symptom)
-	h.Related = []finding.Related{{At: effect.Word.At, Note: "needed here"}}
+	h.Related = []finding.Related{in.step(effect, "needed here")}
 	return h
 }
 

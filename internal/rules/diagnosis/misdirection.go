@@ -61,7 +61,7 @@ func findMisdirections(c *startup.Container) []Misdirection {
 // strayDestination tells where a file that stays in the container's own root was meant to go, or nil.
 func strayDestination(c *startup.Container, w shell.Write) *Destination {
 	run := c.Main()
-	if run.Succeeds == vfs.No || !leavesFileInImage(run, w) {
+	if run.Succeeds == vfs.No || w.Call.InImage() || !leavesFileInImage(run, w) {
 		return nil
 	}
 	d := destinationOf(c, w.Place.Path)

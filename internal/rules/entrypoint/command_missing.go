@@ -26,7 +26,7 @@ var commandMissing = &rule.Rule{
 		Why:   "The runtime fails with `no such file or directory` or `executable file not found in $PATH`, and a shell with status 127.",
 		Repair: "Names the image's one executable of that name, which is safe where the pod fails without it. " +
 			"The nearest name, one with a prefix more or less, and the image's own entrypoint are unsafe.",
-		Limits: "The image must be in a lock or the catalog.",
+		Limits: "The image must be in a lock or the catalog. With a lock it also sees what the image's own [scripts](scripts.md) run, such as your `args`.",
 		Example: `apiVersion: v1
 kind: Pod
 metadata:
@@ -62,9 +62,22 @@ func checkCommandMissing(p *rule.Pass, c *startup.Container) {
 		}
 		scriptedit.Report(p, c, report)
 	}
+	for _, f := range diagnosis.Failures(c, diagnosis.MissingImageCommand) {
+		if entry := f.ReplacedPath(); entry.Exists() {
+			p.Report(lostPath(f, entry))
+			continue
+		}
+		report := f.FindingAt(f.Word.At, "runs %s, which is not %s.", rule.Show(f.Word.Text), soughtIn(f))
+		report.Advice = "Check the args and variables that lead the script there, or use another tag."
+		p.Report(report)
+	}
 }
 
 func likelyCommand(f diagnosis.Failure) *finding.Repair {
+	_, forwarded := f.Call.ImageLine()
+	if _, cmd := diagnosis.ImageCommand(f.Container); forwarded && len(cmd) > 0 && isArgument(f.Word, cmd) {
+		return scriptedit.New().Word(f.Word, cmd[0], f.Word.Text).Repair("put %s first, since args replace the image's CMD", rule.Show(cmd[0]))
+	}
 	if nearest := f.NearestCommand(); nearest != "" {
 		return scriptedit.RunInstead(f.Fault, nearest)
 	}
@@ -72,7 +85,7 @@ func likelyCommand(f diagnosis.Failure) *finding.Repair {
 		return scriptedit.RunInstead(f.Fault, path.Join(m.Path, m.Volume.Files[0].Path))
 	}
 	own := ownProgram(f)
-	if own == "" {
+	if own == "" || forwarded {
 		return nil
 	}
 	// What stands before the image's own program is a wrapper, such as tini.
@@ -84,6 +97,11 @@ func likelyCommand(f diagnosis.Failure) *finding.Repair {
 		return r.Repair("run %s without it", rule.Show(f.Call.Words[i].Text))
 	}
 	return scriptedit.New().Word(f.Word, own).Repair("run the image's own program, %s", rule.Show(own))
+}
+
+// isArgument reports whether a word is more likely meant for the program of an image's CMD than to be a program.
+func isArgument(w shell.Word, cmd []string) bool {
+	return w.IsOption() || slices.Contains(cmd[1:], w.Text)
 }
 
 var pathReference = memo.Regexp(`\$(\(PATH\)|\{PATH\}|PATH\b)`)

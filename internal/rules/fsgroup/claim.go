@@ -48,6 +48,7 @@ spec:
 }
 
 func checkClaim(p *rule.Pass, c *startup.Container) {
+	checkStepDown(p, c)
 	if c.Pod.Omits(workload.Additions) || !lacksGroup(c.Walk) {
 		return
 	}

@@ -17,7 +17,8 @@ var startRefused = &rule.Rule{
 			"holds `lost+found`, and belongs to root even with `fsGroup`. A ConfigMap on a directory hides the files that the image has there.",
 		Repair: "Moves the data into a subdirectory or the mount to where it belongs, or mounts a ConfigMap's files one by one. " +
 			"All are unsafe: data that a volume holds already is not moved. It never invents a password.",
-		Limits: "The image needs a [profile](profiles.md) or a lock. A claim counts as new when the input makes it from nothing, and no init container fills it.",
+		Limits: "The image needs a [profile](profiles.md), or a lock with its [scripts](scripts.md). A script must give up on every path through it. " +
+			"A claim counts as new when the input makes it from nothing, and no init container fills it.",
 		Example: `apiVersion: v1
 kind: Pod
 metadata:
@@ -31,5 +32,6 @@ spec:
 }
 
 func checkStartRefused(p *rule.Pass, c *startup.Container) {
+	checkScriptRefusals(p, c)
 	checkProfileRefusals(p, c)
 }

@@ -67,12 +67,16 @@ func named(c *startup.Container, u need.Unmet) *finding.Repair {
 // AsAccount starts the container as the account of its image's profile, if all needs are then met.
 // Files that outlast the pod may belong to another.
 func AsAccount(c *startup.Container) *finding.Repair {
-	lasting := slices.ContainsFunc(c.Mounts, func(m *startup.Mount) bool {
-		return m.Volume != nil && !m.IsReadOnly() && !m.HasKind(workload.EmptyDir)
-	})
-	if lasting || !need.WorksAsAccount(c) {
+	if WritesLastingFiles(c) || !need.WorksAsAccount(c) {
 		return nil
 	}
 	account := need.Of(c).Profile.Account
 	return RunAs(c, account.UID, account.GID)
+}
+
+// WritesLastingFiles reports whether the container can write to a volume that outlasts the pod.
+func WritesLastingFiles(c *startup.Container) bool {
+	return slices.ContainsFunc(c.Mounts, func(m *startup.Mount) bool {
+		return m.Volume != nil && !m.IsReadOnly() && !m.HasKind(workload.EmptyDir)
+	})
 }

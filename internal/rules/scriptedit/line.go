@@ -68,7 +68,11 @@ func literalText(line string, parts []syntax.WordPart, quoted bool) (text string
 
 // InShell has a shell run a command line that had none, with more code around it.
 func InShell(c *startup.Container, run *startup.Run, before, after string) *Rewrite {
-	script, ok := ContinueLine("", run.Argv)
+	argv := run.Argv
+	if run.Forwarded != nil {
+		argv = run.Forwarded
+	}
+	script, ok := ContinueLine("", argv)
 	return ReplaceLine(c, run, []string{"sh", "-c", before + script + after}).Require(ok && shell.Known(script))
 }
 

@@ -57,7 +57,7 @@ func checkScriptRerun(p *rule.Pass, c *startup.Container) {
 		return
 	}
 	for _, fault := range c.Rerun.Faults {
-		if !fault.Fatal {
+		if !fault.Fatal || fault.Call.InImage() {
 			continue
 		}
 		fault = fault.Root()

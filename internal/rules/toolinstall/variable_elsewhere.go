@@ -72,7 +72,7 @@ func checkVariableElsewhere(p *rule.Pass, c *startup.Container) {
 		}
 	}
 	for _, w := range c.Main().Writes {
-		if v := diagnosis.SetElsewhere(c, w.Word); v != nil && c.Role == workload.Init && w.Place.InImage() {
+		if v := diagnosis.SetElsewhere(c, w.Word); v != nil && isLost(c, w) {
 			report(diagnosis.Harm{Severity: finding.Warning, Symptom: "The file lands outside the volumes, and is lost when the container ends."}, w.Word, v)
 		}
 	}
@@ -81,6 +81,11 @@ func checkVariableElsewhere(p *rule.Pass, c *startup.Container) {
 			report(diagnosis.Harm{Severity: finding.Warning, Symptom: "The download asks for another URL than was meant."}, d.URL, v)
 		}
 	}
+}
+
+// isLost reports whether the manifest's script writes a file that goes with its init container.
+func isLost(c *startup.Container, w shell.Write) bool {
+	return c.Role == workload.Init && w.Place.InImage() && !w.Call.InImage()
 }
 
 func variableFinding(v *diagnosis.ForeignVariable, in diagnosis.Invocation, h diagnosis.Harm, w shell.Word) finding.Finding {

@@ -27,7 +27,8 @@ var writeDenied = &rule.Rule{
 		Why: "Install scripts are written for root and a writable image. With `runAsUser` or `readOnlyRootFilesystem` " +
 			"they fail with `Permission denied` or `Read-only file system`. `mv` also needs to delete its source.",
 		Repair: "Works in a volume: sets `workingDir`, mounts an emptyDir for scratch files, or copies in place of moving. All are unsafe.",
-		Limits: "To judge a user's rights, the image must be in a lock or the catalog. What a program writes is known from its [profile](profiles.md), and gives a warning.",
+		Limits: "To judge a user's rights, the image must be in a lock or the catalog. With a lock it sees what the image's own [scripts](scripts.md) write; a failed write that they ignore is a warning. " +
+			"What a program writes is known from its [profile](profiles.md), and gives a warning.",
 		Example: `apiVersion: v1
 kind: Pod
 metadata:
@@ -79,6 +80,7 @@ func checkWriteDenied(p *rule.Pass, c *startup.Container) {
 		}
 		scriptedit.Report(p, c, report)
 	}
+	checkImageWrites(p, c)
 	checkProfileWrites(p, c)
 }
 

@@ -60,15 +60,20 @@ func ownDirectory(f diagnosis.Failure) *finding.Repair {
 	} else if f.Place.Is(vfs.Dir) != vfs.Yes {
 		dir = path.Dir(dir)
 	}
-	if node := f.Container.FS.Resolve(dir, nil).Node; node != nil {
-		if names, complete := node.Names(); len(names) > 0 || !complete {
-			return nil
-		}
-	}
-	if f.Mount() != nil || !mayMountAt(f.Container, dir) {
+	if f.Mount() != nil || !mayMountAt(f.Container, dir) || hidesFiles(f.Container, dir) {
 		return nil
 	}
 	return mountScratch(scriptedit.New(), f.Container, dir).Repair("mount an emptyDir at %s", rule.Show(dir))
+}
+
+// hidesFiles reports whether a mount on a directory may hide something.
+func hidesFiles(c *startup.Container, dir string) bool {
+	node := c.FS.Resolve(dir, nil).Node
+	if node == nil {
+		return false
+	}
+	names, complete := node.Names()
+	return len(names) > 0 || !complete
 }
 
 func mountScratch(r *scriptedit.Rewrite, c *startup.Container, dir string) *scriptedit.Rewrite {

@@ -39,6 +39,13 @@ entries:
     files: |
       /
         script interpreter=/bin/sh uid=100 gid=101: entrypoint.sh
+    # What the entrypoint does, in short: arguments that are no command are curl's.
+    scripts: &scripts
+      /entrypoint.sh: |
+        #!/bin/sh
+        case $1 in -* | *://*) exec curl "$@" ;; esac
+        command -v "$1" >/dev/null && exec "$@"
+        exec curl "$@"
 
   # The doubtful programs are those of the libraries' packages: brotli, krb5, libidn2, libpsl, nghttp2, pkgconf and zstd.
   - name: base
@@ -66,3 +73,4 @@ entries:
         maybe: sim_client spdxtool unzstd uuclient zstd zstdcat zstdgrep zstdless zstdmt
       /usr/sbin
         maybe: gss-server sim_server sserver update-ca-certificates uuserver
+    scripts: *scripts
