@@ -22,6 +22,8 @@ type Case struct {
 	Manifest string
 	// Elsewhere is a YAML stream of objects that the cluster has, and podmend is not shown.
 	Elsewhere string
+	// Snapshot, if set, is a ClusterSnapshot of those, which podmend is given.
+	Snapshot string
 	// PullSecret, if set, is the secret that the team has told podmend to use
 	// for [standin.PrivateRegistry].
 	PullSecret string
@@ -65,6 +67,9 @@ func (g *Generator) Images() []standin.Image {
 
 // Case returns the case of that number, from 1. It depends on no other.
 func (g *Generator) Case(number uint64) (Case, error) {
+	if g.isInCluster(number) {
+		return g.clusterCase(number)
+	}
 	d := dice{Rand: rand.New(rand.NewPCG(g.seed, number))}
 	d.oddness = pick(d, 2, 5, 12)
 	p := &draft{dice: d, images: g.public, number: number}

@@ -41,9 +41,11 @@ type (
 	handler struct {
 		Exec struct {
 			Command *yaml.Node `yaml:"command"`
-		} `yaml:"exec"`
-		PeriodSeconds  int `yaml:"periodSeconds,omitempty"`
-		TimeoutSeconds int `yaml:"timeoutSeconds,omitempty"`
+		} `yaml:"exec,omitempty"`
+		TCPSocket           *yaml.Node `yaml:"tcpSocket,omitempty"`
+		InitialDelaySeconds int        `yaml:"initialDelaySeconds,omitempty"`
+		PeriodSeconds       int        `yaml:"periodSeconds,omitempty"`
+		TimeoutSeconds      int        `yaml:"timeoutSeconds,omitempty"`
 	}
 	lifecycle struct {
 		PostStart *handler `yaml:"postStart,omitempty"`
@@ -56,6 +58,8 @@ type (
 		SupplementalGroups     []int      `yaml:"supplementalGroups,omitempty,flow"`
 		ReadOnlyRootFilesystem bool       `yaml:"readOnlyRootFilesystem,omitempty"`
 		Capabilities           *yaml.Node `yaml:"capabilities,omitempty"`
+		AllowEscalation        *bool      `yaml:"allowPrivilegeEscalation,omitempty"`
+		SeccompProfile         *yaml.Node `yaml:"seccompProfile,omitempty"`
 	}
 	mount struct {
 		Name        string `yaml:"name"`

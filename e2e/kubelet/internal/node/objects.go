@@ -55,6 +55,7 @@ type run struct {
 	id      string
 	objects []*yaml.RNode // in the order to make them, without the pod
 	pod     *yaml.RNode
+	policy  *yaml.RNode // the manifest's own Namespace, if it has one
 }
 
 // newRun gives the manifest's namespaces names of this run, and makes a pod of its last object.
@@ -66,7 +67,12 @@ func (n *Node) newRun(manifest string) (*run, error) {
 	if len(objects) == 0 {
 		return nil, errors.New("the manifest is empty")
 	}
-	r := &run{id: fmt.Sprint("run", n.runs.Add(1))}
+	number := n.runs.Add(1)
+	r := &run{id: fmt.Sprint("run", number)}
+	if i := slices.IndexFunc(objects, func(object *yaml.RNode) bool { return object.GetKind() == "Namespace" }); i >= 0 {
+		r.policy = objects[i]
+		objects = slices.Delete(objects, i, i+1)
+	}
 	var namespaces []string
 	for _, object := range objects {
 		namespace := r.id + "-" + cmp.Or(object.GetNamespace(), "default")
@@ -82,11 +88,24 @@ func (n *Node) newRun(manifest string) (*run, error) {
 	if r.pod, err = podOf(workload, n.options.Name); err != nil {
 		return nil, err
 	}
+	if err := separateProbedPorts(r.pod, fmt.Sprintf("127.1.%d.%d", number>>8&0xff, number&0xff)); err != nil {
+		return nil, err
+	}
 	if workload.GetKind() == "Pod" {
 		objects = objects[:len(objects)-1]
 	}
 	r.objects = slices.Concat(r.objects, namespaceDefaults(workload.GetNamespace(), n.api.CA, objects), objects)
 	return r, nil
+}
+
+// separateProbedPorts gives the ports of a pod that keeps running an address of their own.
+// The kubelet would otherwise reject its next run while this one is being removed.
+func separateProbedPorts(pod *yaml.RNode, hostIP string) error {
+	main, _ := pod.Pipe(yaml.Lookup("spec", "containers", "0")) // A malformed pod is the API server's to refuse.
+	if main == nil || main.Field("ports") == nil || main.Field("startupProbe") == nil && main.Field("readinessProbe") == nil {
+		return nil
+	}
+	return main.Field("ports").Value.VisitElements(func(port *yaml.RNode) error { return port.SetMapField(yaml.NewStringRNode(hostIP), "hostIP") })
 }
 
 // namespaceDefaults returns what the controller manager would add to a namespace.

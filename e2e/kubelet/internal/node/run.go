@@ -34,10 +34,15 @@ func (n *Node) Run(ctx context.Context, manifest string) (Outcome, error) {
 	if err := r.isolateHostPaths(n.api.CA); err != nil {
 		return Outcome{}, err
 	}
+	if err := n.tryPolicy(ctx, r); isRefusal(err) {
+		return Outcome{Account: []string{"refused: " + err.Error()}}, nil
+	} else if err != nil {
+		return Outcome{}, fmt.Errorf("try the namespace's policy: %w", err)
+	}
 	for _, object := range append(r.objects, r.pod) {
 		err := n.create(ctx, object)
-		if status, ok := errors.AsType[*controlplane.StatusError](err); ok && status.Refused() {
-			return Outcome{Account: []string{"refused: " + status.Message}}, nil
+		if isRefusal(err) {
+			return Outcome{Account: []string{"refused: " + err.Error()}}, nil
 		}
 		if err == nil && object.GetKind() == "PersistentVolumeClaim" {
 			err = n.bind(ctx, object)
@@ -52,6 +57,12 @@ func (n *Node) Run(ctx context.Context, manifest string) (Outcome, error) {
 	}
 	outcome.Account = append(outcome.Account, logs(r.pod.GetNamespace())...)
 	return outcome, n.api.Send(ctx, http.MethodDelete, collection(r.pod)+"/"+r.pod.GetName(), nil)
+}
+
+// isRefusal tells a fault of an object, or admission's no to it, from trouble in the server.
+func isRefusal(err error) bool {
+	status, ok := errors.AsType[*controlplane.StatusError](err)
+	return ok && (status.Refused() || status.Code == http.StatusForbidden)
 }
 
 // ManagedBy is the label by which an object says that Helm applies it.

@@ -167,7 +167,7 @@ func (t *Trial) record() string {
 		notes = append(notes, udiff.Unified("original", "unsafe", t.original.manifest, t.unsafe.manifest), t.unsafe.describe())
 	}
 	comments := "# " + strings.ReplaceAll(strings.Join(notes, "\n"), "\n", "\n# ") + "\n"
-	return strings.Join([]string{strings.ReplaceAll(comments, "\r", `\r`), t.original.manifest, t.config, t.lock}, "---\n")
+	return strings.Join([]string{strings.ReplaceAll(comments, "\r", `\r`), t.original.manifest, t.config, t.lock, t.snapshot}, "---\n")
 }
 
 func (v version) describe() string {

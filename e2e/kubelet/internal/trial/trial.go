@@ -29,6 +29,8 @@ type Trial struct {
 	scripted               bool
 	findings               []finding
 	original, safe, unsafe version
+	// snapshot is empty for most cases.
+	snapshot string
 }
 
 // version is a manifest before or after a repair, and what became of it.
@@ -45,7 +47,7 @@ func Try(ctx context.Context, c generate.Case, run Runner) (Trial, error) {
 }
 
 func try(ctx context.Context, c generate.Case, locked bool, run Runner) (Trial, error) {
-	t := Trial{name: c.Name, scripted: c.Scripted, config: config(c), original: version{manifest: c.Manifest}}
+	t := Trial{name: c.Name, scripted: c.Scripted, config: config(c), original: version{manifest: c.Manifest}, snapshot: c.Snapshot}
 	if err := t.judge(ctx, locked); err != nil {
 		return t, err
 	}
@@ -93,8 +95,15 @@ func (t *Trial) judge(ctx context.Context, locked bool) (err error) {
 	if err := os.WriteFile(configFile, []byte(t.config), 0o644); err != nil {
 		return err
 	}
+	flags := []string{"--config", configFile}
+	if t.snapshot != "" {
+		flags = append(flags, "--cluster", filepath.Join(dir, "cluster.yaml"))
+		if err := os.WriteFile(filepath.Join(dir, "cluster.yaml"), []byte(t.snapshot), 0o644); err != nil {
+			return err
+		}
+	}
 	ask := func(args ...string) (string, error) {
-		return podmend(ctx, t.original.manifest, append(args, "--config", configFile))
+		return podmend(ctx, t.original.manifest, append(args, flags...))
 	}
 	if t.lock = emptyLock; locked {
 		if t.lock, err = ask("lock", "-"); err != nil {

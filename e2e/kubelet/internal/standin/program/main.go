@@ -2,11 +2,12 @@
 // real ones it fails when its arguments were lost on the way, or when it cannot
 // read the file that they name.
 //
-//	program [--config=FILE] [--serve] [ARG...]
+//	program [--config=FILE] [--serve] [--listen=ADDRESS] [ARG...]
 package main
 
 import (
 	"errors"
+	"net"
 	"os"
 	"strings"
 	"time"
@@ -33,9 +34,23 @@ func run(args []string) error {
 				return errors.New(name + " is empty")
 			}
 		}
+		if address, ok := strings.CutPrefix(arg, "--listen="); ok {
+			defer listen(address).Close()
+			time.Sleep(time.Hour)
+		}
 		if arg == "--serve" {
 			time.Sleep(time.Hour)
 		}
 	}
 	return nil
+}
+
+// listen waits for the port, which an earlier run of the same pod may still hold.
+func listen(address string) net.Listener {
+	for {
+		if listener, err := net.Listen("tcp", address); err == nil {
+			return listener
+		}
+		time.Sleep(100 * time.Millisecond)
+	}
 }
