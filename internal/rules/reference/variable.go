@@ -197,12 +197,13 @@ func (s *scope) checkCommand() {
 // as well be a command or a program's own syntax, unless a variable has nearly its name.
 func (s *scope) undefined(v variable, inScript bool) {
 	var names []string
-	for _, entry := range s.entries {
+	for _, entry := range s.entries[:min(len(s.entries), maxCandidates)] {
 		names = append(names, entry.TextOf("name"))
 	}
 	isUpperCase := v.name == strings.ToUpper(v.name)
 	meant, isSlip := suggest.Nearest(v.name, names)
-	if isSlip = isSlip && meant != v.at.Parent().TextOf("name"); inScript && !(isSlip && isUpperCase) || !isSlip && !isUpperCase {
+	isSlip = isSlip && meant != v.at.Parent().TextOf("name")
+	if isMeantForKubelet := isSlip && isUpperCase || !inScript && (isSlip || isUpperCase); !isMeantForKubelet {
 		return
 	}
 	f := finding.Finding{
