@@ -64,3 +64,14 @@ func TestNewRefusesBadSettings(t *testing.T) {
 		t.Errorf("a Pod as a lock gives error %v", err)
 	}
 }
+
+func TestFilterUsesASnapshotAmongTheNodes(t *testing.T) {
+	const text = "apiVersion: podmend.dev/v1alpha1\nkind: ClusterSnapshot\nspec: {complete: [PriorityClass]}\n"
+	snapshot := yaml.MustParse(text)
+	urgent := yaml.MustParse("{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {priorityClassName: urgent, containers: [{name: a, image: a}]}}")
+	podmend := must(fn.New(nil))
+	must(podmend.Filter([]*yaml.RNode{snapshot, urgent}))
+	if results := podmend.Results(); len(results) != 1 || results[0].Tags["rule"] != "reference-missing" || snapshot.MustString() != text {
+		t.Errorf("got %v, and the snapshot is now:\n%s", results, snapshot.MustString())
+	}
+}

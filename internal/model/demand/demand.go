@@ -3,6 +3,7 @@ package demand
 
 import (
 	"maps"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/component-helpers/resource"
@@ -76,8 +77,8 @@ func Of(x *inventory.View, pod *workload.Pod) *Demand {
 // filled returns each amount from the first list that has it.
 func filled(lists ...corev1.ResourceList) corev1.ResourceList {
 	all := corev1.ResourceList{}
-	for i := len(lists) - 1; i >= 0; i-- {
-		maps.Copy(all, lists[i])
+	for _, list := range slices.Backward(lists) {
+		maps.Copy(all, list)
 	}
 	return all
 }

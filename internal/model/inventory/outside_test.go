@@ -20,15 +20,15 @@ func knowing(t *testing.T, input, spec string, otherApps ...string) *Inventory {
 	return New(parse(t, input), Options{}).Knowing(Outside{snapshot, NewTree(slices.Values(apps))})
 }
 
-func secret(name, rest string) string {
-	return "{apiVersion: v1, kind: Secret, metadata: {namespace: shop, name: " + name + "}, " + rest + "},"
+func secret(name string) string {
+	return "{apiVersion: v1, kind: Secret, metadata: {namespace: shop, name: " + name + "}},"
 }
 
 func TestLookupAsksOutside(t *testing.T) {
 	x := knowing(t,
 		object("Secret", "name: replaced, namespace: shop", "")+object("Secret", "name: anywhere", "")+object("Secret", "name: far, namespace: far", "")+
 			"---\n{apiVersion: bitnami.com/v1alpha1, kind: SealedSecret, metadata: {name: sealed, namespace: shop}}\n",
-		"complete: [Secret, ServiceAccount, PriorityClass, Widget], namespaces: [shop], objects: ["+secret("kept", "")+secret("replaced", "")+secret("redeployed", "")+"]",
+		"complete: [Secret, ServiceAccount, PriorityClass, Widget], namespaces: [shop], objects: ["+secret("kept")+secret("replaced")+secret("redeployed")+"]",
 		object("Secret", "name: shared, namespace: shop", "")+object("Secret", "name: redeployed, namespace: shop", "")+object("Secret", "name: distant, namespace: far", ""))
 	const input, snapshot, nowhere = "input", "snapshot", ""
 	tests := []struct {
@@ -68,7 +68,7 @@ func TestLookupAsksOutside(t *testing.T) {
 }
 
 func TestUnknownNamespaceLacksWhatAllDo(t *testing.T) {
-	v := knowing(t, "", "complete: [Secret], objects: ["+secret("kept", "")+"]").View()
+	v := knowing(t, "", "complete: [Secret], objects: ["+secret("kept")+"]").View()
 	for name, want := range map[string]Presence{"kept": Unknown, "gone": Absent} {
 		if _, got := v.Lookup("Secret", "", name); got != want {
 			t.Errorf("%s: got %d, want %d", name, got, want)

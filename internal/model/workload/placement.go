@@ -49,7 +49,7 @@ func (p *Pod) Placement() cluster.Placement {
 	if !exact || p.Omits(Additions) || p.Spec.Has("runtimeClassName") || slices.ContainsFunc(tolerations, isOpen) {
 		tolerations = []corev1.Toleration{{Operator: corev1.TolerationOpExists}}
 	}
-	placement.Tolerations = append(tolerations, p.addedTolerations()...)
+	placement.Tolerations = slices.Concat(tolerations, p.addedTolerations())
 	return placement
 }
 

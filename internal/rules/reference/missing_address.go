@@ -168,10 +168,12 @@ func addressesIn(field manifest.Value, key func() string) iter.Seq[address] {
 		if len(text) > maxText {
 			return
 		}
-		for start, end := 0, 0; start < len(text); start = end + 1 {
-			for end = start; end < len(text) && isInWord(text[end]); {
+		for next := 0; next < len(text); {
+			start, end := next, next
+			for end < len(text) && isInWord(text[end]) {
 				end++
 			}
+			next = end + 1
 			word := text[start:end]
 			if word == "" || word[0] < 'a' || word[0] > 'z' {
 				continue

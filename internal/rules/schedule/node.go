@@ -150,11 +150,11 @@ func unmatchedAffinity(pod *workload.Pod) finding.Finding {
 	for _, term := range required.Get("nodeSelectorTerms").Items() {
 		var conditions []string
 		for _, e := range slices.Concat(term.Get("matchExpressions").Items(), term.Get("matchFields").Items()) {
-			condition := e.TextOf("key") + " " + e.TextOf("operator")
+			words := []string{e.TextOf("key"), e.TextOf("operator")}
 			for _, value := range e.Get("values").Items() {
-				condition += " " + value.Text()
+				words = append(words, value.Text())
 			}
-			conditions = append(conditions, condition)
+			conditions = append(conditions, strings.Join(words, " "))
 		}
 		terms = append(terms, strings.Join(conditions, " and "))
 	}
