@@ -25,11 +25,8 @@ func hasDoubledDollars(text string) bool {
 
 // awaitsSubstitution reports whether a field, which the kubelet expands to the given text, means something else after a substitution.
 func (d *declared) awaitsSubstitution(field, expanded string) bool {
-	if !strings.Contains(field, "$$") {
-		return false
-	}
 	isDeclared := func(match []string) bool { return d.Declares(match[1]) }
-	return hasDoubledDollars(expanded) || slices.ContainsFunc(doubledReference().FindAllStringSubmatch(field, -1), isDeclared)
+	return hasDoubledDollars(expanded) || strings.Contains(field, "$$(") && slices.ContainsFunc(doubledReference().FindAllStringSubmatch(field, -1), isDeclared)
 }
 
 // maySubstitute reports whether a command line escapes some of its variables, and has ${name} for a substitution to fill in.

@@ -26,7 +26,7 @@ func (f Failure) FilesNamed(base string) []Candidate {
 		names = slices.Clone(f.Container.Facts.Named(base))
 	}
 	for _, m := range f.FS.Mounts() {
-		f.FS.At(m.Source).Walk(m.Path, func(name string, FilesNamed *vfs.Node) {
+		f.FS.At(m.Source).Walk(m.Path, func(name string, _ *vfs.Node) {
 			if path.Base(name) == base && !strings.Contains(name, "/..") && !linux.Within(name, shell.UnknownDir) {
 				names = append(names, name)
 			}

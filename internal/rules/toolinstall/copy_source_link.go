@@ -72,7 +72,7 @@ func (d danglingLink) finding() finding.Finding {
 	if i := slices.IndexFunc(call.Words, func(w shell.Word) bool { return w.At == d.link.Origin.At }); i >= 0 {
 		source = call.Words[i]
 	}
-	report := d.Harm.Finding(source, fmt.Sprintf("%s leaves %s as a link to %s, which is not in the volume.",
+	report := d.Finding(source, fmt.Sprintf("%s leaves %s as a link to %s, which is not in the volume.",
 		diagnosis.CommandOf(d.maker).Actor(), rule.Show(d.write.Place.Path), rule.Show(d.link.Target)))
 	report.Container, report.Subject, report.Stops = d.maker.Name, "link", false
 	switch r := scriptedit.New(); call.Name() {

@@ -21,7 +21,7 @@ func misdirectionFinding(m diagnosis.Misdirection) finding.Finding {
 	if i := slices.IndexFunc(m.Container.Mounts, func(own *startup.Mount) bool { return own.Volume == m.Mount.Volume }); i >= 0 {
 		how = fmt.Sprintf("volume %s is mounted at %s", m.Mount.Name, m.Container.Mounts[i].Path)
 	}
-	f := m.Harm.Finding(m.Word, fmt.Sprintf("%s writes %s, but %s. %s.", m.Actor(), rule.Show(m.Name), how, m.Outcome))
+	f := m.Finding(m.Word, fmt.Sprintf("%s writes %s, but %s. %s.", m.Actor(), rule.Show(m.Name), how, m.Outcome))
 	switch target := diagnosis.PathIn(m.Container, m.Location); {
 	case target == "":
 		f.Repair, f.Otherwise = mountVolume(m), "Mount volume "+m.Mount.Name+" in this container, and write the file there."
