@@ -114,7 +114,22 @@ func (s *shell) runnable(program vfs.Place) vfs.Truth {
 	if program.Node == nil {
 		return vfs.No
 	}
-	return program.Is(vfs.File).And(s.User.Can(vfs.Execute, program.Node))
+	allowed := s.User.Can(vfs.Execute, program.Node)
+	if allowed == vfs.No && s.runtimeMayExecute(program.Node) {
+		allowed = vfs.Maybe
+	}
+	return program.Is(vfs.File).And(allowed)
+}
+
+// runtimeMayExecute reports whether the runtime itself starts a file, and may do so by anybody's execute bit:
+// runc still holds the container's CAP_DAC_OVERRIDE then. A script's interpreter no longer does, and must be able to read it.
+// Source: https://github.com/opencontainers/runc/issues/3715
+func (s *shell) runtimeMayExecute(file *vfs.Node) bool {
+	if isFirstProgram := s.depth == 1 && s.script == nil; !isFirstProgram || file.Mode&0o111 == 0 {
+		return false
+	}
+	mayLoad := file.Program.ELF || s.User.Can(vfs.Read, file) != vfs.No
+	return mayLoad && s.User.Bounding.Has(linux.CapDACOverride) != vfs.No
 }
 
 func (s *shell) onPath(name Word) bool {

@@ -25,7 +25,29 @@ func (t *tool) test() {
 	t.decideTest(args)
 }
 
+// doubleEquals returns the == that stands between two operands of a test. dash refuses it, however those are split.
+func doubleEquals(args []Word) (operator Word, found bool) {
+	for i := 1; i+1 < len(args); i++ {
+		if args[i].Text == "==" && beginsComparison(args[:i-1]) {
+			return args[i], true
+		}
+	}
+	return Word{}, false
+}
+
+// beginsComparison reports whether an operand may follow these arguments of a test.
+func beginsComparison(before []Word) bool {
+	return len(before) == 0 || slices.Contains([]string{"!", "(", "-a", "-o"}, before[len(before)-1].Text)
+}
+
 func (t *tool) decideTest(args []Word) {
+	if operator, found := doubleEquals(args); found && t.isDashBuiltin() {
+		guarded := t.guarded
+		t.guarded = false // Nobody means a comparison to be always false.
+		t.report(Fault{Kind: Unsupported, Word: operator, Detail: "== in a test", Equivalent: []string{"="}})
+		t.guarded = guarded
+		return
+	}
 	if len(args) > 4 && !anyMaySplit(args) {
 		answer := t.joinedTests(args)
 		t.failing, t.doubted = answer == vfs.No, answer == vfs.Maybe
@@ -45,12 +67,6 @@ func (t *tool) decideTest(args []Word) {
 		answer = nonEmpty(args[0].Text)
 	case len(args) == 2:
 		answer, fault = t.unary(args[0].Text, args[1])
-	case len(args) == 3 && args[1].Text == "==" && t.isDashBuiltin():
-		guarded := t.guarded
-		t.guarded = false // Nobody means a comparison to be always false.
-		t.report(Fault{Kind: Unsupported, Word: args[1], Detail: "== in a test", Equivalent: []string{"="}})
-		t.guarded = guarded
-		return
 	case len(args) == 3 && (args[1].Text != "==" || t.dialect != ""):
 		answer = compare(args[0].Text, args[1].Text, args[2].Text)
 	}

@@ -52,6 +52,10 @@ func (t *tool) curl() {
 	}
 	d := Download{URL: urls[0], FailsOnError: args.has("f"), FollowsRedirects: args.has("L")}
 	file, toFile := args.value("o")
+	if isNamedByURL := args.has("O") || strings.Contains(file.Text, "#"); isNamedByURL && listsURLs(args, d.URL) {
+		t.giveUp()
+		return
+	}
 	if args.has("O") {
 		file, toFile = remoteName(d.URL), true
 	}
@@ -68,6 +72,11 @@ func (t *tool) curl() {
 		t.makeDirs(file.part(path.Dir(file.Text)))
 	}
 	t.fetch(args, d, file, toFile)
+}
+
+// listsURLs reports whether curl makes several URLs of one, as it does of {a,b} and [1-3].
+func listsURLs(args arguments, url Word) bool {
+	return !args.has("g") && strings.ContainsAny(url.Text, "{[")
 }
 
 func discards(args arguments) bool {

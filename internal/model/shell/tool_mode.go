@@ -135,11 +135,24 @@ func (t *tool) changeEach(args arguments, capability linux.Capabilities, change 
 		switch t.lacks = capability; {
 		case !t.nameKnown(w):
 			t.record(w, t.knownPart(w), true)
+			t.recordMountsBelow(w, t.knownPart(w))
 		case args.has("R") && t.look(w, false).Is(vfs.Link) == vfs.Yes:
 			t.giveUp()
 		case t.present(w, place):
 			t.record(w, place, true)
+			if args.has("R") {
+				t.recordMountsBelow(w, place)
+			}
 			t.change(w, place, args.has("R"), change)
+		}
+	}
+}
+
+// recordMountsBelow notes that a change of attributes may reach the mounts in a directory.
+func (t *tool) recordMountsBelow(w Word, dir vfs.Place) {
+	for _, m := range t.fs.Mounts() {
+		if !m.ReadOnly && linux.Within(m.Path, dir.Path) && t.spend(1) {
+			t.record(w, t.fs.Resolve(m.Path, nil), true)
 		}
 	}
 }

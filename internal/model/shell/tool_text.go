@@ -201,17 +201,6 @@ func (t *tool) canList(place vfs.Place) bool {
 	return !place.HasKind(vfs.Link) && t.User.Can(vfs.Read, place.Node).And(enters) == vfs.Yes
 }
 
-var duration = memo.Regexp(`^\d+[smhd]?$`)
-
-func (t *tool) sleep() {
-	if texts := t.texts(); len(texts) != 1 || !duration().MatchString(texts[0]) {
-		t.blocked = t.blocked || len(texts) == 1 && strings.HasPrefix(texts[0], "inf")
-		t.doubt()
-	}
-	t.wait()
-	t.before = t.fs
-}
-
 func (t *tool) pathPart() {
 	texts, suffix := t.texts(), ""
 	if len(texts) == 2 && t.call.Name() == "basename" && t.call.Words[2].isOperand() {

@@ -76,6 +76,13 @@ func (c *Container) execute(purpose Purpose, argv []shell.Word, p shell.Process)
 	return run
 }
 
+// Executes reports whether the container's command, or a hook or probe, is seen to start a file.
+func (c *Container) Executes(file *vfs.Node) bool {
+	return slices.ContainsFunc(c.Runs, func(run *Run) bool {
+		return slices.ContainsFunc(run.Programs, func(program vfs.Place) bool { return program.Node == file })
+	})
+}
+
 // Keeps returns the mounts whose volumes hold something made from a download, once the command has run.
 func (c *Container) Keeps(d *shell.Download) []*Mount {
 	return slices.DeleteFunc(slices.Clone(c.Mounts), func(m *Mount) bool {

@@ -147,7 +147,7 @@ func lacksSubPath(c *startup.Container, m *startup.Mount) bool {
 		return false
 	}
 	file := m.Source.Child(path.Base(m.Path))
-	if !isFile(file) || slices.ContainsFunc(c.Main().Programs, func(p vfs.Place) bool { return p.Node == file }) {
+	if !isFile(file) || c.Executes(file) {
 		return false
 	}
 	if fault := WantedFrom(c, m); fault != nil {

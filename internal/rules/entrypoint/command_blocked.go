@@ -28,7 +28,8 @@ var commandBlocked = &rule.Rule{
 		Why: "A volume replaces the whole directory that it is mounted on. The files of a ConfigMap or Secret have mode 0644 " +
 			"unless the volume says otherwise. The runtime fails with `no such file or directory` or `permission denied`.",
 		Repair: "Mounts each key by itself with `subPath`, or sets the mode. Both are unsafe: a subPath mount gets no updates.",
-		Limits: "To see what a mount hides, the image must be in a lock or the catalog.",
+		Limits: "To see what a mount hides, the image must be in a lock or the catalog. " +
+			"For the program that the runtime itself starts, anybody's execute bit may do, unless `DAC_OVERRIDE` is dropped.",
 		Example: `apiVersion: v1
 kind: Pod
 metadata:

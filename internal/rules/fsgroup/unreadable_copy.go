@@ -47,7 +47,7 @@ func closedCopy(c *startup.Container, m *startup.Mount) (name string, file *vfs.
 	m.Source.Walk("", func(below string, n *vfs.Node) {
 		switch {
 		case n.Kind == vfs.Dir:
-		case n.Kind != vfs.File || n.Maybe || c.User.Can(vfs.Read, n).Or(c.User.Can(vfs.Execute, n)) != vfs.No:
+		case n.Kind != vfs.File || n.Maybe, c.Executes(n), c.User.Can(vfs.Read, n).Or(c.User.Can(vfs.Execute, n)) != vfs.No:
 			usable = true
 		case file == nil:
 			name, file = path.Join(m.Path, below), n

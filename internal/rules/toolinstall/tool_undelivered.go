@@ -29,7 +29,7 @@ var toolUndelivered = &rule.Rule{
 			"over a file of the image that fails with `not a directory`, and elsewhere the pod starts without the file.",
 		Repair: "Redirects the write, adds the mount, makes the directory, or corrects the subPath. All are unsafe.",
 		Limits: "An empty subPath is taken for a scratch directory unless it covers a file, is run, lies among programs or has a file's ending. " +
-			"A program that podmend does not model may have written anything.",
+			"A program that podmend does not model may have written anything. A missing directory in a claim is a warning, where the input makes that claim.",
 		Example: `apiVersion: v1
 kind: Pod
 metadata:

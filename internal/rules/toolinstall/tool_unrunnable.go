@@ -65,7 +65,8 @@ func checkToolUnrunnable(p *rule.Pass, c *startup.Container) {
 			continue
 		}
 		fault := c.Main().Process.Unloadable(c.FS, place)
-		if fault == nil && c.User.Can(vfs.Execute, place.Node) == vfs.No && isMeantToRun(c, place) {
+		isClosed := c.User.Can(vfs.Execute, place.Node) == vfs.No && !c.Executes(place.Node)
+		if fault == nil && isClosed && isMeantToRun(c, place) {
 			fault = &shell.Fault{Kind: shell.NotExecutable, Place: place}
 		}
 		if fault == nil {
