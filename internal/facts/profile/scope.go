@@ -125,6 +125,11 @@ func (p Patterns) Match(text string) bool {
 	// To path.Match a slash is special.
 	hide := func(s string) string { return strings.ReplaceAll(s, "/", "\x00") }
 	return slices.ContainsFunc(p, func(pattern string) bool {
+		// Most patterns are plain, or differ from the text before their first wildcard.
+		wildcard := strings.IndexAny(pattern, `*?[\`)
+		if wildcard < 0 || !strings.HasPrefix(text, pattern[:wildcard]) {
+			return pattern == text
+		}
 		matched, _ := path.Match(hide(pattern), hide(text))
 		return matched
 	})

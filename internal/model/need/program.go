@@ -59,11 +59,12 @@ func startedIn(c *startup.Container) *trial {
 	return nil
 }
 
-// environmentOf returns the variables of a program that a script starts. Those that no script names are as the pod gives them.
+// environmentOf returns the variables of a program that a script starts. In an unknown image,
+// those that no script names are as the pod gives them.
 func environmentOf(c *startup.Container, launch *shell.Launch) func(name string) (string, vfs.Truth) {
 	return func(name string) (string, vfs.Truth) {
 		value, set := launch.Getenv(name)
-		if set == vfs.Maybe && !scriptsName(c, name) {
+		if set == vfs.Maybe && c.Facts == nil && !scriptsName(c, name) {
 			return c.Given(name)
 		}
 		return value, set

@@ -92,17 +92,20 @@ func portVariables(c *startup.Container) []portVariable {
 	var found []portVariable
 	if c.Facts != nil && c.Facts.Config != nil && startsImagesProgram(c) {
 		for _, entry := range c.Facts.Config.Env {
+			if !strings.Contains(entry, "_PORT=") {
+				continue
+			}
 			if match := portInImage().FindStringSubmatch(entry); match != nil {
 				found = append(found, portVariable{match[1], match[2]})
 			}
 		}
 	}
-	for _, script := range c.Main().Scripts {
-		if !strings.Contains(script.Text, "_PORT") {
+	for _, script := range scripts(c) {
+		if !strings.Contains(script, "_PORT") {
 			continue
 		}
-		for _, match := range portInScript().FindAllStringSubmatch(script.Text, -1) {
-			if !dealsWithLink(script.Text, match[1]) {
+		for _, match := range portInScript().FindAllStringSubmatch(script, -1) {
+			if !dealsWithLink(script, match[1]) {
 				found = append(found, portVariable{match[1], match[2]})
 			}
 		}
@@ -111,6 +114,21 @@ func portVariables(c *startup.Container) []portVariable {
 		found = append(found, portVariable{name: name})
 	}
 	return found
+}
+
+// scripts returns the texts that the container's command runs: the manifest's and the image's.
+func scripts(c *startup.Container) []string {
+	var texts []string
+	for _, script := range c.Main().Scripts {
+		texts = append(texts, script.Text)
+	}
+	for _, launch := range c.Main().Launches {
+		if launch.Followed && launch.Program.InImage() && c.Facts != nil {
+			text, _ := c.Facts.Script(launch.Program.Path)
+			texts = append(texts, text)
+		}
+	}
+	return texts
 }
 
 // startsImagesProgram reports whether the container runs what the image's settings are for, and does not only use its tools.
@@ -137,9 +155,7 @@ func usesLinks(w *startup.Walk) bool {
 		for _, item := range slices.Concat(c.Command.Items(), c.Args.Items(), c.Env.Each("value")) {
 			texts = append(texts, item.Text())
 		}
-		for _, script := range c.Main().Scripts {
-			texts = append(texts, script.Text)
-		}
+		texts = append(texts, scripts(c)...)
 	}
 	return slices.ContainsFunc(linkVariable().FindAllString(strings.Join(texts, "\n"), -1), func(name string) bool { return !strings.HasPrefix(name, "KUBERNETES_") })
 }
