@@ -177,7 +177,7 @@ fields:
   ContainerPort:
     name: {format: portName}
     containerPort: &portNumber {required: true, min: 1, max: 65535}
-    hostPort: &optionalPort {min: 1, max: 65535}
+    hostPort: {min: 1, max: 65535}
     protocol: &protocol {enum: [TCP, UDP, SCTP]}
   ContainerResizePolicy:
     resourceName: {required: true, enum: [cpu, memory]}
@@ -289,7 +289,7 @@ fields:
     externalIPs: {format: ip}
     externalTrafficPolicy: &traffic {enum: [Cluster, Local]}
     internalTrafficPolicy: *traffic
-    healthCheckNodePort: {min: 1, max: 65535, onlyIf: {externalTrafficPolicy: [Local]}}
+    healthCheckNodePort: {onlyIf: {externalTrafficPolicy: [Local]}}
     loadBalancerSourceRanges: {format: ipRange, onlyIf: &balanced {type: [LoadBalancer]}}
     loadBalancerClass: {format: labelKey, onlyIf: *balanced}
     allocateLoadBalancerNodePorts: {onlyIf: *balanced}
@@ -302,7 +302,6 @@ fields:
   ServicePort:
     name: *dnsLabel
     port: *portNumber
-    nodePort: *optionalPort
     targetPort: {min: 1, max: 65535, format: port}
     protocol: *protocol
     appProtocol: {format: labelKey}
