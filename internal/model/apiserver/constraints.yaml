@@ -275,7 +275,6 @@ fields:
     volumeMode: {enum: [Filesystem, Block]}
     storageClassName: {format: className}
     volumeAttributesClassName: {format: className, since: 29, kept: 34}
-  TypedObjectReference: {kind: *required, name: *required, apiGroup: {format: className}}
 
   # Services
 

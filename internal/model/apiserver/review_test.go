@@ -141,6 +141,8 @@ var reviews = []struct {
 	{inService, "externalTrafficPolicy: Local, externalIPs: [10.0.0.1]", ""},
 	{inClaim, "accessModes: [ReadWriteOnce]", "resources.requests.storage"},
 	{inClaim, "accessModes: [ReadWriteOnce], storageClassName: '', resources: {requests: {storage: 1}}", ""},
+	{inClaim, "accessModes: [ReadWriteOnce], resources: {requests: {storage: 1}}, dataSourceRef: {kind: PersistentVolumeClaim}", "dataSourceRef.name"},
+	{inClaim, "accessModes: [ReadWriteOnce], resources: {requests: {storage: 1}}, dataSourceRef: {namespace: a}", ""},
 	{rootOf("ConfigMap"), "data: {a/b: c}", "data.a/b"},
 	{rootOf("ConfigMap"), "data: {a: b}, binaryData: {a: Yg==}", "binaryData.a"},
 	{rootOf("ConfigMap"), "data: {a: " + strings.Repeat("b", 1<<20+1) + "}", "data"},

@@ -63,6 +63,10 @@ func (r *review) claimSpec(spec manifest.Value) {
 	} else if ok && q.Sign() <= 0 {
 		r.invalid(storage, "must be greater than 0")
 	}
+	// By default the server drops a source in another namespace.
+	if source := spec.Get("dataSourceRef"); source.IsMap() && source.TextOf("namespace") == "" {
+		r.present(source, "", "kind", "name")
+	}
 	modes := spec.Get("accessModes")
 	isAlone := func(mode manifest.Value) bool { return mode.Text() == "ReadWriteOncePod" }
 	if others := slices.DeleteFunc(modes.Items(), isAlone); len(others) > 0 && len(others) < modes.Len() {
