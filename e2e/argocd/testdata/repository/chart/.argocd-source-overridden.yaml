@@ -1,0 +1,2 @@
+helm:
+  parameters: [{name: from, value: override}]

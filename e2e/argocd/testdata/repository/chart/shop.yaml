@@ -1,0 +1,2 @@
+from: shop
+nested: {a: shop}

@@ -1,0 +1,3 @@
+from: chart
+kept: chart
+nested: {a: chart, b: chart}

@@ -1,0 +1,2 @@
+from: file
+nested: {a: file}

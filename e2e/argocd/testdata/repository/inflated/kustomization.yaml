@@ -1,0 +1,2 @@
+namespace: outer
+resources: [base]

@@ -1,0 +1,2 @@
+shown: {enabled: true, from: umbrella}
+hidden: {enabled: false}

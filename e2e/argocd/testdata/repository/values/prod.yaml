@@ -1,0 +1,2 @@
+from: prod
+kept: null
