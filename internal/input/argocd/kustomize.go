@@ -65,7 +65,8 @@ func setImage(k *types.Kustomization, argument string) {
 	}
 	var old types.Image
 	if i := slices.IndexFunc(k.Images, func(entry types.Image) bool { return entry.Name == image.Name }); i >= 0 {
-		old, k.Images = k.Images[i], slices.Delete(k.Images, i, i+1)
+		old = k.Images[i]
+		k.Images = slices.Delete(k.Images, i, i+1)
 	}
 	for part, kept := range map[*string]string{&image.NewName: old.NewName, &image.NewTag: old.NewTag, &image.Digest: old.Digest} {
 		if *part == "*" {
