@@ -25,6 +25,7 @@ type view struct {
 
 	root       Root
 	basesAbove bool
+	anyFile    bool
 	charts     *inflater
 	overlay    map[string][]byte // by real path
 
@@ -41,6 +42,7 @@ func newView(ctx context.Context, o Options) (*view, error) {
 		charts:         newInflater(ctx, o),
 		FileSystem:     filesys.MakeFsOnDisk(),
 		root:           o.Root,
+		anyFile:        o.AnyFile,
 		basesAbove:     o.BasesAbove,
 		overlay:        map[string][]byte{},
 		kustomizations: map[string]string{},
@@ -79,6 +81,14 @@ func (v *view) resolve(path string) (filesys.ConfirmedDir, string, error) {
 
 // ReadFile is how kustomize reads everything.
 func (v *view) ReadFile(path string) ([]byte, error) {
+	// Without its restriction on files kustomize does not resolve them first.
+	if v.anyFile {
+		dir, name, err := v.CleanedAbs(path)
+		if err != nil {
+			return nil, err
+		}
+		path = dir.Join(name)
+	}
 	data, err := v.read(path)
 	if err != nil {
 		return nil, err
