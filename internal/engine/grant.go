@@ -39,7 +39,9 @@ func (a *analysis) grant(p policy) {
 func (a *analysis) provesFailure(p policy, findings []finding.Finding, at manifest.Span) bool {
 	i := slices.IndexFunc(findings, func(f finding.Finding) bool { return f.Severity == finding.Error && f.At.SameStart(at) })
 	return i >= 0 && slices.ContainsFunc(findings, func(f finding.Finding) bool {
-		isBeside := f.At.SameStart(at) || f.Turn > 0 && f.Turn == findings[i].Turn && f.Container == findings[i].Container
+		// Among several pods, a container's name and turn do not tell which one it is in.
+		inSameContainer := f.Turn > 0 && f.Turn == findings[i].Turn && f.Container == findings[i].Container && len(podsOf(a.inventory, f.Owner)) == 1
+		isBeside := f.At.SameStart(at) || inSameContainer
 		return isBeside && f.Severity == finding.Error && f.NeverReady && p.shows(&f, a.inventory)
 	})
 }

@@ -78,6 +78,7 @@ spec:
           podSpecPatches: [patch]
           refuses: [ship.hostname]
           needsContainers: true
+          unnamed: main
           labels: labels
           annotations: annotations
           nodeSelector: nodeSelector

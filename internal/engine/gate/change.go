@@ -21,7 +21,7 @@ type condition func(*review, *workload.Pod) string
 
 // changes is the table of all that a safe repair may do to a pod that may be running.
 var changes = []*change{
-	{isMadeBy: editsCommand, lasting: suitsAllRunners, running: onlyDeliversFiles},
+	{isMadeBy: editsCommand, lasting: keepsMeaning, running: onlyDeliversFiles},
 	{isMadeBy: editsPullSecrets, running: hidesNoPullSecret},
 	{isMadeBy: editsAccount, running: losesNothingWithAccount},
 	{isMadeBy: setsGroup, lasting: groupSparesData, running: groupSparesUsers},

@@ -1,11 +1,15 @@
 package gate
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/podmend/podmend/internal/facts/cluster"
+	"github.com/podmend/podmend/internal/lib/memo"
 	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/model/inventory"
 	"github.com/podmend/podmend/internal/model/shell"
 	"github.com/podmend/podmend/internal/model/startup"
 	"github.com/podmend/podmend/internal/model/vfs"
@@ -22,6 +26,67 @@ func mayRun(c *workload.Container, e manifest.Edit) bool {
 		return c.MountsConfigMap(target)
 	}
 	return isWithinAny(e, c.Command, c.Args, c.Script, c.Field.Get("lifecycle"))
+}
+
+// keepsMeaning holds if the repaired words fail for all who may run them.
+func keepsMeaning(r *review, pod *workload.Pod) string {
+	return cmp.Or(suitsAllRunners(r, pod), failsInAllRunners(r, pod), awaitsNoSubstitution(r, pod))
+}
+
+// failsInAllRunners holds if no other container with the same script has what the step misses, as from a mount of its own.
+func failsInAllRunners(r *review, pod *workload.Pod) string {
+	at := r.finding.At
+	if at.Resource() == pod.Resource || !r.finding.Repair.AsksSafe {
+		return ""
+	}
+	isShared := func(script *shell.Script) bool { return script.Text == at.Value.Text() }
+	isAtFault := func(f *shell.Fault) bool { return f.Word.At.SameStart(at) }
+	return firstRisk(r.walksBefore(pod), func(c *startup.Container) string {
+		for _, run := range c.Runs {
+			if slices.ContainsFunc(run.Scripts, isShared) && !slices.ContainsFunc(run.Faults, isAtFault) && run.Succeeds != vfs.No {
+				return fmt.Sprintf("Container %s of %s %s has the same script, where the step may work.", c.Name, pod.Resource.Kind, pod.Resource.Name)
+			}
+		}
+		return ""
+	})
+}
+
+var bracedVariable = memo.Regexp(`\$\{(\w+)`)
+
+// awaitsNoSubstitution holds unless the word at fault has a ${NAME} that nothing sets, which Flux and its kin may fill in later.
+func awaitsNoSubstitution(r *review, pod *workload.Pod) string {
+	at, own := r.finding.At, r.ownContainer()
+	text := at.Value.Text()
+	return firstRisk(r.walksBefore(pod), func(c *startup.Container) string {
+		for _, match := range bracedVariable().FindAllStringSubmatch(text[at.Start:at.End], -1) {
+			if _, isSet := c.Variables.Vars[match[1]]; c.Container == own && !isSet && !strings.Contains(text, match[1]+"=") {
+				return fmt.Sprintf("A later substitution, such as Flux's, may fill in ${%s}.", match[1])
+			}
+		}
+		return ""
+	})
+}
+
+// hasOnlyMounters holds if all that take the edited key of a ConfigMap mount it, so that the gate can follow them.
+func (r *review) hasOnlyMounters(e manifest.Edit) string {
+	target := e.At().Resource()
+	if target.Kind != cluster.KindConfigMap {
+		return ""
+	}
+	if inventory.IsCopied(target) {
+		return "The ConfigMap is copied to other namespaces, where the change may not fit."
+	}
+	mounts := map[*manifest.Resource]bool{}
+	for _, pod := range r.podsReading(target) {
+		mounts[pod.Resource] = true
+	}
+	for _, name := range r.before.Mentions(target) {
+		key, reader := name.Parent().TextOf("key"), name.Resource()
+		if !mounts[reader] && (key == "" || key == e.At().Key()) {
+			return fmt.Sprintf("%s %s uses the ConfigMap too, and the change may not fit there.", reader.Kind, reader.Name)
+		}
+	}
+	return ""
 }
 
 // suitsAllRunners holds if a script that several containers share means the same in each.

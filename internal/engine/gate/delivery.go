@@ -44,7 +44,7 @@ func writesOnlyNewFiles(before, after *startup.Container) string {
 		if !isNew || volume == nil || volume.Kind != workload.EmptyDir {
 			return fmt.Sprintf("container %s would change %s", after.Name, w.Place.Path)
 		}
-		if risk := cmp.Or(hasRoom(after.Pod, volume), goesUnnoticed(after.Walk, file)); risk != "" {
+		if risk := cmp.Or(hasRoom(after.Pod, volume), goesUnnoticed(after, file)); risk != "" {
 			return risk
 		}
 	}
@@ -72,7 +72,8 @@ func hasRoom(pod *workload.Pod, v *startup.Volume) string {
 }
 
 // goesUnnoticed holds if only those who ask for a new file by its name will find it.
-func goesUnnoticed(w *startup.Walk, file vfs.Location) string {
+func goesUnnoticed(writer *startup.Container, file vfs.Location) string {
+	w := writer.Walk
 	if w.Injection.AddsContainers() {
 		return "an injected container may mount the volume"
 	}
@@ -87,6 +88,8 @@ func goesUnnoticed(w *startup.Walk, file vfs.Location) string {
 				return fmt.Sprintf("container %s would find %s where it may look for programs", c.Name, name)
 			case name != m.Made.Path && c.Role != workload.Init && mayReadAll(c, m, dir):
 				return fmt.Sprintf("container %s may read all that is in %s", c.Name, dir)
+			case c != writer && writesOutsidePod(c) && namesDirectory(textsRunBy(c), dir):
+				return fmt.Sprintf("container %s may copy all that is in %s to the node or a claim", c.Name, dir)
 			}
 		}
 	}
@@ -119,9 +122,17 @@ func mayReadAll(c *startup.Container, m *startup.Mount, dir string) bool {
 	if m.Over.Is(vfs.Dir) == vfs.Yes || linux.WithinAny(dir, "/etc", "/var/lib") || path.Ext(dir) == ".d" {
 		return true
 	}
-	isDir := func(word string) bool { return strings.TrimRight(word, "/.*") == dir }
-	return slices.ContainsFunc(c.Main().Scripts, func(script *shell.Script) bool {
-		return slices.ContainsFunc(strings.FieldsFunc(script.Text, endsWord), isDir)
+	return slices.ContainsFunc(c.Main().Scripts, func(script *shell.Script) bool { return namesDirectory([]string{script.Text}, dir) })
+}
+
+func namesDirectory(texts []string, dir string) bool {
+	words := strings.FieldsFunc(strings.Join(texts, " "), endsWord)
+	return slices.ContainsFunc(words, func(word string) bool { return strings.TrimRight(word, "/.*") == dir })
+}
+
+func writesOutsidePod(c *startup.Container) bool {
+	return slices.ContainsFunc(c.Mounts, func(m *startup.Mount) bool {
+		return m.Volume != nil && !m.ReadOnly && (m.Volume.Kind == workload.HostPath || m.Volume.Kind == workload.Claim)
 	})
 }
 

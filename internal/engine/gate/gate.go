@@ -66,12 +66,13 @@ func (g *Gate) judge(f *finding.Finding) Verdict {
 	if !f.Repair.AsksSafe {
 		return Verdict{}
 	}
-	for _, target := range f.Repair.Targets() {
-		if risk := cmp.Or(immutableData(target), r.immutableJob(target)); risk != "" {
+	for _, e := range r.edits {
+		target := e.At().Resource()
+		if risk := cmp.Or(immutableData(target), r.immutableJob(target), r.hasOnlyMounters(e)); risk != "" {
 			return Verdict{Risk: risk}
 		}
 	}
-	for _, e := range slices.DeleteFunc(effects, func(e effect) bool { return r.neverReady(e.pod.Resource) }) {
+	for _, e := range slices.DeleteFunc(effects, func(e effect) bool { return r.podNeverReady(e.pod) }) {
 		if risk := e.riskToRunning(r); risk != "" {
 			return Verdict{Risk: risk}
 		}

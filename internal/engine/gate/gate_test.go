@@ -1,6 +1,7 @@
 package gate_test
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"testing"
@@ -17,6 +18,11 @@ import (
 
 // repairs returns the findings with a repair, but for those that only add protocol: TCP.
 func repairs(t *testing.T, set rule.Set, text string) []finding.Finding {
+	t.Helper()
+	return slices.DeleteFunc(run(t, set, text), func(f finding.Finding) bool { return f.Repair == nil || f.Rule == "protocol-missing" })
+}
+
+func run(t *testing.T, set rule.Set, text string) []finding.Finding {
 	t.Helper()
 	stream, err := manifest.Parse("input.yaml", text)
 	if err != nil {
@@ -36,7 +42,30 @@ func repairs(t *testing.T, set rule.Set, text string) []finding.Finding {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return slices.DeleteFunc(outcome.Findings, func(f finding.Finding) bool { return f.Repair == nil || f.Rule == "protocol-missing" })
+	return outcome.Findings
+}
+
+// TestUnproven runs the real rules on pods that may work, and on look-alikes that cannot.
+// A section's first line gives the worst finding's severity, and some words of its message.
+func TestUnproven(t *testing.T) {
+	archive, err := txtar.ParseFile("testdata/unproven.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, file := range archive.Files {
+		t.Run(file.Name, func(t *testing.T) {
+			head, _, _ := strings.Cut(string(file.Data), "\n")
+			severity, words, _ := strings.Cut(strings.TrimPrefix(head, "# "), ": ")
+			findings := run(t, rules.All(), string(file.Data))
+			if len(findings) == 0 {
+				t.Fatal("no finding")
+			}
+			worst := slices.MaxFunc(findings, func(a, b finding.Finding) int { return cmp.Compare(a.Severity, b.Severity) })
+			if worst.Severity.String() != severity || worst.Applied || !strings.Contains(worst.Message(), words) {
+				t.Errorf("want %s, got %s: %s", head, worst.Severity, worst.Message())
+			}
+		})
+	}
 }
 
 // TestVerdicts runs the real rules on each section of the archive. Its first line

@@ -7,7 +7,6 @@ import (
 
 	"github.com/podmend/podmend/internal/facts/cluster"
 	"github.com/podmend/podmend/internal/manifest"
-	"github.com/podmend/podmend/internal/model/shell"
 	"github.com/podmend/podmend/internal/model/startup"
 	"github.com/podmend/podmend/internal/model/workload"
 )
@@ -43,9 +42,7 @@ func writesNoHostPath(r *review, pod *workload.Pod) string {
 // writesTo reports whether a container is seen to write through a mount. It counts too
 // when it has the kubelet create the file, leaves it writable, and hands its name to an unknown program.
 func writesTo(c *startup.Container, m *startup.Mount, before *workload.Volume) bool {
-	if slices.ContainsFunc(writesOf(c), func(w shell.Write) bool { return c.MountOf(w.Place) == m }) {
-		return true
-	}
 	isOwnFile := before.Source.TextOf("type") == cluster.File+cluster.OrCreate && !m.ReadOnly
-	return isOwnFile && c.Main().RanUnknown && slices.ContainsFunc(textsRunBy(c), func(text string) bool { return strings.Contains(text, m.Path) })
+	isNamed := c.Mentions(m.Path) || slices.ContainsFunc(textsRunBy(c), func(text string) bool { return strings.Contains(text, m.Path) })
+	return c.WritesThrough(m) || isOwnFile && c.Main().RanUnknown && isNamed
 }

@@ -47,6 +47,12 @@ func (r *review) neverReady(owner *manifest.Resource) bool {
 	return r.NeverReady(owner, r.finding.At)
 }
 
+// podNeverReady is neverReady for one pod. A finding in a shared script does not say which pod of its resource fails.
+func (r *review) podNeverReady(pod *workload.Pod) bool {
+	isAmbiguous := r.finding.At.Resource() != pod.Resource && len(r.before.Pods(pod.Resource)) > 1
+	return !isAmbiguous && r.neverReady(pod.Resource)
+}
+
 // repaired returns a pod as the repair leaves it.
 func (r *review) repaired(pod *workload.Pod) *workload.Pod {
 	edited := r.after().edited[pod.Resource]

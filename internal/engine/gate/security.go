@@ -39,7 +39,20 @@ func valuesAreValid(r *review, pod *workload.Pod) string {
 			return fmt.Sprintf("The API server would refuse that value of %s on the pod.", key)
 		}
 	}
+	if shares, stated := pod.Spec.Get("hostUsers").Bool(); stated && !shares && hasUnmappedGroup(r.repaired(pod).SecurityContext) {
+		return fmt.Sprintf("With hostUsers: false the pod has no group above %d, unless its node is set up for more.", maxMappedID)
+	}
 	return ""
+}
+
+// maxMappedID is the last id of the range that a kubelet gives a user namespace by default.
+const maxMappedID = 65535
+
+func hasUnmappedGroup(context manifest.Value) bool {
+	return slices.ContainsFunc(append(context.Get("supplementalGroups").Items(), context.Get("fsGroup")), func(group manifest.Value) bool {
+		id, _ := group.Int()
+		return id > maxMappedID
+	})
 }
 
 // removesStray holds for the removal of a field that Kubernetes does not read.

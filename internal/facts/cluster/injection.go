@@ -32,6 +32,8 @@ type Injection struct {
 	// Paths are mounted in every container. Their contents are unknown.
 	Paths  []string
 	Tokens []Token
+	// Unlisted says that the pod seems to ask for an injector which the table lacks.
+	Unlisted bool
 
 	env, volumes []string
 	containers   bool
@@ -103,7 +105,7 @@ type Marks struct {
 
 // Injection returns what the config's and the known injectors add to a pod with these marks.
 func (c Cluster) Injection(marks Marks) Injection {
-	all := Injection{}.With(c.Injected)
+	all := Injection{Unlisted: slices.ContainsFunc(marks.Pod, asksUnlistedInjector)}.With(c.Injected)
 	for _, inj := range injectors() {
 		wanted := inj.wants(marks)
 		if wanted || inj.mayBeWanted(marks) {
@@ -127,6 +129,17 @@ func (c Cluster) Injection(marks Marks) Injection {
 		}
 	}
 	return all
+}
+
+// asksUnlistedInjector goes by the word that most injectors have in their keys. A domain of the table's is taken to be known in full.
+func asksUnlistedInjector(e entry) bool {
+	if !strings.Contains(e.key, "inject") || !(Metadata{e}).Asks([]string{e.key}) {
+		return false
+	}
+	domain, _, _ := strings.Cut(e.key, "/")
+	return !slices.ContainsFunc(injectors(), func(inj *injector) bool {
+		return slices.ContainsFunc(inj.Pod, func(key string) bool { return strings.HasPrefix(key, domain+"/") })
+	})
 }
 
 // injector is one entry of injectors.yaml, which describes the fields.

@@ -17,6 +17,9 @@
 - source: https://github.com/kubernetes-sigs/kustomize/blob/master/api/types/generationbehavior.go
   fills: [kustomize.config.k8s.io/behavior]
 
+- source: https://github.com/fluxcd/kustomize-controller/blob/00852088/docs/spec/v1/kustomizations.md # Merge and IfNotPresent keep what others write
+  fills: [kustomize.toolkit.fluxcd.io/ssa]
+
 - source: https://github.com/openshift/service-ca-operator/blob/main/pkg/controller/api/api.go
   fills: [service.beta.openshift.io/*, service.alpha.openshift.io/*]
 

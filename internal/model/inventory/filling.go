@@ -16,20 +16,24 @@ type Filling uint8
 const (
 	// NotFilled has none.
 	NotFilled Filling = iota
-	// MayBeFilled has a role that may change any object of its kind.
+	// MayBeFilled has a role that may change or make any object of its kind, a container
+	// anywhere that may patch it, or an unknown operator's resource that names it.
 	MayBeFilled
 	// Filled is named by a Job or init container together with its kind, or by a role that may change it.
 	Filled
 )
 
-// Filling looks for what adds keys to a ConfigMap or Secret. It reads a whole namespace, so it is for when a key is missing.
+// Filling looks for what adds keys to a ConfigMap or Secret. It reads the whole input, so it is for when a key is missing.
 func (v *View) Filling(r *manifest.Resource) Filling {
 	key := fillersKey{strings.ToLower(r.Kind), v.Namespace(r)}
 	found := Memo(v, key, key.find)
-	switch {
-	case slices.ContainsFunc(workload.NamesOf(r), func(name string) bool { return found.names[name] }):
+	isOperators := func(name manifest.Value) bool {
+		return MayMakeAnything(name.Resource()) && len(v.Pods(name.Resource())) == 0 && !name.Parent().Has("key")
+	}
+	switch patchers := (patchersKey{key.kind}); {
+	case found.name(r):
 		return Filled
-	case found.anyName:
+	case found.anyName, v.MayCreate(r.Kind, key.namespace), Memo(v, patchers, patchers.find).name(r), slices.ContainsFunc(v.Mentions(r), isOperators):
 		return MayBeFilled
 	default:
 		return NotFilled
@@ -48,6 +52,30 @@ type fillersKey struct{ kind, namespace string }
 type fillers struct {
 	names   map[string]bool
 	anyName bool
+}
+
+func (f fillers) name(r *manifest.Resource) bool {
+	return slices.ContainsFunc(workload.NamesOf(r), func(name string) bool { return f.names[name] })
+}
+
+// patchersKey has its kind in lower case.
+type patchersKey struct{ kind string }
+
+var writingVerb = memo.Regexp(`\b(patch|PATCH|apply|replace)\b`)
+
+// find looks at all containers, in any namespace. A server that only names an object more likely reads it.
+func (k patchersKey) find(v *View) fillers {
+	found := fillers{names: map[string]bool{}}
+	for r := range v.All() {
+		for _, p := range v.Pods(r) {
+			for _, c := range p.Containers {
+				if text := v.instructions(c); writingVerb().MatchString(text) {
+					found.addMentions(text, k.kind)
+				}
+			}
+		}
+	}
+	return found
 }
 
 func (k fillersKey) find(v *View) fillers {
@@ -84,10 +112,13 @@ func (f *fillers) addRole(role *manifest.Resource, resource string) {
 
 var objectName = memo.Regexp(`[a-z0-9][-a-z0-9.]*`)
 
+// shortNames are what kubectl also takes for a kind.
+var shortNames = map[string]string{"configmap": "cm", "serviceaccount": "sa"}
+
 // addMentions takes each word of a text that speaks of the kind for the name of an object.
 func (f *fillers) addMentions(text, kind string) {
 	words := objectName().FindAllString(text, -1)
-	if strings.Contains(strings.ToLower(text), kind) || kind == "configmap" && slices.Contains(words, "cm") {
+	if strings.Contains(strings.ToLower(text), kind) || slices.Contains(words, shortNames[kind]) {
 		for _, word := range words {
 			f.names[word] = true
 		}
@@ -100,10 +131,10 @@ func runsOnce(c *workload.Container) bool {
 	return isJob || c.Role == workload.Init
 }
 
-// instructions returns all that tells a container what to do: its command line, its literal env, and the files of ConfigMaps that those name.
+// instructions returns all that tells a container what to do: its command line and postStart hook, its literal env, and the files of ConfigMaps that those name.
 func (v *View) instructions(c *workload.Container) string {
 	texts := []string{c.Script.Text()}
-	for _, item := range slices.Concat(c.Command.Items(), c.Args.Items()) {
+	for _, item := range slices.Concat(c.Command.Items(), c.Args.Items(), c.Field.Get("lifecycle", "postStart", "exec", "command").Items()) {
 		texts = append(texts, item.Text())
 	}
 	line := strings.Join(texts, " ")

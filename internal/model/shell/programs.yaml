@@ -21,7 +21,7 @@ stepDowns: [gosu, su-exec, setuidgid, s6-setuidgid]
 
 # These may run a command as another user, in ways that the model does not follow.
 # Source: each one's manual page.
-otherUserChangers: [chpst, doas, s6-applyuidgid]
+otherUserChangers: [capsh, chpst, doas, s6-applyuidgid, start-stop-daemon]
 
 # These change /etc/passwd or /etc/group.
 # Source: the manual pages of shadow-utils and of Debian's adduser; BusyBox has those that start with add and del.

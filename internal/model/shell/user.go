@@ -2,6 +2,7 @@ package shell
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -45,6 +46,15 @@ func userChanger(name string) func(*tool) userChange {
 		return func(t *tool) userChange { return userChange{to: t.anyUser()} }
 	}
 	return nil
+}
+
+// NamesUserChanger reports whether any word within a command line names a program that is there to change the user.
+func NamesUserChanger(argv []Word) bool {
+	changesUser := func(word string) bool {
+		name := path.Base(strings.Trim(word, `"'();&|`))
+		return name != "chroot" && userChanger(name) != nil
+	}
+	return slices.ContainsFunc(argv, func(item Word) bool { return slices.ContainsFunc(strings.Fields(item.Text), changesUser) })
 }
 
 // changeUser runs a program that runs a command as another user.

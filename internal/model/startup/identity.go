@@ -8,6 +8,7 @@ import (
 	"github.com/podmend/podmend/internal/facts/cluster"
 	"github.com/podmend/podmend/internal/facts/image"
 	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/model/shell"
 	"github.com/podmend/podmend/internal/model/vfs"
 	"github.com/podmend/podmend/internal/model/workload"
 )
@@ -131,6 +132,7 @@ func (c *Container) IsRefusedAsRoot() bool {
 }
 
 // ChangesUser reports whether the container is seen to run something as another user than the one that it starts as.
+// Where the walk cannot follow, as into the args of an unknown image, the name of a program for that counts.
 func (c *Container) ChangesUser() bool {
-	return slices.ContainsFunc(c.Runs, func(run *Run) bool { return run.ChangesUser })
+	return slices.ContainsFunc(c.Runs, func(run *Run) bool { return run.ChangesUser || run.RanUnknown && shell.NamesUserChanger(run.Argv) })
 }

@@ -104,6 +104,13 @@ func (c *Container) HasMount(v *Volume) bool {
 	return slices.ContainsFunc(c.Mounts, func(m *Mount) bool { return m.Volume == v })
 }
 
+// WritesThrough reports whether the container is seen to write through one of its mounts.
+func (c *Container) WritesThrough(m *Mount) bool {
+	return slices.ContainsFunc(c.Runs, func(run *Run) bool {
+		return slices.ContainsFunc(run.Writes, func(w shell.Write) bool { return c.MountOf(w.Place) == m })
+	})
+}
+
 // WritableMount returns the container's first mount through which it can change a volume, or nil.
 func (c *Container) WritableMount(v *Volume) *Mount {
 	if i := slices.IndexFunc(c.Mounts, func(m *Mount) bool { return m.Volume == v && !m.IsReadOnly() }); i >= 0 {

@@ -133,6 +133,7 @@ func (s *Start) follow(w *Walk) *Walk {
 		c := &Container{Container: spec, Walk: w}
 		w.Containers = append(w.Containers, c)
 		c.Facts, c.Floating = w.pull(spec.Image)
+		c.Floating = c.Floating || c.Facts != nil && c.HasImageTrigger()
 		if !c.Omits(workload.Additions | workload.Defaults) {
 			c.Profile = w.Profiles.OfImage(spec.Image, c.Facts)
 		}

@@ -18,6 +18,9 @@ func (l *PodLayout) readContainers(p *Pod, at manifest.Value) {
 	for _, layout := range podSpecContainers {
 		p.Containers = append(p.Containers, layout.read(p, p.Spec)...)
 	}
+	for _, c := range p.Containers {
+		c.Name = cmp.Or(c.Name, l.Unnamed)
+	}
 	var made []*Container
 	for _, layout := range l.OperatorContainers {
 		if i := slices.IndexFunc(p.Containers, func(c *Container) bool { return c.Name == layout.Name }); i >= 0 {

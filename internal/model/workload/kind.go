@@ -82,6 +82,8 @@ type PodLayout struct {
 
 	Containers         []ContainerLayout         `yaml:"containers"`
 	OperatorContainers []OperatorContainerLayout `yaml:"operatorContainers"`
+	// Unnamed is the name that the operator gives a container which has none.
+	Unnamed string `yaml:"unnamed"`
 
 	// guessed marks a layout that no table describes.
 	guessed bool

@@ -18,6 +18,7 @@
   source: https://github.com/knative/serving/tree/98e5ef90aa/config/core
   pods:
     - template: spec.template
+      unnamed: user-container
       gatedSecurityContext: true
       refuses:
         - spec.template.spec.restartPolicy
@@ -174,6 +175,7 @@
     - &workflow
       at: spec.templates[]
       when: container | script | containerSet
+      unnamed: main
       partial: true
       defaultAccount: true
       templated: true

@@ -17,10 +17,17 @@ func IsPatch(object manifest.Value) bool {
 	return false
 }
 
-// MayBePatch reports whether a resource comes from a file that nothing has built, and so
-// need not be a whole object. kpt sends every file of a package, its patches too.
+// MayBePatch reports whether a resource comes from a file that nothing has built, or is merged
+// into another, and so need not be a whole object. kpt sends every file of a package, its patches too.
 func (k *Kinds) MayBePatch(r *manifest.Resource) bool {
-	return k.loose || r.HasPath()
+	return k.loose || r.HasPath() || MayBeAppliedInPart(r)
+}
+
+// MayBeAppliedInPart recognises the options with which Argo CD and Flux apply a few fields to an object that exists.
+func MayBeAppliedInPart(r *manifest.Resource) bool {
+	options := r.Annotation("argocd.argoproj.io/sync-options")
+	return strings.Contains(options, "ServerSideApply=true") && strings.Contains(options, "Validate=false") ||
+		strings.EqualFold(r.Annotation("kustomize.toolkit.fluxcd.io/ssa"), "merge")
 }
 
 // hasPatchDirective looks for the keys of a strategic merge patch, such as $patch.

@@ -4,6 +4,7 @@ package workload
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/podmend/podmend/internal/facts/cluster"
 	"github.com/podmend/podmend/internal/manifest"
@@ -137,6 +138,21 @@ func (c *Container) Security(keys ...string) manifest.Value {
 // Texts returns the items of the container's command and args, and then the values in its env.
 func (c *Container) Texts() []manifest.Value {
 	return slices.Concat(c.Command.Items(), c.Args.Items(), c.Env.Each("value"))
+}
+
+// Mentions reports whether one of the container's [Container.Texts] holds a text.
+func (c *Container) Mentions(text string) bool {
+	return slices.ContainsFunc(c.Texts(), func(item manifest.Value) bool { return strings.Contains(item.Text(), text) })
+}
+
+// HasImageTrigger reports whether OpenShift may put an image stream's image in the place of the container's.
+func (c *Container) HasImageTrigger() bool {
+	r := c.Pod.Resource
+	namesIt := func(params manifest.Value) bool {
+		return slices.ContainsFunc(params.Get("containerNames").Items(), func(name manifest.Value) bool { return name.Text() == c.Name })
+	}
+	return r.Annotation("image.openshift.io/triggers") != "" ||
+		r.Root().Has("spec", "triggers") && slices.ContainsFunc(r.Root().Get("spec", "triggers").Each("imageChangeParams"), namesIt)
 }
 
 // Mount is one of a container's volumeMounts.

@@ -50,7 +50,7 @@ func (f Failure) ownerMayDiffer() bool {
 // mayBeSupplied reports whether the file could come from a place that the walk cannot see.
 func (f Failure) mayBeSupplied() bool {
 	switch {
-	case f.Place.ThroughUnknown || f.filling() == inventory.MayBeFilled:
+	case f.Place.ThroughUnknown || f.filling() == inventory.MayBeFilled || f.mayBeInjected():
 		return true
 	case f.Place.Mount != nil && !f.Place.InImage():
 		return f.Place.Node == nil && mayHoldUnseenFiles(f.Container)
@@ -59,6 +59,11 @@ func (f Failure) mayBeSupplied() bool {
 	}
 	entrypointMayInstall := !f.IsCommand() && slices.ContainsFunc(f.Container.Main().Programs, isUnreadScript)
 	return entrypointMayInstall || f.IsSoughtOnPath() && f.lookupMayDiffer()
+}
+
+// mayBeInjected reports whether the pod asks for an injector of which nothing is known, and the image lacks the file's whole directory.
+func (f Failure) mayBeInjected() bool {
+	return f.Container.Walk.Injection.Unlisted && f.Place.Mount != nil && f.Place.InImage() && f.Place.Node == nil && f.Place.Parent == nil
 }
 
 func isUnreadScript(program vfs.Place) bool {

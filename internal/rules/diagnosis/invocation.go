@@ -95,7 +95,7 @@ func (in Invocation) ends(symptom string) Harm {
 	h := Harm{Severity: finding.Error, Stops: true, NeverReady: in.Run.Purpose != startup.Liveness && in.Run.Purpose != startup.PreStop}
 	switch in.Run.Purpose {
 	case startup.Command:
-		h.Symptom = symptom
+		h.Symptom, h.NeverReady = symptom, !in.Container.OutlivesFailure()
 	case startup.PostStart:
 		h.Symptom = "The kubelet kills the container: FailedPostStartHook."
 	case startup.PreStop:

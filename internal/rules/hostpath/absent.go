@@ -2,11 +2,13 @@ package hostpath
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/podmend/podmend/internal/facts/cluster"
 	"github.com/podmend/podmend/internal/facts/image"
+	"github.com/podmend/podmend/internal/model/startup"
 	"github.com/podmend/podmend/internal/model/workload"
 	"github.com/podmend/podmend/internal/rules/finding"
 	"github.com/podmend/podmend/internal/rules/rule"
@@ -129,10 +131,11 @@ func (c nodeCheck) varyingFile() {
 	if len(failing) == 0 {
 		return
 	}
-	f, titles := c.on(failing, c.stopsPod() || !c.known.Optional && !c.expectsAbsence())
+	supplied := c.mayBeSupplied()
+	f, titles := c.on(failing, !supplied && (c.stopsPod() || !c.known.Optional && !c.expectsAbsence()))
 	f.Problem = fmt.Sprintf("%s nodes have no %s at %s.", titles, c.known.Purpose, c.path)
 	f.Symptom = c.missingSymptom()
-	switch f.Repair = c.fileRepair(len(failing) == len(c.nodes)); {
+	switch f.Repair = c.fileRepair(len(failing) == len(c.nodes) && !supplied); {
 	case len(c.nodes) == 0:
 		f.Advice = "Set cluster.nodeOS to settle it."
 	case f.Repair == nil && !c.known.Optional:
@@ -141,6 +144,28 @@ func (c nodeCheck) varyingFile() {
 		f.Advice = "To choose a time zone, set TZ in env."
 	}
 	c.Report(f)
+}
+
+// mayBeSupplied reports whether the input may write the file: the pod has it created and
+// fills it, or another pod names it and can write to a directory above it.
+func (c nodeCheck) mayBeSupplied() bool {
+	namesIt := func(other *workload.Container) bool { return other.Mentions(path.Base(c.path)) }
+	return c.pathType() == cluster.File+cluster.OrCreate && c.isWritten() ||
+		slices.ContainsFunc(c.Inventory.HostPathWriters(path.Dir(c.path)), func(pod *workload.Pod) bool {
+			return pod.Resource != c.Resource && slices.ContainsFunc(pod.Containers, namesIt)
+		})
+}
+
+// isWritten reports whether one of the pod's containers is seen to write to the volume.
+func (c nodeCheck) isWritten() bool {
+	for _, walk := range startup.Follow(c.mounts[0].Container.Pod, c.Inventory, c.Cluster, c.Images).Walks {
+		for _, container := range walk.Containers {
+			if slices.ContainsFunc(container.Mounts, func(m *startup.Mount) bool { return m.Name == c.volume.Name && container.WritesThrough(m) }) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // stopsPod reports whether a missing file keeps the container from starting, even if its program could do without.

@@ -16,14 +16,8 @@ import (
 // isExempt reports whether a resource is for tools alone, encrypted, or a patch.
 func isExempt(p *rule.Pass) bool {
 	root := p.Resource.Root()
-	return p.Resource.IsLocalConfig() || root.Has("sops") || workload.IsPatch(root) || isAppliedInPart(p.Resource) ||
+	return p.Resource.IsLocalConfig() || root.Has("sops") || workload.IsPatch(root) || workload.MayBeAppliedInPart(p.Resource) ||
 		slices.ContainsFunc(p.Inventory.Pods(p.Resource), func(pod *workload.Pod) bool { return pod.Omits(workload.Base) })
-}
-
-// isAppliedInPart recognises the options with which Argo CD applies a few fields to an object that exists.
-func isAppliedInPart(r *manifest.Resource) bool {
-	options := r.Annotation("argocd.argoproj.io/sync-options")
-	return strings.Contains(options, "ServerSideApply=true") && strings.Contains(options, "Validate=false")
 }
 
 // mayHaveBase reports whether a resource may be a patch, and has no pod that would tell.
