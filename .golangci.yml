@@ -64,7 +64,7 @@ linters:
           deny: *inside
           allow: [*lib, *manifest, *facts, *model, &config github.com/podmend/podmend/internal/config]
         rules:
-          files: ["**/internal/rules/**"]
+          files: ["**/internal/rules/**", "!$test"] # the fixtures run through the engine
           list-mode: lax
           deny: *inside
           allow: [*lib, *manifest, *facts, *model, *config, &rules github.com/podmend/podmend/internal/rules]

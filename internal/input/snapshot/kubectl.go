@@ -29,8 +29,8 @@ type kubectl struct {
 type refusal string
 
 const (
-	forbidden refusal = "you may not list it"
-	notServed refusal = "the cluster does not serve it"
+	errForbidden refusal = "you may not list it"
+	errNotServed refusal = "the cluster does not serve it"
 )
 
 func (r refusal) Error() string { return string(r) }
@@ -96,9 +96,9 @@ func (k kubectl) get(ctx context.Context, target string, read func(*json.Decoder
 	case err == nil:
 		return readErr
 	case strings.Contains(said, "Error from server (Forbidden)"):
-		return forbidden
+		return errForbidden
 	case strings.Contains(said, "Error from server (NotFound)"):
-		return notServed
+		return errNotServed
 	default:
 		return fmt.Errorf("kubectl failed: %s", cmp.Or(said, err.Error()))
 	}

@@ -81,7 +81,7 @@ func (k kubectl) listAll(ctx context.Context, kind string, namespaces []string) 
 		return each(namespaces, func(namespace string) ([]item, error) { return k.list(ctx, kind, namespace) })
 	}
 	items, err := k.list(ctx, kind, "")
-	if kind == cluster.KindNamespace && errors.Is(err, forbidden) {
+	if kind == cluster.KindNamespace && errors.Is(err, errForbidden) {
 		// Whoever may use a namespace may mostly read its object too.
 		own, ownErr := each(namespaces, func(name string) ([]item, error) { return k.getOne(ctx, kind, name) })
 		if _, refused := errors.AsType[refusal](ownErr); ownErr != nil && !refused {

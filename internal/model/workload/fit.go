@@ -8,7 +8,7 @@ import (
 
 // Accepts reports whether the pod's kind has a field, and lets a manifest set it.
 func (p *Pod) Accepts(field manifest.Value) bool {
-	return field.Valid() && !slices.ContainsFunc(p.refused, func(refused manifest.Value) bool { return field.IsWithin(refused) })
+	return field.Valid() && !slices.ContainsFunc(p.refused, field.IsWithin)
 }
 
 // Fit returns edits with what else the pod's kind demands for them. It returns none if the kind refuses one.

@@ -32,7 +32,7 @@ func ForNeeds(c *startup.Container, unmet []need.Unmet, at manifest.Span, proble
 			advice = append(advice, u.Need.Advice)
 		}
 		related := finding.Related{At: u.At, Note: "asked for here"}
-		if u.At.Value.Exists() && !u.At.SameStart(at) && !slices.Contains(f.Related, related) {
+		if u.At.Exists() && !u.At.SameStart(at) && !slices.Contains(f.Related, related) {
 			f.Related = append(f.Related, related)
 		}
 		f.Repair = cmp.Or(f.Repair, named(c, u))
