@@ -19,6 +19,13 @@ type change struct {
 
 type condition func(*review, *workload.Pod) string
 
+func (c condition) risk(r *review, pod *workload.Pod) string {
+	if c == nil {
+		return ""
+	}
+	return c(r, pod)
+}
+
 // changes is the table of all that a safe repair may do to a pod that may be running.
 var changes = []*change{
 	{isMadeBy: editsCommand, lasting: keepsMeaning, running: onlyDeliversFiles},
@@ -35,20 +42,6 @@ var changes = []*change{
 type effect struct {
 	*change
 	pod *workload.Pod
-}
-
-func (e effect) lastingRisk(r *review) string {
-	if e.lasting == nil {
-		return ""
-	}
-	return e.lasting(r, e.pod)
-}
-
-func (e effect) riskToRunning(r *review) string {
-	if e.running == nil {
-		return ""
-	}
-	return e.running(r, e.pod)
 }
 
 // effects lists what the repair does to pods. understood is false if some edit

@@ -59,7 +59,7 @@ func (g *Gate) judge(f *finding.Finding) Verdict {
 	r := newReview(g, f)
 	effects, understood := r.effects()
 	for _, e := range effects {
-		if risk := e.lastingRisk(r); risk != "" {
+		if risk := e.lasting.risk(r, e.pod); risk != "" {
 			return Verdict{Risk: risk}
 		}
 	}
@@ -73,7 +73,7 @@ func (g *Gate) judge(f *finding.Finding) Verdict {
 		}
 	}
 	for _, e := range slices.DeleteFunc(effects, func(e effect) bool { return r.podNeverReady(e.pod) }) {
-		if risk := e.riskToRunning(r); risk != "" {
+		if risk := e.running.risk(r, e.pod); risk != "" {
 			return Verdict{Risk: risk}
 		}
 	}

@@ -107,3 +107,14 @@ func groupSparesUsers(r *review, pod *workload.Pod) string {
 		return fmt.Sprintf("With fsGroup only that group can read the service account token, and container %s leaves it when it changes its user.", c.Name)
 	})
 }
+
+func setsGroupPolicy(e manifest.Edit, pod *workload.Pod) bool {
+	return e.At().Key() == "fsGroupChangePolicy" && setsPodField(e, pod)
+}
+
+func hasNoLastingData(_ *review, pod *workload.Pod) string {
+	if !pod.HasLastingData() {
+		return ""
+	}
+	return "The policy decides whether the kubelet still hands over files that others have written to the pod's volumes."
+}

@@ -55,10 +55,7 @@ func isInUse(x *inventory.View, secret *manifest.Resource) bool {
 
 func noteTexts(v manifest.Value, texts map[string]bool) {
 	texts[v.Text()] = true
-	for _, item := range v.Items() {
-		noteTexts(item, texts)
-	}
-	for _, value := range v.Entries() {
-		noteTexts(value, texts)
+	for child := range v.Children() {
+		noteTexts(child, texts)
 	}
 }
