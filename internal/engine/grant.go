@@ -16,11 +16,16 @@ func (a *analysis) grant(p policy) {
 		i, inInput := a.position[owner.Original()]
 		return inInput && a.provesFailure(p, a.verdicts[i].findings, at)
 	}
-	var repairable []*finding.Finding
+	// All the users of a ConfigMap propose the same repair. It is judged once, as the first one's.
+	var firsts []*finding.Finding
+	repairs := map[proposal][]*finding.Repair{}
 	for _, v := range a.verdicts {
 		for i := range v.findings {
-			if v.findings[i].Repair != nil {
-				repairable = append(repairable, &v.findings[i])
+			if f := &v.findings[i]; f.Repair != nil {
+				key := proposalOf(f)
+				if repairs[key] = append(repairs[key], f.Repair); len(repairs[key]) == 1 {
+					firsts = append(firsts, f)
+				}
 			}
 		}
 	}
@@ -29,9 +34,21 @@ func (a *analysis) grant(p policy) {
 		defer func() { _ = recover() }()
 		return g.Judge(f)
 	}
-	for i, verdict := range parallel.Map(repairable, judge) {
-		repairable[i].Repair.Safe, repairable[i].Repair.Risk = verdict.Safe, verdict.Risk
+	for i, verdict := range parallel.Map(firsts, judge) {
+		for _, repair := range repairs[proposalOf(firsts[i])] {
+			repair.Safe, repair.Risk = verdict.Safe, verdict.Risk
+		}
 	}
+}
+
+type proposal struct {
+	at, edited manifest.Span
+	summary    string
+	asksSafe   bool
+}
+
+func proposalOf(f *finding.Finding) proposal {
+	return proposal{f.At, f.Repair.Edits[0].At(), f.Repair.Summary, f.Repair.AsksSafe}
 }
 
 // provesFailure reports whether the error at a place keeps the pod from becoming Ready, or another in the same

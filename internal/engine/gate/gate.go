@@ -11,7 +11,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/podmend/podmend/internal/lib/memo"
 	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/model/inventory"
 	"github.com/podmend/podmend/internal/rules/finding"
@@ -27,15 +26,6 @@ type Gate struct {
 	Apply func([]manifest.Edit) (map[int]*manifest.Resource, error)
 	// NeverReady reports whether a resource has a finding at a place, which proves that its pod never becomes Ready.
 	NeverReady func(owner *manifest.Resource, at manifest.Span) bool
-
-	// All the users of a ConfigMap propose the same repair, which is judged once.
-	verdicts memo.Map[proposal, Verdict]
-}
-
-type proposal struct {
-	at, edited manifest.Span
-	summary    string
-	asksSafe   bool
 }
 
 // Verdict is the gate's answer for one repair.
@@ -50,12 +40,6 @@ func (g *Gate) Judge(f *finding.Finding) Verdict {
 	if SpellsOutDefaults(f.Repair) {
 		return Verdict{Safe: f.Repair.AsksSafe}
 	}
-	return g.verdicts.Get(proposal{f.At, f.Repair.Edits[0].At(), f.Repair.Summary, f.Repair.AsksSafe}, func() Verdict {
-		return g.judge(f)
-	})
-}
-
-func (g *Gate) judge(f *finding.Finding) Verdict {
 	r := newReview(g, f)
 	effects, understood := r.effects()
 	for _, e := range effects {
