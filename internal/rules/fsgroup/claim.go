@@ -59,12 +59,12 @@ func checkClaim(p *rule.Pass, c *startup.Container) {
 		}
 		switch m, user := writer(c, v); {
 		case m == nil || !needsGroup(p.Inventory.Storage(c.Pod, v.Volume), c.Pod):
-		case belongsToOther(c, m):
-			p.Report(wrongOwner(c, m))
+		case belongsToOther(user, m):
+			p.Report(wrongOwner(c, user, m))
 		default:
-			who := rule.DescribeUser(c)
+			who := describeWriter(c, user)
 			if user != c.User {
-				who = rule.Describe(user) + " once its entrypoint has given up root,"
+				who += ","
 			}
 			p.Report(finding.Finding{
 				Severity: finding.Warning, At: rule.At(m.Field), Subject: v.Name,

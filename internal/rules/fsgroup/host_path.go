@@ -30,10 +30,10 @@ func checkHostPaths(p *rule.Pass, c *startup.Container) {
 			continue
 		}
 		mayChown := func(other *workload.Pod) bool { return other != c.Pod && mayRunAsRoot(other) }
-		switch m := firstWriter(c, v); {
+		switch m := firstWriter(c, c.User, v); {
 		case m == nil, slices.ContainsFunc(sharers, mayChown):
-		case belongsToOther(c, m):
-			p.Report(wrongOwner(c, m))
+		case belongsToOther(c.User, m):
+			p.Report(wrongOwner(c, c.User, m))
 		case !slices.ContainsFunc(p.Inventory.HostPathWriters(source.TextOf("path")), mayChown):
 			p.Report(rootsDirectory(c, m, source.TextOf("path")))
 		}
