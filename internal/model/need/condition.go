@@ -78,12 +78,25 @@ func (t *trial) hasArgument(pattern string) answer {
 
 // hasVariable takes a value that is there and unknown, such as a Secret's, to be not empty.
 func (t *trial) hasVariable(test profile.Test) answer {
+	test.Name = t.variableLike(test.Name)
 	text, set := t.getenv(test.Name)
 	passes := passes(test, text)
 	if test.Value == nil && text != "" {
 		passes = vfs.Yes
 	}
 	return answer{holds: set.And(passes), at: t.declaration(test.Name)}
+}
+
+// variableLike returns the first name in env that a pattern matches, or else the pattern.
+func (t *trial) variableLike(pattern string) string {
+	if isPattern(pattern) {
+		for _, entry := range t.c.EnvEntries() {
+			if name := entry.TextOf("name"); (profile.Patterns{pattern}).Match(name) {
+				return name
+			}
+		}
+	}
+	return pattern
 }
 
 func (t *trial) hasSetting(test profile.Test) answer {

@@ -84,10 +84,17 @@ func (t *trial) recognises(argv []shell.Word) bool {
 	if p := t.c.Profile; p != nil && t.Program == p.Launcher() {
 		t.enter(p)
 	}
+	if t.runsPythonModule() {
+		t.Program, t.args = t.args[1].Text, t.args[2:]
+	}
 	if t.Profile = t.c.Profile; t.Profile == nil || !t.Profile.Programs.Match(t.Program) {
 		t.Profile = t.c.Walk.Profiles.OfProgram(t.Program)
 	}
 	return t.Profile != nil && t.anyHolds(&t.Profile.Unless) == vfs.No
+}
+
+func (t *trial) runsPythonModule() bool {
+	return strings.HasPrefix(t.Program, "python") && len(t.args) > 1 && t.args[0].Text == "-m" && (t.c.Profile == nil || !t.c.Profile.Programs.Match(t.Program))
 }
 
 // enter goes on to the program that the entrypoint hands over to.

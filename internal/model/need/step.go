@@ -8,6 +8,7 @@ import (
 
 	"github.com/podmend/podmend/internal/facts/profile"
 	"github.com/podmend/podmend/internal/lib/linux"
+	"github.com/podmend/podmend/internal/lib/memo"
 	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/model/shell"
 	"github.com/podmend/podmend/internal/model/vfs"
@@ -153,12 +154,20 @@ func portOf(address string) (port int, known bool) {
 		return 0, true
 	}
 	for word := range strings.FieldsSeq(address) {
-		digits, _, _ := strings.Cut(word[strings.LastIndexByte(word, ':')+1:], "/")
-		if number, err := strconv.ParseUint(digits, 10, 16); err == nil {
+		colon := strings.LastIndexByte(word, ':')
+		digits, _, _ := strings.Cut(word[colon+1:], "/")
+		if number, err := strconv.ParseUint(digits, 10, 16); err == nil && !mayBeRemote(word[:max(colon, 0)]) {
 			return int(number), true
 		}
 	}
 	return 0, false
+}
+
+var hostName = memo.Regexp(`^([a-z]+://.*|[a-zA-Z][\w.-]*)$`)
+
+// mayBeRemote reports whether what stands before a port may name another server. A config can use one key for those and for its own addresses.
+func mayBeRemote(host string) bool {
+	return host != "localhost" && hostName().MatchString(host)
 }
 
 // misread notes a variable unless a script of the pod's sees to it.

@@ -13,7 +13,8 @@ dirs: {/home/node: node 755, /home/node/.n8n: node 755}
 
 programs: [n8n]
 takes: ["*"]
-unless: {arg: [--help, --version]}
+# Root has another home.
+unless: {arg: [--help, --version], as: root}
 settings:
   home: {env: [N8N_USER_FOLDER, HOME], default: /home/node}
   subcommand: {operand: ["[a-z]*"], default: start}

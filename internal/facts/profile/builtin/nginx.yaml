@@ -20,6 +20,10 @@ dirs: {/run: root 755, /etc/nginx: root 755, /etc/nginx/conf.d: root 755, /etc/n
 variants:
   - versions: [1.16..]
     dirs: {/var/cache/nginx: root 755}
+  # Before that, the images on Alpine gave the directory to a user with another uid.
+  - versions: [..1.15]
+    tags: ["*[0-9]"]
+    dirs: {/var/cache/nginx: root 755}
   - versions: [1.18..]
     entrypoint: [/docker-entrypoint.sh]
     cmd: [nginx, -g, daemon off;]

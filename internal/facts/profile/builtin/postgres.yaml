@@ -63,6 +63,13 @@ needs:
     repair: &subfolder {env: "PGDATA=${PGDATA}/pgdata"}
     advice: &moves If the volume already holds a database, move its files there too.
   - {empty: "${PGDATA}", entrypoint: true, repair: *subfolder, advice: *moves}
+  # A tag without a version fails on such a disk in one way or the other, and one repair serves both.
+  - empty: /var/lib/postgresql/data
+    tags: ["[a-z]*"]
+    entrypoint: true
+    unless: {env: [PGDATA]}
+    repair: {env: PGDATA=/var/lib/postgresql/data/pgdata}
+    advice: From version 18 on it refuses any volume there, unless PGDATA is set. If the volume already holds a database, move its files to the new PGDATA.
   - writes: ${PGDATA}
     entrypoint: true
   - listens: ${port}

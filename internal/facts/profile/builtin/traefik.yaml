@@ -21,5 +21,5 @@ needs:
   - {listens: "${given}", unless: {setting: [config], supplied: &files [/etc/traefik/traefik.*, /traefik.*]}}
   - {listens: "${web}", unless: &otherSource {arg: [-*], supplied: *files}}
   - {listens: "${secure}", unless: *otherSource}
-  - {listens: "80", unless: {setting: [config, given, web, secure], supplied: *files}}
+  - {listens: "80", unless: {setting: [config, given, web, secure], env: [TRAEFIK_ENTRYPOINTS_*], supplied: *files}}
   - listens: those of its other entry points
