@@ -26,6 +26,7 @@ var errUnmet = errors.New("something is left")
 
 // Run runs the command that args name, and returns its exit code.
 func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	forgetHookRepository()
 	root := newRootCommand()
 	root.SetArgs(append([]string{}, args...)) // nil would mean the process's own
 	root.SetIn(stdin)
@@ -40,6 +41,14 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	default:
 		noteError(root, err)
 		return exitBadInput
+	}
+}
+
+// forgetHookRepository drops the variables by which git points a hook at its repository. With them, the clone of a
+// remote base would be checked out into the user's index. kustomize runs git with this process's environment.
+func forgetHookRepository() {
+	for _, name := range []string{"GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY"} {
+		_ = os.Unsetenv(name) // It fails only for a name that is none.
 	}
 }
 
