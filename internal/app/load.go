@@ -101,7 +101,7 @@ func mayDeploy(t source.Target) bool {
 }
 
 // lazily returns a function that loads targets, or nil if there are none.
-// It fetches no chart, since the time for that is over when it is called.
+// It fetches no chart and leaves out what has a remote base, since the time for the network is over when it is called.
 func (l *loader) lazily(ctx context.Context, targets []source.Target) func() []App {
 	if len(targets) == 0 {
 		return nil
@@ -109,6 +109,9 @@ func (l *loader) lazily(ctx context.Context, targets []source.Target) func() []A
 	return func() (apps []App) {
 		l.charts = nil
 		for _, target := range targets {
+			if target.MayFetch() {
+				continue
+			}
 			if a, err := l.load(ctx, target); err == nil {
 				apps = append(apps, a)
 			}

@@ -28,6 +28,20 @@ func (t Target) Inputs() []string {
 	}
 }
 
+// MayFetch reports, without a build, whether the target may name a base or a file that is not on disk.
+func (t Target) MayFetch() bool {
+	top, isKustomization := readKustomization(RealPath(t.Dir))
+	return isKustomization && slices.ContainsFunc(top.tree(), kustomization.mayFetch)
+}
+
+func (k kustomization) mayFetch() bool {
+	isAbsent := func(path string) bool { return !build.Exists(path) }
+	isURL := func(path string) bool {
+		return slices.ContainsFunc(strings.Split(path, string(filepath.Separator)), func(name string) bool { return name == "http:" || name == "https:" })
+	}
+	return slices.ContainsFunc(k.paths(includingKeys...), isAbsent) || slices.ContainsFunc(k.parts(), isURL)
+}
+
 // inputs leaves out the kustomizations that k includes.
 func (k kustomization) inputs() []string {
 	paths := append(slices.DeleteFunc(k.parts(), isFolder), k.file)

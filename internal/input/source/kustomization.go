@@ -66,12 +66,15 @@ func (k kustomization) paths(keys ...string) []string {
 	return paths
 }
 
+// includingKeys are the lists that can name another kustomization.
+var includingKeys = []string{"components", "resources", "bases", "generators", "transformers", "validators"}
+
 // tree returns k and all the local kustomizations that it includes, each before those that it includes.
 func (k kustomization) tree() []kustomization {
 	tree := []kustomization{k}
 	seen := map[string]bool{Absolute(k.dir): true}
 	for i := 0; i < len(tree); i++ {
-		for _, dir := range tree[i].paths("components", "resources", "bases", "generators", "transformers", "validators") {
+		for _, dir := range tree[i].paths(includingKeys...) {
 			if included, ok := readKustomization(dir); ok && !seen[Absolute(dir)] {
 				seen[Absolute(dir)] = true
 				tree = append(tree, included)
