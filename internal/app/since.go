@@ -83,13 +83,18 @@ func (in *Input) loadEarlier(ctx context.Context, now *loader, rev *revision.Rev
 	}
 	e := in.earlier
 	e.dir = source.RealPath(dir)
-	reads, keys := now.settingsFiles(in.Apps), map[appKey]bool{}
+	reads := now.settingsFiles(in.Apps)
 	for _, a := range in.Apps {
-		reads, keys[a.key(e.root)] = append(reads, a.Reads...), true
+		reads = append(reads, a.Reads...)
 	}
 	if err := rev.Extract(ctx, e.dir, reads); err != nil {
 		return err
 	}
+	keys := map[appKey]bool{}
+	for _, a := range in.Apps {
+		keys[e.acrossMoves(a.key(e.root))] = true
+	}
+	isWanted := func(key appKey) bool { return keys[e.acrossMoves(key)] }
 
 	var paths []string
 	for _, path := range now.paths {
@@ -98,17 +103,27 @@ func (in *Input) loadEarlier(ctx context.Context, now *loader, rev *revision.Rev
 		}
 	}
 	l := newLoader(now.withPaths(e.counterpart), paths)
+	// A values file that is new has no counterpart, and what it causes is new too.
+	l.Values = slices.DeleteFunc(l.Values, func(path string) bool { return rev.Touches(source.RealPath(path)) })
 	l.workDir = e.counterpart(now.workDir)
-	l.wants = func(t source.Target) bool { return keys[appKey{dir: within(e.dir, t.Dir)}] }
-	l.wantsRelease = func(release deployed.Object, _ []string) bool { return keys[deployedKey(release, e.dir)] }
+	l.wants = func(t source.Target) bool { return isWanted(appKey{dir: within(e.dir, t.Dir)}) }
+	l.wantsRelease = func(release deployed.Object, _ []string) bool { return isWanted(deployedKey(release, e.dir)) }
 	old, err := l.loadAll(ctx, nil)
 	if errors.Is(err, errNoChart) {
 		return nil // The chart is new.
 	} else if err != nil {
 		return err
 	}
-	e.apps = slices.DeleteFunc(old.Apps, func(a App) bool { return !keys[a.key(e.dir)] })
+	e.apps = slices.DeleteFunc(old.Apps, func(a App) bool { return !isWanted(a.key(e.dir)) })
 	return nil
+}
+
+// acrossMoves gives one key to the apps whose folders are gone and to those whose folders are new, since these may be those.
+func (e *earlier) acrossMoves(key appKey) appKey {
+	if !build.Exists(filepath.Join(e.root, key.dir)) || !build.Exists(filepath.Join(e.dir, key.dir)) {
+		key.dir = ""
+	}
+	return key
 }
 
 // counterpart returns where a path of the work tree lies in the revision, or else the path itself.

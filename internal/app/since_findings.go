@@ -15,7 +15,7 @@ type findingKey struct {
 
 // baseline holds the findings of a revision that no finding of today has been matched with yet.
 type baseline struct {
-	root     string
+	earlier  *earlier
 	findings map[findingKey][]finding.Finding
 	// matched counts those that have been.
 	matched int
@@ -30,7 +30,7 @@ func (e *earlier) baseline() *baseline {
 	if e == nil {
 		return nil
 	}
-	b := &baseline{root: e.root, findings: map[findingKey][]finding.Finding{}}
+	b := &baseline{earlier: e, findings: map[findingKey][]finding.Finding{}}
 	for _, a := range e.apps {
 		var findings []finding.Finding
 		// An app that could not be judged then had no findings.
@@ -41,7 +41,7 @@ func (e *earlier) baseline() *baseline {
 			outcome, _ := a.notAnalysed(part)
 			findings = append(findings, outcome.Findings...)
 		}
-		app := a.key(e.dir)
+		app := e.acrossMoves(a.key(e.dir))
 		for _, f := range findings {
 			b.findings[keyOf(app, &f)] = append(b.findings[keyOf(app, &f)], f)
 		}
@@ -61,7 +61,7 @@ func (b *baseline) subtract(a App, findings []finding.Finding) []finding.Finding
 	if b == nil {
 		return findings
 	}
-	app := a.key(b.root)
+	app := b.earlier.acrossMoves(a.key(b.earlier.root))
 	for _, alike := range likenesses {
 		findings = slices.DeleteFunc(findings, func(f finding.Finding) bool {
 			key := keyOf(app, &f)

@@ -24,9 +24,9 @@ type entry struct {
 }
 
 // Extract writes what builds may need of the revision into an empty folder. Only changed files come from git. The others are
-// copied from the work tree, where git's filters have run. So are those among the real paths in untracked that git does not
+// copied from the work tree, where git's filters have run. So are those among the real paths in reads that git does not
 // know, such as a chart's fetched dependencies or a submodule.
-func (r *Revision) Extract(ctx context.Context, dir string, untracked []string) error {
+func (r *Revision) Extract(ctx context.Context, dir string, reads []string) error {
 	entries, err := r.entries(ctx)
 	if err != nil {
 		return err
@@ -36,8 +36,13 @@ func (r *Revision) Extract(ctx context.Context, dir string, untracked []string) 
 		return err
 	}
 	defer to.Close()
+	isRead := map[string]bool{}
+	for _, path := range reads {
+		name, _ := filepath.Rel(r.Root, path) // Both are absolute.
+		isRead[filepath.ToSlash(name)] = true
+	}
 	var changed []entry
-	for _, e := range neededByBuilds(entries) {
+	for _, e := range neededByBuilds(entries, isRead) {
 		if r.isChanged(filepath.Join(r.Root, e.name)) {
 			changed = append(changed, e)
 		} else if err := r.copy(to, e.name); err != nil {
@@ -47,7 +52,7 @@ func (r *Revision) Extract(ctx context.Context, dir string, untracked []string) 
 	if err := r.writeBlobs(ctx, to, changed); err != nil {
 		return err
 	}
-	for _, path := range untracked {
+	for _, path := range reads {
 		if err := r.copyUnchanged(to, path); err != nil {
 			return err
 		}
@@ -72,8 +77,9 @@ func (r *Revision) entries(ctx context.Context) ([]entry, error) {
 	return entries, err
 }
 
-// neededByBuilds leaves out the rest of a monorepo. A kustomization or a chart reads no other files than those below it.
-func neededByBuilds(entries []entry) []entry {
+// neededByBuilds leaves out the rest of a monorepo. A build reads the files below its kustomization or chart,
+// and others only through a link or as Flux allows. Those are taken to be the ones that it reads today.
+func neededByBuilds(entries []entry, isRead map[string]bool) []entry {
 	isBuilt := map[string]bool{}
 	for _, e := range entries {
 		if name := path.Base(e.name); name == build.ChartFile || slices.Contains(konfig.RecognizedKustomizationFileNames(), name) {
@@ -86,7 +92,7 @@ func neededByBuilds(entries []entry) []entry {
 			dir = path.Dir(dir)
 		}
 		isSetting := strings.HasPrefix(path.Base(e.name), ".") // such as .sourceignore
-		return !isBuilt[dir] && !build.IsManifestName(e.name) && !isSetting && !e.isLink
+		return !isBuilt[dir] && !isRead[e.name] && !build.IsManifestName(e.name) && !isSetting && !e.isLink
 	})
 }
 
