@@ -45,10 +45,10 @@ func (e *entry) githubProperties() string {
 // fullMessage is for formats that have no other place for the resource's name.
 func (e *entry) fullMessage() string {
 	if e.By != "" {
-		return Describe(e.Owner) + ", deployed by " + e.By + ": " + e.Message()
+		return e.describe(e.Owner) + ", deployed by " + e.By + ": " + e.Message()
 	}
 	if e.Build != nil && e.Place == nil {
-		return Describe(e.Owner) + " (built from " + e.Build.Name() + "): " + e.Message()
+		return e.describe(e.Owner) + " (built from " + e.Build.Name() + "): " + e.Message()
 	}
-	return Describe(e.Owner) + ": " + e.Message()
+	return e.describe(e.Owner) + ": " + e.Message()
 }

@@ -79,7 +79,7 @@ func (e *entry) jsonFinding() jsonFinding {
 		Severity:         e.Level().String(),
 		OriginalSeverity: e.Severity.String(),
 		Message:          e.Message(),
-		Resource:         jsonResource{resource.APIVersion, resource.Kind, resource.Namespace, resource.Name},
+		Resource:         jsonResource{resource.APIVersion, resource.Kind, e.Secrets.Hide(resource.Namespace), e.Secrets.Hide(resource.Name)},
 		Container:        e.Container,
 		jsonPlace:        e.jsonPlace(e.At),
 		Repair:           jsonRepair{Status: e.Status()},

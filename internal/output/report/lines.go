@@ -21,7 +21,7 @@ func (r *Report) WriteLines(w io.Writer) error {
 func (e *entry) line() string {
 	place := e.At.Path()
 	if resource := e.At.Resource(); resource.Original() != e.Owner.Original() {
-		place = Describe(resource) + " " + place
+		place = e.describe(resource) + " " + place
 	}
 	file, _ := originOf(e.At.Resource())
 	if e.Build != nil || e.Place != nil {
@@ -33,7 +33,7 @@ func (e *entry) line() string {
 	if file != "" {
 		place += " in " + file
 	}
-	return fmt.Sprintf("%s[%s]: %s%s: %s", e.label(), e.Rule, Describe(e.Owner), place, e.Message())
+	return fmt.Sprintf("%s[%s]: %s%s: %s", e.label(), e.Rule, e.describe(e.Owner), place, e.Message())
 }
 
 // label is the word that opens a finding.

@@ -31,9 +31,9 @@ func (e *entry) hunks() []hunk {
 			return []hunk{{removed: []string{before}, added: []string{after}}}
 		}
 		if asBuilt {
-			more[0].caption = "in " + Describe(target) + ", as it is built:"
+			more[0].caption = "in " + e.describe(target) + ", as it is built:"
 		} else if len(e.Repair.Targets()) > 1 {
-			more[0].caption = "in " + Describe(target) + ":"
+			more[0].caption = "in " + e.describe(target) + ":"
 		}
 		hunks = append(hunks, more...)
 	}

@@ -162,7 +162,7 @@ func Count(n int, noun string) string {
 
 // subject names the resource and the container of a finding.
 func (e *entry) subject() string {
-	subject := Describe(e.Owner)
+	subject := e.describe(e.Owner)
 	if e.Container != "" {
 		subject += ", container " + e.Container
 	}

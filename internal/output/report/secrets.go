@@ -67,9 +67,14 @@ func (e *entry) changedWords() (before, after string) {
 	return e.Secrets.Hide(e.Repair.Edits[0].Before()), e.Secrets.Hide(e.Repair.Edits[0].After())
 }
 
+// describe names a resource, whose name a build may have made of a secret.
+func (e *entry) describe(r *manifest.Resource) string {
+	return e.Secrets.Hide(Describe(r))
+}
+
 // withoutSecrets returns a finding whose texts quote none of the secrets.
 func withoutSecrets(f finding.Finding, secrets redact.Secrets) finding.Finding {
-	texts := []*string{&f.Problem, &f.Symptom, &f.Advice}
+	texts := []*string{&f.Container, &f.Problem, &f.Symptom, &f.Advice}
 	f.Related = slices.Clone(f.Related)
 	for i := range f.Related {
 		texts = append(texts, &f.Related[i].Note)
