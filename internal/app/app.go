@@ -49,6 +49,8 @@ type Result struct {
 	Failed bool
 	// Failures is the input that is at fault. The report is about the rest.
 	Failures []error
+	// StillUnopened is what a change reaches and could not be opened before it either. It is counted, and has no finding.
+	StillUnopened []source.Skipped
 }
 
 // HasResource reports whether there is anything to judge, or to tell of as not analysed.
@@ -92,8 +94,10 @@ func (in *Input) newResult(known *baseline) Result {
 	for _, a := range in.Apps {
 		for _, part := range a.unopened() {
 			outcome, origin := a.notAnalysed(part)
-			if part.Err == nil {
-				outcome.Findings = known.subtract(a, outcome.Findings)
+			if part.Err == nil && len(outcome.Findings) > 0 {
+				if outcome.Findings = known.subtract(a, outcome.Findings); len(outcome.Findings) == 0 {
+					r.StillUnopened = append(r.StillUnopened, part)
+				}
 			}
 			r.Report.Add(outcome, origin)
 			r.Failed = r.Failed || report.Fails(outcome.Findings, a.config.FailOn)

@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -155,6 +156,11 @@ func deployedKey(by deployed.Object, root string) appKey {
 func (in *Input) dropUnchanged(c change) {
 	e := in.earlier
 	before, now := renderings(e.apps, e.dir), renderings(in.Apps, e.root)
+	for _, a := range in.Apps {
+		if len(a.gaps()) > 0 && c.Touches(a.Reads...) {
+			delete(before, a.key(e.root)) // No rendering shows what the change does.
+		}
+	}
 	isSame := func(root string) func(App) bool {
 		return func(a App) bool {
 			return a.deployed != nil && !c.hasNewSettings() && before[a.key(root)] == now[a.key(root)]
@@ -175,7 +181,9 @@ func renderings(apps []App, root string) map[appKey]string {
 			parts = append(parts, file.Text)
 		}
 		for _, part := range a.unopened() {
-			parts = append(parts, part.Cure) // The reason may name a path, which differs in the copy.
+			// In place of what could not be rendered stands what asks for it. The reason may name a path in the copy.
+			reason := strings.ReplaceAll(part.Reason, root+string(filepath.Separator), "")
+			parts = append(parts, reason, fmt.Sprint(deployed.Plain(a.deployed.By.Root().Get("spec"))))
 		}
 		texts[a.key(root)] += strings.Join(parts, "\x00") + "\x00"
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/podmend/podmend/internal/app"
+	"github.com/podmend/podmend/internal/input/source"
 	"github.com/podmend/podmend/internal/output/report"
 )
 
@@ -65,6 +66,7 @@ func (o *options) check(cmd *cobra.Command, paths []string, format, since string
 	if since == "" && checked.Report.IsEmpty() && len(checked.Failures) > 0 {
 		return failWith(cmd, checked.Failures)
 	}
+	noteSkipped(cmd, slices.DeleteFunc(checked.StillUnopened, func(s source.Skipped) bool { return !o.tellsOtherwise(s) }))
 	notes := o.hints(checked, paths)
 	if since != "" {
 		notes = slices.Insert(notes, 0, fmt.Sprintf("The changes since %s reach %s; left out as not new: %s.",
