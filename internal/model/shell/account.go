@@ -72,19 +72,30 @@ func (t *tool) mayLeaveAccounts() bool {
 	if len(args) == 0 || slices.Contains(args, "--help") {
 		return true
 	}
-	subject := args[len(args)-1]
-	entry, presence := t.userEntry(subject)
 	switch t.call.Name() {
 	case "useradd":
 		return slices.Contains(args, "-D")
 	case "usermod":
-		i := slices.IndexFunc(args[:len(args)-1], func(arg string) bool { return arg == "-u" || arg == "--uid" || arg == "-ou" })
-		return i < 0 || presence != image.Present || compareNumbers(args[i+1], "-ne", strconv.FormatInt(entry.UID, 10)) != vfs.Yes
+		return !t.surelyModifies(args[:len(args)-1], args[len(args)-1])
 	case "groupadd":
 		return slices.Contains(args, "-f") || slices.Contains(args, "--force")
 	case "adduser", "addgroup":
 		// Debian's, which are scripts, accept a system account that is there.
 		return t.User.Root != vfs.No && t.mayBeScript()
+	}
+	return false
+}
+
+// surelyModifies reports whether usermod is told to set a user's groups, or a uid that it does not have yet.
+func (t *tool) surelyModifies(options []string, name string) bool {
+	entry, presence := t.userEntry(name)
+	for i, option := range options[:max(0, len(options)-1)] {
+		switch option {
+		case "-G", "-aG", "--groups":
+			return true
+		case "-u", "-ou", "--uid":
+			return presence == image.Present && compareNumbers(options[i+1], "-ne", strconv.FormatInt(entry.UID, 10)) == vfs.Yes
+		}
 	}
 	return false
 }

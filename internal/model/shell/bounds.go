@@ -12,7 +12,7 @@ const (
 	maxPaths = 64
 	maxSteps = 50_000
 	// maxImageSteps takes the place of maxSteps and maxDetourSteps once a script of the image has been read.
-	maxImageSteps = 200_000
+	maxImageSteps = 100_000
 	// maxDetourSteps is for all paths after the first.
 	maxDetourSteps = 2500
 	maxDepth       = 200
@@ -29,6 +29,7 @@ const (
 	bytesPerStep  = 64 // of a value
 	parsedPerStep = 16 // bytes of a script
 	namesPerStep  = 8
+	copiedPerStep = 256 // items of a list
 )
 
 // spend charges for work, and reports whether it was within the bound. All paths share one account.

@@ -95,6 +95,8 @@ func excessive() map[string]string {
 		"wrappers":             forever(strings.Repeat("env ", 50_000) + "true"),
 		"options":              large("vv") + forever("rm -f -$X a"),
 		"sed":                  forever("echo a | sed '" + strings.Repeat("s/a/a/;", 30_000) + "s/a/b/'"),
+		"merged branches":      forever(`N=$((N+1)); grep -q a old && eval "V$N=$N"; echo $N; ` + strings.Repeat("echo $DEST; grep -q a old && X=a; ", 500)),
+		"find":                 forever("mkdir -p a/b; find . -exec find . -exec touch {} + \\;"),
 		"here-documents":       forever("cat > a <<-E\n" + strings.Repeat("\ta\n", 50_000) + "E"),
 	}
 }
@@ -127,6 +129,13 @@ func BenchmarkExcessiveScripts(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()
 			argv := commandLine(b, "sh", "-c", all[name])
+			for b.Loop() {
+				Run(fedora.process(), argv)
+			}
+		})
+		b.Run(name+" in the image", func(b *testing.B) {
+			argv := commandLine(b, "sh", "-c", all[name])
+			argv[2] = FromImage(all[name], argv[2].At.Value)
 			for b.Loop() {
 				Run(fedora.process(), argv)
 			}

@@ -204,6 +204,11 @@ func (s *shell) trap(c *Call) status {
 			if s.onExit = &c.Words[1]; s.onExit.Text == "-" {
 				s.onExit = nil
 			}
+		case "ERR":
+			// Under set -e, an image's handler is taken to report the failure that ends the script.
+			if s.dialect != Bash || s.errexit != vfs.Yes || !c.InImage() {
+				return s.abandon()
+			}
 		case "TERM", "INT", "HUP", "QUIT", "USR1", "USR2", "ABRT", "WINCH", "1", "2", "3", "15":
 			// dash refuses the SIG prefix.
 			s.assumedSuccess = s.assumedSuccess || strings.HasPrefix(signal.Text, "SIG")

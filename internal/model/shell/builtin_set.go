@@ -61,7 +61,7 @@ func (s *shell) setOption(c *Call, name Word, on bool) {
 		s.noglob = on
 	case "a", "allexport":
 		s.allexport = on
-	case "x", "xtrace", "v", "verbose":
+	case "x", "xtrace", "v", "verbose", "m", "monitor":
 	case "E", "errtrace":
 		if s.assumedSuccess = s.assumedSuccess || s.dialect != Bash; s.dialect == Dash {
 			s.abort(Fault{Kind: Unsupported, Call: c, Word: c.Words[0], Detail: "set -E"})

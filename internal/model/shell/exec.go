@@ -173,8 +173,16 @@ func (s *shell) startShell(c *Call, dialect Dialect) status {
 	if st.ok == vfs.Maybe || strings.HasPrefix(strings.TrimSpace(text.Text), Unknown) {
 		return s.runUnknown(c)
 	}
+	if text.form == ofImage && child.readsStartupFile() {
+		return s.runUnknown(c)
+	}
 	child.params, child.repeats = args, s.repeats || len(args) > 0
 	return child.finish(child.runScript(child.load(text, file, c)))
+}
+
+// readsStartupFile reports whether bash first sources the file that BASH_ENV names, which may set anything.
+func (s *shell) readsStartupFile() bool {
+	return s.dialect == Bash && !s.posix && s.vars.get("BASH_ENV").text != ""
 }
 
 // scriptFile reads a script. The status is Maybe when its text is unknown.

@@ -153,6 +153,7 @@ var examples = []struct {
 	{debian.with(setIDs), "chroot --userspec=app / touch /tmp/a", "fails; Unprivileged chroot, fatal"},
 	{debian.asApp(), "useradd other", "fails; Unprivileged useradd, fatal"},
 	{debian.asApp(), "usermod -o -u 1000 app", "unknown"},
+	{debian.with(0), "install -d -o app new", "fails; Denied new, fatal"},
 	{debian.with(0), "touch /home/a", "fails; Denied /home/a, fatal"},
 	{debian.with(linux.CapChown), "chown app /tmp/roots; chmod 600 /tmp/roots", "fails; Denied /tmp/roots, fatal"},
 	{debian.with(0), `find dir ! -user app -exec chown app {} +`, "succeeds"},

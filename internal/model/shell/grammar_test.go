@@ -13,7 +13,7 @@ var grammar = map[string][]string{
 	"lines":  {"«line»", "«line»\n«line»", "«line»; «line»\n«line»", "«line»\n«line»\n«line»\n«line»"},
 	"line":   {"«step»", "«step»", "«step»", "«step»", "«step»", "«step»", "«compound»", "«compound»", "«state»", "«state»"},
 	"options": {
-		"set -eu", "set -u", "set -ex", "set -euo pipefail", "set -o errexit", "set -e; set +e", "set -f",
+		"set -eu", "set -u", "set -ex", "set -euo pipefail", "set -o errexit", "set -e; set +e", "set -f", "set -m",
 	},
 	"compound": {
 		"«step» && «line»", "«step» || «line»", "«step» || true", "«test» && «line»", "«test» || «line»", "«step» && «step» || «step»",
@@ -51,7 +51,7 @@ var grammar = map[string][]string{
 		"gosu «user»", "gosu «owner»", "gosu 2000", "runuser -u «user» --", "chroot --userspec=«user» /", "chroot /",
 		"setpriv --reuid=«user» --regid=«user» --clear-groups", "setpriv --reuid 1000 --regid 0 --init-groups", "setpriv --reuid=1000",
 	},
-	"account": {"useradd other", "groupadd -g 3000 other", "usermod -o -u 1000 app", "usermod -u 3000 app", "groupadd -f app"},
+	"account": {"useradd other", "groupadd -g 3000 other", "usermod -o -u 1000 app", "usermod -u 3000 app", "groupadd -f app", "usermod -aG root app"},
 	"find": {
 		"find «dir»", "find «dir» -type f", "find «path» «dir» \\! -user «user»", "find -L «dir» -maxdepth 1 -name '*.so'", "find «dir» -mindepth 1 -type d",
 		"find «dir» \\( -name inner -o -not -group app \\)",
@@ -82,7 +82,7 @@ var grammar = map[string][]string{
 		"touch «new»", "touch «new» «path»", "mkdir «new»", "mkdir -p «new»", "mkdir -p «dir» «new»/e", "mkdir «mkdir» «new»",
 		"cp «source» «new»", "cp «source» «dir»", "cp «cp» «source» «path»", "cp «cp» «path» «new»", "cp -r «dir» «new»", "cp «cp» «dir»/. «dir»",
 		"cp «glob» «dir»", "cp «source» «source» «dir»", "mv «source» «new»", "mv «path» «dir»", "mv «mv» «path» «path»", "mv «glob» «dir»",
-		"ln -s «path» «new»", "ln «ln» «source» «path»", "install «source» «new»", "install «install» «source» «path»", "install -d «new»",
+		"ln -s «path» «new»", "ln «ln» «source» «path»", "install «source» «new»", "install «install» «source» «path»", "install -d «new»", "install -d -m 750 -o «user» «new»",
 		"rm «path»", "rm -f «path»", "rm -rf «path»", "rm -r «dir»", "rm «rm» «glob»",
 		"chmod «mode» «path»", "chmod «mode» «source»", "chmod -R «mode» «dir»", "chown «owner» «path»", "chown -R «owner» «dir»", "chgrp app «path»",
 		"chown -h app «path»", "sed -ri 's@(old)@\\1 new@' «source»",

@@ -32,6 +32,7 @@ func TestEntrypoints(t *testing.T) {
 		{"a wait for someone else", "until grep -q a old; do :; done; exec gosu app true", refused},
 		{"a watch over the server", "while grep -q a old; do :; done; exec gosu app true", "endless; Unprivileged gosu, uncertain"},
 		{"a child that is abandoned", "(alias a=b); exec gosu app true", refused},
+		{"a handler for errors", "set -e; trap 'echo failed' ERR; exec gosu app true", refused},
 		{"a way out", `[ -z "$MAYBE" ] || exit 0; exec gosu app true`, "unknown; Unprivileged gosu, uncertain"},
 		{"itself again, after an unknown program", `[ $# = 0 ] || exec gosu app true; /app/lib/one.so; exec "$0" again`, refused},
 		{"itself again, once changed", `[ $# = 0 ] || exec gosu app true; echo exit > "$0"; exec "$0" again`, "unknown"},
@@ -65,6 +66,17 @@ func TestLaunches(t *testing.T) {
 	for name, want := range map[string]vfs.Truth{"A": vfs.Yes, "B": vfs.No, "C": vfs.Maybe, "DEST": vfs.Yes} {
 		if _, set := server.Getenv(name); set != want {
 			t.Errorf("%s is set: %v, want %v", name, set, want)
+		}
+	}
+}
+
+func TestBashMayFirstReadAnUnknownFile(t *testing.T) {
+	p, argv := fedora.process(), commandLine(t, "bash", "-c", `[ -n "$NAME" ] || exit 1`)
+	argv[2] = FromImage(argv[2].Text, argv[2].At.Value)
+	for file, want := range map[string]string{"": "fails; Refused exit, fatal", "/app/conf": "unknown"} {
+		p.Env.Vars = map[string]string{"PATH": "/bin", "BASH_ENV": file}
+		if got := summary(Run(p, argv)); got != want {
+			t.Errorf("with BASH_ENV=%s: got %s, want %s", file, got, want)
 		}
 	}
 }

@@ -69,10 +69,6 @@ func (s *shell) stmts(list []*syntax.Stmt) status {
 	return st
 }
 
-func (s *shell) mergedStmt(stmt *syntax.Stmt) status {
-	return s.merged(func() status { return s.stmt(stmt) })
-}
-
 func (s *shell) stmt(stmt *syntax.Stmt) status {
 	s.depth++
 	defer func() { s.depth-- }()

@@ -3,6 +3,9 @@ package shell
 import (
 	"cmp"
 	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/podmend/podmend/internal/model/vfs"
 )
@@ -26,17 +29,35 @@ type state struct {
 	status        status
 }
 
+// mergedStmt is merged for a statement. Plain assignments are most of a long script and seldom fork,
+// so they are left out, which saves a copy of the variables for each.
+func (s *shell) mergedStmt(stmt *syntax.Stmt) status {
+	if s.isPlainAssignment(stmt) {
+		return s.stmt(stmt)
+	}
+	return s.merged(func() status { return s.stmt(stmt) })
+}
+
+func (s *shell) isPlainAssignment(stmt *syntax.Stmt) bool {
+	call, isCall := stmt.Cmd.(*syntax.CallExpr)
+	_, declares := stmt.Cmd.(*syntax.DeclClause)
+	assigns := declares || isCall && len(call.Args) == 0
+	return assigns && !strings.ContainsAny(s.script.WordOf(stmt).Text, "(`")
+}
+
 // merged runs a statement, or a turn of a loop. In an image's script it runs each path through it, and goes on with one merged end.
 func (s *shell) merged(run func() status) status {
 	if !s.line.inImage() {
 		return run()
 	}
 	r := s.route
-	if r.met == len(r.merges) {
-		r.merges = append(r.merges, merge{r.asked, s.ends(run)})
+	if r.met++; r.met > len(r.merges) {
+		ends, forked := s.ends(run)
+		if r.merges = append(r.merges, merge{r.asked, ends}); !forked {
+			return ends[0].status
+		}
 	}
-	ends := r.merges[r.met].ends
-	r.met++
+	ends := r.merges[r.met-1].ends
 	for len(ends) > 1 && !s.choose() {
 		ends = ends[1:]
 	}
@@ -44,14 +65,18 @@ func (s *shell) merged(run func() status) status {
 	return ends[0].status
 }
 
-// ends returns the ways in which a statement can end, and leaves the shell as it found it.
-func (s *shell) ends(run func() status) (ends []*state) {
+// ends returns the ways in which a statement can end. If it forks, the shell is left as it was found, and else at the one end.
+func (s *shell) ends(run func() status) (ends []*state, forked bool) {
 	start, outer, recorder := s.capture(status{}), s.route, s.recorder
+	defer func() { s.route, s.recorder = outer, recorder }()
 	for count, r := 0, (&route{inner: true}); r != nil; count, r = count+1, r.next() {
 		if s.route = r; count == maxPaths {
 			run, r.choices = s.abandon, nil
 		}
 		end := s.capture(run())
+		if count == 0 && len(r.choices) == 0 {
+			return []*state{end}, false
+		}
 		if i := slices.IndexFunc(ends, end.goesOnLike); i >= 0 {
 			s.join(ends[i], end)
 		} else {
@@ -60,12 +85,13 @@ func (s *shell) ends(run func() status) (ends []*state) {
 		s.resume(start)
 		s.recorder = nil // Only the first path is shown.
 	}
-	s.route, s.recorder = outer, recorder
-	return ends
+	return ends, true
 }
 
 func (s *shell) capture(st status) *state {
-	s.spend(len(s.vars.changed) / bytesPerStep)
+	if !s.vars.borrowed {
+		s.spend(len(s.vars.changed) / namesPerStep) // They were copied since the last capture.
+	}
 	s.vars.borrowed = true
 	return &state{shell: *s, progress: s.progress, stdin: *s.stdin, stdout: *s.stdout, status: st}
 }
@@ -73,6 +99,7 @@ func (s *shell) capture(st status) *state {
 // resume makes a state the shell's own. The state may stem from another path, which had other streams.
 func (s *shell) resume(saved *state) {
 	t, stdin, stdout := s.trace, s.stdin, s.stdout
+	s.spend((len(t.inputs) + len(t.logged) + len(t.needed)) / copiedPerStep)
 	*s, t.progress, *stdin, *stdout = saved.shell, saved.progress, saved.stdin, saved.stdout
 	s.trace, s.stdin, s.stdout = t, stdin, stdout
 	// The lists are shared with other states, so the next append must copy them.

@@ -1,8 +1,13 @@
 package shell
 
 import (
+	"net/http"
+	"net/http/httptest"
+	"os/exec"
 	"strings"
 	"testing"
+
+	"github.com/podmend/podmend/internal/lib/testenv"
 )
 
 const kit = "https://downloads.example/kit"
@@ -93,5 +98,21 @@ func TestOldTLS(t *testing.T) {
 		if got := Run(test.in.processOf(facts), commandLine(t, "wget", test.url)).Downloads[0].HasOldTLS(); got != test.want {
 			t.Errorf("%+v: got %t", test, got)
 		}
+	}
+}
+
+// TestBusyBoxAsksAProxyForNoTunnel holds Download.Proxy against a real BusyBox. The proxy and the server are one, on loopback.
+func TestBusyBoxAsksAProxyForNoTunnel(t *testing.T) {
+	requests := make(chan string, 1)
+	proxy := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { requests <- r.Method + " " + r.RequestURI }))
+	defer proxy.Close()
+	url := strings.Replace(proxy.URL, "http:", "https:", 1) + "/kit"
+	cmd := exec.CommandContext(t.Context(), testenv.Program(t, "busybox"), "wget", "-qO-", url)
+	cmd.Env = []string{"http_proxy=" + proxy.URL, "https_proxy=" + proxy.URL, "no_proxy=*"}
+	if output, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
+	if got := <-requests; got != "GET "+url {
+		t.Errorf("the proxy got %q", got)
 	}
 }

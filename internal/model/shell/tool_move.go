@@ -107,10 +107,14 @@ func (t *tool) holdsFiles(dir vfs.Place) bool {
 }
 
 func (t *tool) install() {
-	args, ok := t.parseCopy("c p v,verbose D d,directory m,mode= t,target-directory= T")
+	args, ok := t.parseCopy("c p v,verbose D d,directory m,mode= t,target-directory= T o,owner= g,group=")
 	mode := int64(0o755)
 	if w, given := args.value("m"); given && ok {
 		mode, ok = changedMode(w.Text, 0, false, 0)
+	}
+	if ok && args.has("d") && args.has("m", "o", "g") {
+		t.installOwnedDirs(args)
+		return
 	}
 	if !ok || len(args.operands) == 0 || t.installsDiffer(args) {
 		t.giveUp()
@@ -131,9 +135,8 @@ func (t *tool) install() {
 // installsDiffer reports whether GNU's and BusyBox's install may treat these options differently.
 func (t *tool) installsDiffer(args arguments) bool {
 	makesDirs := args.has("d", "D") && t.umask != 0o022
-	setsDirMode := args.has("d") && args.has("m")
 	mayLackT := args.has("T") && t.mayBeBusyBox()
-	return makesDirs || setsDirMode || mayLackT
+	return makesDirs || mayLackT || args.has("o", "g")
 }
 
 func (t *tool) installDirs(args arguments, mode int64) {
@@ -142,6 +145,28 @@ func (t *tool) installDirs(args arguments, mode int64) {
 			t.giveUp() // It also sets the mode, even of a directory that was there.
 		}
 	}
+}
+
+// installOwnedDirs finds what stops install -d with a mode or an owner. What it leaves is not followed.
+func (t *tool) installOwnedDirs(args arguments) {
+	owner, given := args.value("o")
+	givesAway := given && t.User.Owns(&vfs.Node{UID: t.id(owner.Text, true)}) == vfs.No
+	for _, w := range args.operands {
+		t.work = Entry
+		t.makeDirs(w)
+		if dir := t.look(w, true); givesAway && !t.failing && t.hasMade(w, dir) {
+			t.work, t.lacks = Attributes, linux.CapChown
+			t.need(t.User.Has(linux.CapChown), Denied, w, dir)
+		}
+	}
+	if t.fs = t.before.Disturb("/", t.User, nil); !t.failing {
+		t.giveUp()
+	}
+}
+
+// hasMade reports whether the tool has made a directory itself. It may leave the owner of an older one as it is.
+func (t *tool) hasMade(w Word, dir vfs.Place) bool {
+	return Known(w.Text) && t.before.Resolve(dir.Path, nil).Node == nil
 }
 
 // installParents makes the directories for install -D.
