@@ -42,6 +42,13 @@ func builtin(name string) func(*shell, *Call) status {
 		return (*shell).readBuiltin
 	case "trap":
 		return (*shell).trap
+	}
+	return controlBuiltin(name)
+}
+
+// controlBuiltin returns a builtin that leaves a script or runs other commands, or nil.
+func controlBuiltin(name string) func(*shell, *Call) status {
+	switch name {
 	case "exit", "return":
 		return (*shell).leave
 	case "break", "continue":

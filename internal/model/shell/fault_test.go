@@ -82,6 +82,7 @@ var examples = []struct {
 	{debian, "mkdir -p dir", "succeeds"},
 	{debian, "ln -s /app/tool old", "fails; Exists old, fatal"},
 	{debian, "ln -sf /app/tool old", "succeeds"},
+	{debian, "mktemp -p /config", "fails; ReadOnly /config/tmp.XXXXXX1, fatal"},
 	{debian, "touch /config/a", "fails; ReadOnly /config/a, fatal"},
 	{debian, "chmod +x /config/env.sh", "fails; ReadOnly /config/env.sh, fatal"},
 	{debian, "cat /app/secret", "succeeds"},

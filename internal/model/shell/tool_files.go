@@ -181,8 +181,11 @@ func (t *tool) touch() {
 
 func (t *tool) mktemp() {
 	t.work = Entry
-	args, ok := t.parse("d,directory u,dry-run")
+	args, ok := t.parse("d,directory u,dry-run p=")
 	dir, set := t.lookup("TMPDIR")
+	if parent, given := args.value("p"); given && parent.Text != "" {
+		dir, set = parent.Text, vfs.Yes
+	}
 	if unknownDir := set == vfs.Yes && !Known(dir); !ok || len(args.operands) > 0 || unknownDir {
 		t.giveUp()
 		return

@@ -37,6 +37,12 @@ func textModel(name string) func(*tool) {
 		return (*tool).sleep
 	case "basename", "dirname":
 		return (*tool).pathPart
+	}
+	return queryModel(name)
+}
+
+func queryModel(name string) func(*tool) {
+	switch name {
 	case "uname", "arch":
 		return (*tool).uname
 	case "id", "whoami":

@@ -211,6 +211,9 @@ func runsShell(args arguments) bool {
 // setpriv reads the arguments of util-linux's setpriv. BusyBox's has none of these options.
 func (t *tool) setpriv() userChange {
 	args, command := t.parseLeading("reuid= regid= groups= clear-groups keep-groups init-groups nnp,no-new-privs inh-caps=")
+	if t.dialect == Ash {
+		t.doubt() // Some builds of BusyBox's shell run their own applet, whatever PATH holds.
+	}
 	name, changesUID := args.value("reuid")
 	if command == nil || !changesUID || t.isBusyBox() == vfs.Yes {
 		return userChange{to: t.anyUser()}

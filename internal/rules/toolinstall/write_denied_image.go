@@ -65,8 +65,8 @@ func emptyDirFor(f diagnosis.Failure) *finding.Repair {
 	switch {
 	case linux.Within(dir, "/tmp"):
 		dir = "/tmp"
-	case f.Call.Name() == "mkdir" && len(f.Targets) > 0:
-		dir = f.Targets[0].Path
+	case f.Call.Name() == "mkdir" && hidesFiles(f.Container, path.Dir(dir)):
+		// The mount is the new directory. Its parent is better, since the script then owns what it makes.
 	case f.Place.Is(vfs.Dir) != vfs.Yes:
 		dir = path.Dir(dir)
 	}
