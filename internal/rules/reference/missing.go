@@ -25,7 +25,6 @@ var missingRule = &rule.Rule{
 		Finds: "A ConfigMap, Secret, claim, ServiceAccount, class, container or Service that a pod names and that is not there.",
 		Why: "The pod is refused, stays Pending, or waits for its volume or variable. Absence from the input proves nothing, so one of these must hold too: " +
 			"a [snapshot](cluster.md) lacks the object; an object of that kind that nothing uses has a similar name, has the keys asked for, or is the only ServiceAccount; " +
-			"one of a similar name has the keys asked for, and nothing uses those; " +
 			"the name exists only in another namespace, or cannot be a name; or it is a ConfigMap named like a workload of the input. " +
 			"For a Service in an address, the input must have it under a new prefix, suffix or namespace.",
 		Repair: "Writes the name of the one unused object, container or Service that was probably meant. That is unsafe.",

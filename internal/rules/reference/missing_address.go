@@ -34,8 +34,11 @@ func checkAddresses(p *rule.Pass, pod *workload.Pod) {
 		return
 	}
 	for _, a := range addressesOf(x, pod) {
+		if isServed(x, a, namespace) {
+			continue
+		}
 		service := renamedService(x, pod, a)
-		if service == nil || isServed(x, a, namespace) || isAddressed(x, service) || mayBeMade(x, pod, cluster.KindService, a.name) {
+		if service == nil || isAddressed(x, service) || mayBeMade(x, pod, cluster.KindService, a.name) {
 			continue
 		}
 		host := service.Name

@@ -21,18 +21,12 @@ func likeliest(x *inventory.View, n need) (meant *manifest.Resource, sign string
 		return nil, ""
 	}
 	keys := n.allKeys()
-	var similar, keyed, partlyUnused []*manifest.Resource
-	for _, r := range all {
-		has, lacks := compareKeys(x, r, keys)
-		isLike := !lacks && isSimilar(n.name, r.Name)
-		switch {
-		case !isLike && !has:
-		case isUnused(x, r) && isLike:
+	var similar, keyed []*manifest.Resource
+	for _, r := range unusedOf(x, n.kind, n.namespace) {
+		if has, lacks := compareKeys(x, r, keys); !lacks && isSimilar(n.name, r.Name) {
 			similar = append(similar, r)
-		case isUnused(x, r):
+		} else if has {
 			keyed = append(keyed, r)
-		case isLike && has && !takesAny(x, r, keys):
-			partlyUnused = append(partlyUnused, r)
 		}
 	}
 	switch {
@@ -40,8 +34,6 @@ func likeliest(x *inventory.View, n need) (meant *manifest.Resource, sign string
 		return closest(n.name, similar), "which has a similar name, is used by nothing"
 	case len(keyed) == 1:
 		return keyed[0], "which has the keys asked for, is used by nothing"
-	case len(partlyUnused) > 0:
-		return closest(n.name, partlyUnused), "which has a similar name, has the keys asked for, and nothing uses those"
 	case n.kind == cluster.KindAccount && len(all) == 1 && isUnused(x, all[0]):
 		return all[0], "the only ServiceAccount there, is used by nothing"
 	default:
@@ -62,12 +54,15 @@ func compareKeys(x *inventory.View, r *manifest.Resource, keys []string) (has, l
 	return has, !has && data.Complete
 }
 
-// isSimilar reports whether two names differ by a slip, by added words, by their order, or by a shortened word.
+// isSimilar reports whether two names differ by a slip, by added words, by their order, by a shortened word, or in how they say their kind.
 func isSimilar(a, b string) bool {
 	if _, near := suggest.Nearest(a, []string{b}); near {
 		return true
 	}
 	few, many := wordsOf(a), wordsOf(b)
+	if stem := stemOf(few); len(stem) > 0 && slices.Equal(stem, stemOf(many)) {
+		return true
+	}
 	if len(few) > len(many) {
 		few, many = many, few
 	}
@@ -83,46 +78,43 @@ func wordsOf(name string) []string {
 	return strings.FieldsFunc(name, func(r rune) bool { return r == '-' || r == '.' })
 }
 
+// kindWords say only what kind of object a name is for.
+var kindWords = []string{"cm", "config", "configmap", "secret", "secrets", "pv", "pvc", "claim", "volume", "sa", "account", "serviceaccount"}
+
+// stemOf drops the last words of a name while they only say its kind, as in db-pv-claim.
+func stemOf(words []string) []string {
+	for len(words) > 0 && slices.Contains(kindWords, words[len(words)-1]) {
+		words = words[:len(words)-1]
+	}
+	return words
+}
+
 // closest returns the object whose name is nearest in length.
 func closest(name string, objects []*manifest.Resource) *manifest.Resource {
 	gap := func(r *manifest.Resource) int { return max(len(r.Name)-len(name), len(name)-len(r.Name)) }
 	return slices.MinFunc(objects, func(a, b *manifest.Resource) int { return gap(a) - gap(b) })
 }
 
-func isUnused(x *inventory.View, r *manifest.Resource) bool {
-	kind, u := cluster.KindOf(r), usageAround(x, r)
-	return !cluster.AlwaysHas(kind, r.Name) && !inventory.IsCopied(r) &&
-		!slices.ContainsFunc(workload.NamesOf(r), func(name string) bool { return len(u.users[object{kind, name}]) > 0 || u.mentions(kind, name) })
+type unusedKey struct{ kind, namespace string }
+
+// unusedOf returns the input's objects of a kind that nothing uses. The caller must not change the slice.
+func unusedOf(x *inventory.View, kind, namespace string) []*manifest.Resource {
+	return inventory.Memo(x, unusedKey{kind, namespace}, func(x *inventory.View) []*manifest.Resource {
+		return slices.DeleteFunc(slices.Clone(x.InInput(kind, namespace)), func(r *manifest.Resource) bool { return !isUnused(x, r) })
+	})
 }
 
-type takenKey struct{ object *manifest.Resource }
-
-// takesAny reports whether a pod takes one of an object's keys.
-func takesAny(x *inventory.View, r *manifest.Resource, keys []string) bool {
-	const everyKey = ""
-	taken := inventory.Memo(x, takenKey{r}, func(x *inventory.View) map[string]bool {
-		taken := map[string]bool{}
-		for _, name := range workload.NamesOf(r) {
-			for _, pod := range usageAround(x, r).users[object{r.Kind, name}] {
-				eachUse(pod, func(u use) {
-					if u.object != (object{r.Kind, name}) {
-						return
-					}
-					taken[everyKey] = taken[everyKey] || len(u.keys()) == 0
-					for _, key := range u.keys() {
-						taken[key] = true
-					}
-				})
-			}
-		}
-		return taken
-	})
-	return taken[everyKey] || slices.ContainsFunc(keys, func(key string) bool { return taken[key] })
+func isUnused(x *inventory.View, r *manifest.Resource) bool {
+	kind, u := cluster.KindOf(r), usageAround(x, r)
+	// An account's token is mostly made for somebody outside the cluster.
+	isToken := r.Root().TextOf("type") == "kubernetes.io/service-account-token"
+	return !cluster.AlwaysHas(kind, r.Name) && !inventory.IsCopied(r) && !isToken &&
+		!slices.ContainsFunc(workload.NamesOf(r), func(name string) bool { return u.needed[object{kind, name}] || u.mentions(kind, name) })
 }
 
 // usage is what the resources of a namespace refer to.
 type usage struct {
-	users map[object][]*workload.Pod
+	needed map[object]bool
 	// mentioned holds the words that may name an object of any kind.
 	mentioned map[string]bool
 }
@@ -141,7 +133,7 @@ func usageAround(x *inventory.View, r *manifest.Resource) usage {
 		namespace = everywhere
 	}
 	return inventory.Memo(x, usageKey{namespace}, func(x *inventory.View) usage {
-		u := usage{map[object][]*workload.Pod{}, map[string]bool{}}
+		u := usage{map[object]bool{}, map[string]bool{}}
 		for r := range resourcesIn(x, namespace) {
 			for _, pod := range x.Pods(r) {
 				u.addPod(x, pod)
@@ -156,7 +148,13 @@ func usageAround(x *inventory.View, r *manifest.Resource) usage {
 
 func (u usage) addPod(x *inventory.View, pod *workload.Pod) {
 	for _, n := range needsOf(x, pod) {
-		u.users[n.object] = append(u.users[n.object], pod)
+		u.needed[n.object] = true
+	}
+	for _, v := range pod.Volumes {
+		// A storage driver's volume may name the Secret with which it logs in.
+		if v.Kind != workload.Claim && len(v.DataRefs()) == 0 {
+			u.addTexts(v.Source)
+		}
 	}
 	for _, f := range pod.PullSecrets {
 		u.addTexts(f.Field)
