@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/podmend/podmend/internal/facts/cluster"
 	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/model/workload"
 	"github.com/podmend/podmend/internal/rules/finding"
@@ -25,6 +26,7 @@ var lateRule = &rule.Rule{
 			"A hook with the policy `hook-succeeded` is gone again when its phase ends.",
 		Repair: "None: either the object or its user may be the one to move.",
 		Limits: "It is a warning, since an earlier release may have left the object; it is silent when a snapshot shows that. " +
+			"A workload of the release that needs a `post-install` hook is stuck only if Helm waits, as with `--wait` and in Flux. " +
 			"Hooks of one weight count as made together. Helm 3 does not show its hooks to a post-renderer.",
 		Example: `apiVersion: v1
 kind: ConfigMap
@@ -63,24 +65,25 @@ const (
 
 func checkLate(p *rule.Pass, pod *workload.Pod) {
 	x := p.Inventory
-	// Nothing waits for a CronJob's pods, and it is unknown when an operator starts its own.
-	if p.Resource.Kind == "CronJob" || pod.Omits(workload.Additions) {
+	// It is unknown when an operator starts its pods.
+	if startsNoPodYet(p.Resource) || pod.Omits(workload.Additions) {
 		return
 	}
 	for _, n := range needsOf(x, pod) {
-		if !n.isBinding() {
+		if !n.isBinding() || cluster.AlwaysHas(n.kind, n.name) {
 			continue
 		}
 		source := x.Source(n.kind, n.namespace, n.name)
 		if source == nil || x.Deployed(n.kind, n.namespace, n.name) != nil {
 			continue
 		}
-		problem, advice := whyLate(p.Resource, source)
+		isMaker := source.Name != n.name || !strings.HasPrefix(n.kind, source.Kind)
+		problem, advice := whyLate(p.Resource, source, isMaker)
 		if problem == "" {
 			continue
 		}
 		subject := n.String()
-		if source.Name != n.name || !strings.HasPrefix(n.kind, source.Kind) {
+		if isMaker {
 			subject += fmt.Sprintf(", from %s %s", source.Kind, source.Name)
 		}
 		f := n.finding(fmt.Sprintf("The pod needs %s, but %s.", subject, problem))
@@ -90,8 +93,14 @@ func checkLate(p *rule.Pass, pod *workload.Pod) {
 	}
 }
 
+// startsNoPodYet reports whether a workload is applied with no pod that a tool could wait for.
+func startsNoPodYet(r *manifest.Resource) bool {
+	spec := r.Root().Get("spec")
+	return r.Kind == "CronJob" || spec.TextOf("replicas") == "0"
+}
+
 // whyLate says how a resource is not there in its user's turn, and what to do. It returns "" if it is there.
-func whyLate(user, source *manifest.Resource) (problem, advice string) {
+func whyLate(user, source *manifest.Resource, isMaker bool) (problem, advice string) {
 	hasAny := func(keys ...string) bool {
 		return slices.ContainsFunc(keys, func(key string) bool { return user.Annotation(key) != "" || source.Annotation(key) != "" })
 	}
@@ -99,7 +108,7 @@ func whyLate(user, source *manifest.Resource) (problem, advice string) {
 	case hasAny(argoHook, argoWave):
 		return lateInArgo(user, source), "Give it an earlier phase or wave than this " + user.Kind + "."
 	case hasAny(helmHook):
-		return lateInHelm(user, source), "Make it a hook that comes earlier and stays, or run this " + user.Kind + " later."
+		return lateInHelm(user, source, isMaker), "Make it a hook that comes earlier and stays, or run this " + user.Kind + " later."
 	default:
 		return "", ""
 	}
@@ -124,9 +133,9 @@ func (t turn) isAfter(other turn) bool {
 	return cmp.Or(cmp.Compare(t.phase, other.phase), cmp.Compare(t.weight, other.weight)) > 0
 }
 
-// listed returns the items of an annotation that is a list with commas.
+// listed returns the items of an annotation that is a list with commas, in lower case, since Helm takes any.
 func listed(r *manifest.Resource, key string) []string {
-	return strings.FieldsFunc(r.Annotation(key), func(r rune) bool { return r == ',' || r == ' ' })
+	return strings.FieldsFunc(strings.ToLower(r.Annotation(key)), func(r rune) bool { return r == ',' || r == ' ' })
 }
 
 // weightOf reads a weight or wave as the tools do, to which anything but a number is 0.
@@ -149,8 +158,9 @@ func helmTurn(r *manifest.Resource, operation string) turn {
 	}
 }
 
-func lateInHelm(user, source *manifest.Resource) string {
-	isRemoved := source.Annotation(helmHook) != "" && slices.Contains(listed(source, helmDeletion), "hook-succeeded")
+func lateInHelm(user, source *manifest.Resource, isMaker bool) string {
+	// What a controller made may outlive the request for it, as a Certificate's Secret does.
+	isRemoved := !isMaker && source.Annotation(helmHook) != "" && slices.Contains(listed(source, helmDeletion), "hook-succeeded")
 	isAwaited := user.Kind == "Job" || user.Kind == "Pod" || user.Annotation(helmHook) == ""
 	for _, operation := range []string{"install", "upgrade"} {
 		need, made := helmTurn(user, operation), helmTurn(source, operation)
@@ -182,8 +192,8 @@ func (t turn) inHelm(operation string) string {
 
 // argoPhases also has the Helm hooks that Argo CD takes for its own.
 var argoPhases = map[string]phase{
-	"PreSync": before, "pre-install": before, "pre-upgrade": before, "Sync": during,
-	"PostSync": after, "post-install": after, "post-upgrade": after,
+	"presync": before, "pre-install": before, "pre-upgrade": before, "sync": during,
+	"postsync": after, "post-install": after, "post-upgrade": after,
 }
 
 // argoTurn returns the first turn of a resource in a sync.
