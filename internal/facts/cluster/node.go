@@ -36,6 +36,7 @@ func readNode(r *manifest.Resource) *Node {
 		opensLowPorts: opensLowPorts(info.TextOf("containerRuntimeVersion")),
 	}}
 	node.Name, node.Labels, node.Status.Allocatable = r.Name, maps.Collect(labels.Texts()), corev1.ResourceList{}
+	node.addKubeletLabels()
 	for _, taint := range r.Root().Get("spec", "taints").Items() {
 		if key := taint.TextOf("key"); !IsPassingTaint(key) {
 			node.Spec.Taints = append(node.Spec.Taints, corev1.Taint{Key: key, Value: taint.TextOf("value"), Effect: corev1.TaintEffect(taint.TextOf("effect"))})
@@ -47,6 +48,24 @@ func readNode(r *manifest.Resource) *Node {
 		}
 	}
 	return node
+}
+
+// addKubeletLabels adds the labels that every kubelet sets, and that a hand-written snapshot may leave out.
+func (n *Node) addKubeletLabels() {
+	system := corev1.Linux
+	if n.windows {
+		system = corev1.Windows
+	}
+	for key, value := range map[string]string{corev1.LabelOSStable: string(system), corev1.LabelArchStable: n.arch, corev1.LabelHostname: n.Name} {
+		if n.Labels[key] == "" && value != "" {
+			n.Labels[key] = value
+		}
+	}
+}
+
+// IsMadeForItsPod reports whether the node is one of EKS Fargate, which makes another of the right size for each pod, and taints it against the rest.
+func (n *Node) IsMadeForItsPod() bool {
+	return n.Labels["eks.amazonaws.com/compute-type"] == "fargate"
 }
 
 // opensLowPorts reports whether a runtime lets any user listen below port 1024, as Docker does, and containerd from 2.0 on.

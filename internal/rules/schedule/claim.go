@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/podmend/podmend/internal/facts/cluster"
 	"github.com/podmend/podmend/internal/lib/suggest"
@@ -128,10 +129,20 @@ func lackOfClass(x *inventory.View, field manifest.Value, classes []string) stri
 	if presence == inventory.Absent {
 		return fmt.Sprintf("The claim asks for StorageClass %s, which is in neither the input nor the snapshot.", class)
 	}
-	if meant, isSlip := suggest.Nearest(class, classes); isSlip && isUnusedClass(x, meant) && !x.Expected(cluster.KindStorageClass, "", class) {
+	if meant, isSlip := suggest.Nearest(class, classes); isSlip && !areSiblings(class, meant) && isUnusedClass(x, meant) && !x.Expected(cluster.KindStorageClass, "", class) {
 		return fmt.Sprintf("The claim asks for StorageClass %s, which is not in the input. %s, which has a similar name, is used by nothing.", class, meant)
 	}
 	return ""
+}
+
+// areSiblings reports whether two similar names differ in a short word, as a
+// cluster's classes do on purpose: gp2 and gp3, ceph-hdd and ceph-ssd, local and local-2.
+func areSiblings(a, b string) bool {
+	const longestTag = 3
+	hasOwnTag := func(name, other string) bool {
+		return slices.ContainsFunc(strings.Split(name, "-"), func(word string) bool { return len(word) <= longestTag && !strings.Contains(other, word) })
+	}
+	return hasOwnTag(a, b) || hasOwnTag(b, a)
 }
 
 // anywhere returns the objects of a kind in the input, the snapshot and the other apps.
@@ -166,7 +177,7 @@ func mayFindVolume(x *inventory.View, class, claim string) bool {
 
 type usedClassesKey struct{}
 
-// isUnusedClass reports whether the input has a class that none of its claims names.
+// isUnusedClass reports whether the input has a class that none of its claims names, and that is not the default.
 func isUnusedClass(x *inventory.View, name string) bool {
 	used := inventory.Memo(x, usedClassesKey{}, func(x *inventory.View) map[string]bool {
 		used := map[string]bool{}
@@ -180,7 +191,8 @@ func isUnusedClass(x *inventory.View, name string) bool {
 		}
 		return used
 	})
-	return !used[name] && !x.InSnapshot(x.FindGlobal(cluster.KindStorageClass, name))
+	class := x.FindGlobal(cluster.KindStorageClass, name)
+	return !used[name] && class != nil && !x.InSnapshot(class) && !cluster.IsDefaultClass(class)
 }
 
 func checkMode(p *rule.Pass, pod *workload.Pod, v *workload.Volume) {

@@ -28,7 +28,7 @@ var nodeRule = &rule.Rule{
 		Why: "A node must have the pod's `nodeName`, match its `nodeSelector` and required node affinity, have no taint that it does not tolerate, " +
 			"and have room for its requests. The finding is about the test at which the last nodes drop out.",
 		Repair: "Writes the label's value that is nearly the same. That is unsafe.",
-		Limits: "It needs a [snapshot](cluster.md) with nodes, and is a warning, since an autoscaler may add others. Room is that of an empty node. " +
+		Limits: "It needs a [snapshot](cluster.md) with nodes, and is a warning, since an autoscaler may add others. Room is that of an empty node; on Fargate, room and taints do not count. " +
 			"It does not follow pod affinity, spread or the zones of volumes. A DaemonSet may match no node, and counts only if those that it matches are too small.",
 		Example: `apiVersion: podmend.dev/v1alpha1
 kind: ClusterSnapshot
@@ -72,6 +72,8 @@ func checkNodes(p *rule.Pass, pod *workload.Pod) {
 		for _, node := range pool {
 			switch failed := filter(node); {
 			case failed == cluster.Passed && (d == nil || shortage(node, d) == ""):
+				return
+			case failed >= cluster.ByTaint && node.IsMadeForItsPod():
 				return
 			case failed > furthest:
 				furthest, last = failed, append(last[:0], node)
