@@ -47,6 +47,12 @@ func (v *View) MayCreate(kind, namespace string) bool {
 	}).has(kind, namespace, "")
 }
 
+// HasUnseenRights reports whether a pod runs as an account that was set up elsewhere.
+func (v *View) HasUnseenRights(p *workload.Pod) bool {
+	account := v.Account(p)
+	return p.AccountName != workload.DefaultAccount && (account == nil || v.InSnapshot(account))
+}
+
 type sccKey struct{}
 
 // GrantsSCC reports whether the input may let a pod's account use a security context constraint of OpenShift.
@@ -67,13 +73,15 @@ func findSCCGrants(v *View) (grants sccGrants) {
 	for range v.OfKind("SecurityContextConstraints.security.openshift.io") {
 		return sccGrants{toAnyone: true}
 	}
-	use := right{"use", "security.openshift.io", "securitycontextconstraints"}
+	// OpenShift also takes the core group, in which constraints once were.
+	use, oldUse := right{"use", "security.openshift.io", "securitycontextconstraints"}, right{"use", "", "securitycontextconstraints"}
 	for _, kind := range []string{"RoleBinding", "ClusterRoleBinding"} {
 		for binding := range v.OfKind(kind + rbacGroup) {
 			ref := binding.Root().Get("roleRef")
 			roles := slices.Collect(v.Namesakes(ref.TextOf("kind")+rbacGroup, ref.TextOf("name")))
 			// A role that is not in the input, such as system:openshift:scc:anyuid, may give anything.
-			if len(roles) == 0 || slices.ContainsFunc(roles, use.isIn) {
+			isUnknown := len(roles) == 0 && !slices.Contains([]string{"view", "edit", "admin"}, ref.TextOf("name"))
+			if isUnknown || slices.ContainsFunc(roles, use.isIn) || slices.ContainsFunc(roles, oldUse.isIn) {
 				grants.bindings = append(grants.bindings, binding)
 				grants.toAnyone = grants.toAnyone || slices.ContainsFunc(binding.Root().Get("subjects").Each("kind"), isGroup)
 			}

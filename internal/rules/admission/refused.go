@@ -29,9 +29,9 @@ var refusedRule = &rule.Rule{
 			"or that leaves out the CPU or memory which it counts. OpenShift gives each namespace a range of ids, and refuses a `runAsUser` or `fsGroup` outside it " +
 			"unless the account is granted another SCC. A kubelet rejects a pod with a sysctl outside the safe set.",
 		Repair: "On OpenShift it removes the ids. That is unsafe, since the image must then work with any uid.",
-		Limits: "Quotas and limit ranges must be in the input or a [snapshot](cluster.md). It does not add up pods, and skips a quota with scopes. " +
+		Limits: "Quotas and limit ranges must be in the input or a [snapshot](cluster.md). It does not add up pods, and skips a quota whose scopes may leave the pod out. " +
 			"The rest are warnings: a LimitRange that is not known may fill in what is left out, an SCC may be granted in the cluster, " +
-			"and a kubelet may have `allowedUnsafeSysctls`.",
+			"and a kubelet may have `allowedUnsafeSysctls`. Ids are not judged in a user namespace, or for an account that the input names but does not bring.",
 		Example: `apiVersion: v1
 kind: ResourceQuota
 metadata:
@@ -97,7 +97,7 @@ func isSafeSysctl(name string, version cluster.Version) bool {
 }
 
 func isOpenShift(p *rule.Pass, namespace *manifest.Resource) bool {
-	return p.Cluster.OpenShift || namespace != nil && namespace.Annotation(cluster.UIDRangeAnnotation) != "" && !p.Cluster.NotOpenShift
+	return !p.Cluster.NotOpenShift && (p.Cluster.OpenShift || namespace != nil && namespace.Annotation(cluster.UIDRangeAnnotation) != "")
 }
 
 func checkIDs(p *rule.Pass, pod *workload.Pod) {
@@ -122,7 +122,7 @@ func checkIDs(p *rule.Pass, pod *workload.Pod) {
 		}
 	}
 	note(pod.SecurityContext.Get("fsGroup"), cluster.GroupRangeAnnotation, cluster.UIDRangeAnnotation)
-	if len(fixed) == 0 || isExemptFromSCC(p.Inventory.Namespace(p.Resource)) || pod.Annotations.Has("openshift.io/required-scc") || p.Inventory.GrantsSCC(pod) {
+	if len(fixed) == 0 || isExemptFromSCC(p.Inventory.Namespace(p.Resource), namespace) || mayHaveOtherSCC(p, pod) {
 		return
 	}
 	var settings []string
@@ -172,6 +172,13 @@ func mayBeInBlock(id int64, block string) bool {
 }
 
 // isExemptFromSCC tells the namespaces in which OpenShift runs itself.
-func isExemptFromSCC(namespace string) bool {
-	return namespace == "default" || strings.HasPrefix(namespace, "kube-") || strings.HasPrefix(namespace, "openshift")
+func isExemptFromSCC(name string, namespace *manifest.Resource) bool {
+	hasRunLevel := namespace != nil && namespace.Root().TextOf("metadata", "labels", "openshift.io/run-level") != ""
+	return hasRunLevel || name == "default" || strings.HasPrefix(name, "kube-") || strings.HasPrefix(name, "openshift")
+}
+
+// mayHaveOtherSCC reports whether a pod may be admitted under another constraint than restricted-v2.
+func mayHaveOtherSCC(p *rule.Pass, pod *workload.Pod) bool {
+	hasOwnUsers := pod.Spec.TextOf("hostUsers") == "false"
+	return hasOwnUsers || pod.Annotations.Has("openshift.io/required-scc") || p.Inventory.HasUnseenRights(pod) || p.Inventory.GrantsSCC(pod)
 }

@@ -69,7 +69,7 @@ func sortedNames(list corev1.ResourceList) []corev1.ResourceName {
 
 func breachOfQuota(d *demand.Demand, quota *manifest.Resource) *breach {
 	spec, _ := apiserver.Decode[corev1.ResourceQuotaSpec](quota.Root().Get("spec"))
-	if len(spec.Scopes) > 0 || spec.ScopeSelector != nil {
+	if !isInScopes(d, spec) {
 		return nil
 	}
 	for _, counted := range sortedNames(spec.Hard) {
@@ -80,6 +80,10 @@ func breachOfQuota(d *demand.Demand, quota *manifest.Resource) *breach {
 		side, name := demand.Requests, corev1.ResourceName(strings.TrimPrefix(string(counted), "requests."))
 		if limited, isLimit := strings.CutPrefix(string(counted), "limits."); isLimit {
 			side, name = demand.Limits, corev1.ResourceName(limited)
+		}
+		// Of an extended resource, a quota counts only the requests.
+		if strings.Contains(string(name), "/") && !strings.HasPrefix(string(counted), "requests.") {
+			continue
 		}
 		if asked, ok := d.Amounts(side)[name]; ok && asked.Cmp(hard) > 0 {
 			return &breach{at: d.Field(side, name), problem: fmt.Sprintf("allows %s of %s in all, but one pod asks for %s", &hard, counted, &asked)}
@@ -94,6 +98,33 @@ func breachOfQuota(d *demand.Demand, quota *manifest.Resource) *breach {
 		}
 	}
 	return nil
+}
+
+// isInScopes reports whether a quota is known to count a pod.
+func isInScopes(d *demand.Demand, quota corev1.ResourceQuotaSpec) bool {
+	var terms []corev1.ScopedResourceSelectorRequirement
+	for _, scope := range quota.Scopes {
+		terms = append(terms, corev1.ScopedResourceSelectorRequirement{ScopeName: scope})
+	}
+	if quota.ScopeSelector != nil {
+		terms = append(terms, quota.ScopeSelector.MatchExpressions...)
+	}
+	return !slices.ContainsFunc(terms, func(term corev1.ScopedResourceSelectorRequirement) bool { return !isInScope(d, term) })
+}
+
+func isInScope(d *demand.Demand, term corev1.ScopedResourceSelectorRequirement) bool {
+	switch spec, requests := d.Pod.Spec, d.Amounts(demand.Requests); term.ScopeName {
+	case corev1.ResourceQuotaScopeTerminating:
+		return spec.Has("activeDeadlineSeconds")
+	case corev1.ResourceQuotaScopeNotTerminating:
+		return !spec.Has("activeDeadlineSeconds")
+	case corev1.ResourceQuotaScopeNotBestEffort:
+		return !requests.Cpu().IsZero() || !requests.Memory().IsZero()
+	case corev1.ResourceQuotaScopePriorityClass:
+		return term.Operator == corev1.ScopeSelectorOpIn && slices.Contains(term.Values, spec.TextOf("priorityClassName"))
+	default:
+		return false
+	}
 }
 
 // bounded is a pod or a container, as a LimitRange sees it.

@@ -88,16 +88,10 @@ func (s *survey) add(x *inventory.View, r *manifest.Resource) {
 				s.claimTemplates[v.Name+"-"+r.Name+"-"] = true
 			}
 		}
-		if (r.Kind == "Job" || r.Kind == "CronJob") && hasUnseenRights(x, pod) {
+		if (r.Kind == "Job" || r.Kind == "CronJob") && x.HasUnseenRights(pod) {
 			s.jobAccounts[pod.AccountName] = true
 		}
 	}
-}
-
-// hasUnseenRights reports whether a pod runs as an account that was set up elsewhere.
-func hasUnseenRights(x *inventory.View, pod *workload.Pod) bool {
-	account := x.Account(pod)
-	return pod.AccountName != workload.DefaultAccount && (account == nil || x.InSnapshot(account))
 }
 
 func (s *survey) mayMake(kind, name string) bool {
