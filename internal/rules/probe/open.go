@@ -58,10 +58,18 @@ func openPorts(c *startup.Container) (open []int, complete bool) {
 	}
 	// A profile knows which settings move its program's ports. Of any other image, each may.
 	open, complete = need.Ports(c)
-	if len(exposed) > 0 && runsAsBuilt(c) {
+	if len(exposed) > 0 && runsAsBuilt(c) && !mayExposeOnlyItsBase(c.Facts.Config.Cmd, exposed) {
 		return slices.Compact(slices.Sorted(slices.Values(slices.Concat(open, exposed)))), true
 	}
 	return open, complete && len(open) > 0
+}
+
+// webServers are the commands of the images on which others are built with only a config file more, which may move port 80.
+var webServers = []string{"nginx", "httpd-foreground", "apache2-foreground", "caddy"}
+
+// mayExposeOnlyItsBase reports whether an image may have its ports from a web server's image, since EXPOSE cannot be taken back.
+func mayExposeOnlyItsBase(command []string, exposed []int) bool {
+	return len(command) > 0 && slices.Contains(webServers, command[0]) && slices.Contains(exposed, 80)
 }
 
 // runsAsBuilt reports whether the pod gives a container nothing from which its program could learn of another port.

@@ -32,7 +32,8 @@ var targetRule = &rule.Rule{
 			"Declaring a `containerPort` does not make the program listen there.",
 		Repair: "Writes the name that is nearly the same, or the number of a sibling's port of that name; removes the `host`. Both are unsafe.",
 		Limits: "A liveness probe that is skipped does not stop the pod, and is a warning. So is a port that is not open: " +
-			"that rests on the image's profile or its `EXPOSE`, and is silent as soon as a command, argument, variable, mounted file or other container could have opened it.",
+			"that rests on the image's profile or its `EXPOSE`, and is silent as soon as a command, argument, variable, mounted file or other container could have opened it. " +
+			"The `EXPOSE 80` of an image that is built on a web server's does not count.",
 		Example: `apiVersion: v1
 kind: Pod
 metadata:
