@@ -17,6 +17,9 @@ import (
 	"github.com/podmend/podmend/internal/rules/rule"
 )
 
+// maxEdits bounds the repairs that can be safe, since each edit is held against each container.
+const maxEdits = 256
+
 // Gate judges the repairs for one version of the resources. It is safe for concurrent use.
 type Gate struct {
 	// World lacks its view, which the gate takes from Inventory.
@@ -39,6 +42,9 @@ type Verdict struct {
 func (g *Gate) Judge(f *finding.Finding) Verdict {
 	if SpellsOutDefaults(f.Repair) {
 		return Verdict{Safe: f.Repair.AsksSafe}
+	}
+	if len(f.Repair.Edits) > maxEdits {
+		return Verdict{}
 	}
 	r := newReview(g, f)
 	effects, understood := r.effects()

@@ -101,11 +101,13 @@ type Marks struct {
 	AccountUnknown, NamespaceUnknown bool
 	// Bindings holds the kinds of the resources that give the pod's account an identity.
 	Bindings []string
+	// Mutated says that a resource beside the pod has a webhook add to pods.
+	Mutated bool
 }
 
 // Injection returns what the config's and the known injectors add to a pod with these marks.
 func (c Cluster) Injection(marks Marks) Injection {
-	all := Injection{Unlisted: slices.ContainsFunc(marks.Pod, asksUnlistedInjector)}.With(c.Injected)
+	all := Injection{Unlisted: marks.Mutated || slices.ContainsFunc(marks.Pod, asksUnlistedInjector)}.With(c.Injected)
 	for _, inj := range injectors() {
 		wanted := inj.wants(marks)
 		if wanted || inj.mayBeWanted(marks) {

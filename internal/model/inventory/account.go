@@ -63,11 +63,13 @@ func binds(binding *manifest.Resource, namespace, account string) bool {
 func (v *View) Injection(p *workload.Pod, c cluster.Cluster) cluster.Injection {
 	namespace := v.Namespace(p.Resource)
 	account, namespaceObject := v.Account(p), v.FindGlobal("Namespace", namespace)
+	products := v.products()
 	return c.Injection(cluster.Marks{
 		AccountUnknown: account == nil, NamespaceUnknown: namespaceObject == nil,
 		Pod:       cluster.NewMetadata(p.Labels, p.Annotations),
 		Account:   cluster.MetadataOf(account),
 		Namespace: cluster.MetadataOf(namespaceObject),
-		Bindings:  v.products().bound[reference{"ServiceAccount", namespace, p.AccountName}],
+		Bindings:  products.bound[reference{"ServiceAccount", namespace, p.AccountName}],
+		Mutated:   products.mutated[namespace] || products.mutated[""],
 	}).With(p.Adds)
 }

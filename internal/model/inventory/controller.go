@@ -50,13 +50,15 @@ type products struct {
 	made map[reference]*manifest.Resource
 	// bound holds the kinds that give an identity to each ServiceAccount.
 	bound map[reference][]string
+	// mutated holds the namespaces whose pods they add to. "" stands for all.
+	mutated map[string]bool
 }
 
 type productsKey struct{}
 
 func (v *View) products() products {
 	return Memo(v, productsKey{}, func(v *View) products {
-		all := products{map[reference]*manifest.Resource{}, map[reference][]string{}}
+		all := products{map[reference]*manifest.Resource{}, map[reference][]string{}, map[string]bool{}}
 		for kind, c := range controllers().byKind {
 			for r := range v.OfKind(kind) {
 				all.add(c, r, v.Namespace(r))
@@ -70,6 +72,9 @@ func (p products) add(c *controller, r *manifest.Resource, namespace string) {
 	namespace = cmp.Or(c.Namespace.Field(r.Root()).Text(), namespace)
 	if c.Everywhere {
 		namespace = ""
+	}
+	if c.MutatesPods {
+		p.mutated[namespace] = true
 	}
 	for _, name := range c.Names.Places(r.Root()) {
 		for _, kind := range c.Makes {
@@ -114,6 +119,7 @@ type controller struct {
 	Kinds        []string      `yaml:"kinds"`
 	Makes        []string      `yaml:"makes"`
 	BindsAccount bool          `yaml:"bindsAccount"`
+	MutatesPods  bool          `yaml:"mutatesPods"`
 	Names        workload.Path `yaml:"names"`
 	Namespace    workload.Path `yaml:"namespace"`
 	Everywhere   bool          `yaml:"everywhere"`

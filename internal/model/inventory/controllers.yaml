@@ -3,6 +3,7 @@
 #   fills         labels or annotations that ask for keys to be written; a key may end in *
 #   copies        labels or annotations that ask for copies in other namespaces
 #   group, kinds  a custom resource of the controller, which
+#     mutatesPods   has a webhook add mounts and variables to pods, or
 #     makes         objects of these kinds, or
 #     bindsAccount  gives a cloud identity to a ServiceAccount,
 #     names         named at this path,
@@ -130,3 +131,19 @@
 - source: https://github.com/kubernetes-sigs/gateway-api/blob/main/site-src/concepts/api-overview.md
   group: gateway.networking.k8s.io
   kinds: [HTTPRoute, GRPCRoute, TLSRoute, TCPRoute, UDPRoute]
+
+- source: https://github.com/kubeflow/manifests/blob/master/applications/admission-webhook/upstream/base/crd.yaml
+  group: kubeflow.org
+  kinds: [PodDefault]
+  mutatesPods: true
+
+- source: https://github.com/servicebinding/spec
+  group: servicebinding.io
+  kinds: [ServiceBinding]
+  mutatesPods: true
+
+- source: https://github.com/openkruise/kruise/tree/07169cfac/config/crd/bases
+  group: apps.kruise.io
+  kinds: [SidecarSet]
+  mutatesPods: true
+  everywhere: true
