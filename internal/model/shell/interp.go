@@ -127,9 +127,10 @@ func (s *shell) failureEndsContainer() bool {
 	return s.errexit == vfs.Yes && s.outermost && s.onExit == nil
 }
 
-// survives settles whether a step gets past a doubt. It is taken to, unless the script has a plan for its failure.
+// survives settles whether a step gets past a doubt. A failure that would end the container is not followed.
 func (s *shell) survives() bool {
-	if s.guarded {
+	isCommand := s.outermost && (s.replaced || s.script == nil)
+	if ends := isCommand || s.failureEndsContainer() && !s.tested; !ends {
 		return s.choose()
 	}
 	s.assumedSuccess = true

@@ -187,7 +187,7 @@ var disagreements = []string{
 	"rm -r dir; mv /home/notes dir", "cp -r /home shared/a", "echo a > a | echo b > a", "set -u; cat <<E\n$X\nE\ntrue",
 	"id -u | tee d | true", "install -D old d/", "chown app dir/inner | chown -R root dir", "echo \"$({ cat <<E\na\nE\n}; X=a; echo a)\" > a",
 	"chmod o= /tmp", "echo * | cat > a", "cp -P /app/link old", "cp -a /app/link old", "chmod -R +x /vol/ | echo a > a",
-	"setpriv --reuid=app --regid=app --clear-groups touch a",
+	"setpriv --reuid=app --regid=app --clear-groups touch a; true",
 	"touch d; wget -qP d/a " + downloads + "/kit", `wget -qP "" ` + downloads + "/kit",
 	"wget -q " + downloads + "/kit.zip && unzip -q kit.zip -d d/a", "wget -q " + downloads + `/kit.zip && unzip -q kit.zip -d ""`,
 }
