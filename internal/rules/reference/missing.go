@@ -25,7 +25,7 @@ var missingRule = &rule.Rule{
 		Finds: "A ConfigMap, Secret, claim, ServiceAccount, class, container or Service that a pod names and that is not there.",
 		Why: "The pod is refused, stays Pending, or waits for its volume or variable. Absence from the input proves nothing, so one of these must hold too: " +
 			"a [snapshot](cluster.md) lacks the object; an object of that kind that nothing uses has a similar name, has the keys asked for, or is the only ServiceAccount; " +
-			"the name exists only in another namespace, or cannot be a name; or it is a ConfigMap named like a workload of the input. " +
+			"the name exists only in another namespace, or cannot be a name; or it is a ConfigMap named like a workload of a build or a stream. " +
 			"For a Service in an address, the input must have it under a new prefix, suffix or namespace.",
 		Repair: "Writes the name of the one unused object, container or Service that was probably meant. That is unsafe.",
 		Limits: "It is a warning, since the object may be made by other means; only an impossible name or a missing container is an error. " +
@@ -121,11 +121,12 @@ func namesakeOf(x *inventory.View, n need) *manifest.Resource {
 }
 
 // isLeftOut reports whether a workload has the object's name, in an input that brings more than workloads.
+// A folder of loose files does not count: people fill in what it lacks with kubectl create.
 func isLeftOut(x *inventory.View, n need) bool {
 	named := slices.ContainsFunc([]string{"Deployment.apps", "StatefulSet.apps", "DaemonSet.apps", "Job.batch", "CronJob.batch"}, func(kind string) bool {
 		return x.Find(kind, n.namespace, n.name) != nil
 	})
-	return named && surveyOf(x, n.namespace).hasOthers
+	return named && !x.MayBePatch(n.pod.Resource) && surveyOf(x, n.namespace).hasOthers
 }
 
 // checkPullSecrets reports a pod whose images may need a login, and whose pull secrets are all absent.
