@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/model/shell"
 	"github.com/podmend/podmend/internal/model/startup"
 	"github.com/podmend/podmend/internal/model/vfs"
@@ -94,15 +93,7 @@ func hiddenCommand(f diagnosis.Failure, m *startup.Mount) finding.Finding {
 	if m.SubPath != "" || len(files) == 0 || len(files) > most {
 		return report
 	}
-	edits := mountedit.File(m, path.Join(m.Path, files[0].Path), files[0].Path)
-	var more []manifest.Literal
-	for _, file := range files[1:] {
-		more = append(more, mountedit.Item(m.Name, path.Join(m.Path, file.Path), mountedit.SubPath(file.Path)))
-	}
-	if len(more) > 0 {
-		edits = append(edits, manifest.Append(m.Field.Parent(), more...))
-	}
-	report.Repair = scriptedit.New(edits...).Repair("mount each file by itself, with subPath")
+	report.Repair = rule.UnsafeRepair("mount each file by itself, with subPath", mountedit.EachFile(m, files)...)
 	return report
 }
 

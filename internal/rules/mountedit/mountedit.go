@@ -21,6 +21,19 @@ func File(m *startup.Mount, mountPath, subPath string) []manifest.Edit {
 	return edits
 }
 
+// EachFile turns a mount into one for each of some files of its volume, so that the directory keeps what the image has there.
+func EachFile(m *startup.Mount, files []startup.File) []manifest.Edit {
+	edits := File(m, path.Join(m.Path, files[0].Path), files[0].Path)
+	var items []manifest.Literal
+	for _, file := range files[1:] {
+		items = append(items, Item(m.Name, path.Join(m.Path, file.Path), SubPath(file.Path)))
+	}
+	if len(items) > 0 {
+		edits = append(edits, manifest.Append(m.Field.Parent(), items...))
+	}
+	return edits
+}
+
 // AsFile repairs a ConfigMap or Secret that is mounted whole at the path of one of its files.
 func AsFile(m *startup.Mount, wanted vfs.Place) *finding.Repair {
 	if !m.IsWholeProjection() || wanted.Path != m.Made.Path {

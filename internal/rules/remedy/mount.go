@@ -2,7 +2,6 @@ package remedy
 
 import (
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -57,14 +56,9 @@ func FilesAlone(m *startup.Mount) *finding.Repair {
 	if !m.IsWholeProjection() || !m.Volume.Complete || len(m.Volume.Files) == 0 {
 		return nil
 	}
-	first, others := m.Volume.Files[0].Path, m.Volume.Files[1:]
-	r := scriptedit.New(mountedit.File(m, path.Join(m.Path, first), first)...)
-	if len(others) == 0 {
-		return r.Repair("mount the file alone, with subPath: %s", first)
+	r := scriptedit.New(mountedit.EachFile(m, m.Volume.Files)...)
+	if len(m.Volume.Files) == 1 {
+		return r.Repair("mount the file alone, with subPath: %s", m.Volume.Files[0].Path)
 	}
-	var items []manifest.Literal
-	for _, file := range others {
-		items = append(items, mountedit.Item(m.Name, path.Join(m.Path, file.Path), mountedit.SubPath(file.Path)))
-	}
-	return r.Add([]manifest.Edit{manifest.Append(m.Container.MountList, items...)}, true).Repair("mount each of its files alone, with subPath")
+	return r.Repair("mount each of its files alone, with subPath")
 }
