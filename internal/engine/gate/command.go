@@ -73,8 +73,8 @@ func (r *review) hasOnlyMounters(e manifest.Edit) string {
 	if target.Kind != cluster.KindConfigMap {
 		return ""
 	}
-	if inventory.IsCopied(target) {
-		return "The ConfigMap is copied to other namespaces, where the change may not fit."
+	if inventory.MayBeCopied(target) {
+		return "The ConfigMap may be copied to other namespaces, where the change may not fit."
 	}
 	mounts := map[*manifest.Resource]bool{}
 	for _, pod := range r.podsReading(target) {
@@ -89,9 +89,12 @@ func (r *review) hasOnlyMounters(e manifest.Edit) string {
 	return ""
 }
 
-// suitsAllRunners holds if a script that several containers share means the same in each.
+// suitsAllRunners holds if the script runs only in the image for which the repair was made, and means the same each time.
 func suitsAllRunners(r *review, pod *workload.Pod) string {
 	own := r.ownContainer()
+	if own != nil && own.NeverPulls() {
+		return "The node's own copy of the image may differ from the one that podmend knows."
+	}
 	for _, c := range pod.Containers {
 		for _, e := range r.edits {
 			if own == nil || c == own || !mayRun(c, e) {

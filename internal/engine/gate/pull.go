@@ -51,8 +51,10 @@ func hidesNoPullSecret(r *review, pod *workload.Pod) string {
 func (r *review) knowsAccount(pod *pullsecret.Pod) bool {
 	fromOpenShift := func(pull pullsecret.Pull) bool { return pull.Origin.ViaAccount }
 	onOpenShift := r.World.Cluster.OpenShift || slices.ContainsFunc(pod.Pulls, fromOpenShift)
-	return pod.Account != nil && !onOpenShift && !slices.ContainsFunc(pod.Inherited, workload.IsPlaceholder) &&
-		r.before.Filling(pod.Account) != inventory.Filled
+	if pod.Account == nil || onOpenShift || slices.ContainsFunc(pod.Inherited, workload.IsPlaceholder) {
+		return false
+	}
+	return !r.before.IsFilledElsewhere(pod.Account) && r.before.Filling(pod.Account) != inventory.Filled
 }
 
 // imageWithoutLogin names an image that is neither known to be public, nor to be served by one of the pod's secrets.

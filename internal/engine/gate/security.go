@@ -2,9 +2,11 @@ package gate
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
+	"github.com/podmend/podmend/internal/facts/wellknown"
 	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/model/need"
 	"github.com/podmend/podmend/internal/model/pullsecret"
@@ -101,7 +103,8 @@ func groupSparesData(r *review, pod *workload.Pod) string {
 // groupSparesUsers holds if every process stays in the new group. One that changes its user leaves it.
 func groupSparesUsers(r *review, pod *workload.Pod) string {
 	return firstRisk(r.walksBefore(pod), func(c *startup.Container) string {
-		if !c.ChangesUser() && !need.Of(c).StepsDown {
+		isToldTo := c.User.Root != vfs.No && slices.ContainsFunc(slices.Collect(maps.Keys(c.Variables.Vars)), wellknown.UserVariables.Has)
+		if !isToldTo && !c.ChangesUser() && !need.Of(c).StepsDown {
 			return ""
 		}
 		return fmt.Sprintf("With fsGroup only that group can read the service account token, and container %s leaves it when it changes its user.", c.Name)

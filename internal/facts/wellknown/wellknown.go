@@ -72,6 +72,8 @@ const (
 const (
 	// FileEndings holds the endings that nobody gives to a directory.
 	FileEndings List = "fileEndings"
+	// UserVariables holds the variables that name the user to which an entrypoint changes.
+	UserVariables List = "userVariables"
 	// ScriptEndings holds the endings of scripts that are run as programs.
 	ScriptEndings List = "scriptEndings"
 	// ArchiveEndings holds the endings of archives.

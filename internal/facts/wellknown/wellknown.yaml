@@ -160,3 +160,6 @@ bothProtocols:
   https://github.com/metallb/metallb/blob/7938d3f89b8b/config/manifests/metallb-frr.yaml: ["7946"]
   https://github.com/hashicorp/consul-k8s/blob/main/charts/consul/templates/server-service.yaml: ["8301", "8302", "8600"]
   https://github.com/grafana/helm-charts/tree/a290af94511b/charts/grafana: ["9094"]
+
+userVariables:
+  https://github.com/linuxserver/docker-baseimage-alpine/blob/master/root/etc/s6-overlay/s6-rc.d/init-adduser/run: [PUID]

@@ -44,6 +44,11 @@ func IsCopied(r *manifest.Resource) bool {
 	return cluster.MetadataOf(r).Asks(controllers().copies)
 }
 
+// MayBeCopied is IsCopied, also where the copies are asked for from elsewhere.
+func MayBeCopied(r *manifest.Resource) bool {
+	return IsCopied(r) || cluster.MetadataOf(r).Asks(controllers().lends)
+}
+
 // products is what controllers do for the custom resources of the input.
 type products struct {
 	// made holds the Secrets and ConfigMaps that they make, each with its resource.
@@ -115,6 +120,7 @@ type controller struct {
 	Source       string        `yaml:"source"`
 	Fills        []string      `yaml:"fills"`
 	Copies       []string      `yaml:"copies"`
+	Lends        []string      `yaml:"lends"`
 	Group        string        `yaml:"group"`
 	Kinds        []string      `yaml:"kinds"`
 	Makes        []string      `yaml:"makes"`
@@ -129,8 +135,8 @@ type controller struct {
 
 // controllerIndex is the table, arranged for look-ups.
 type controllerIndex struct {
-	byKind        map[string]*controller
-	fills, copies []string
+	byKind               map[string]*controller
+	fills, copies, lends []string
 }
 
 //go:embed controllers.yaml
@@ -140,6 +146,7 @@ var controllers = sync.OnceValue(func() controllerIndex {
 	index := controllerIndex{byKind: map[string]*controller{}}
 	for _, c := range manifest.Table[[]*controller](controllerTable)() {
 		index.fills, index.copies = append(index.fills, c.Fills...), append(index.copies, c.Copies...)
+		index.lends = append(index.lends, c.Lends...)
 		for _, kind := range c.Kinds {
 			index.byKind[kind+"."+c.Group] = c
 		}

@@ -2,6 +2,7 @@
 #
 #   fills         labels or annotations that ask for keys to be written; a key may end in *
 #   copies        labels or annotations that ask for copies in other namespaces
+#   lends         labels or annotations that let others ask for such a copy
 #   group, kinds  a custom resource of the controller, which
 #     mutatesPods   has a webhook add mounts and variables to pods, or
 #     makes         objects of these kinds, or
@@ -37,6 +38,7 @@
 - source: https://github.com/emberstack/kubernetes-reflector
   fills: [reflector.v1.k8s.emberstack.com/reflects]
   copies: [reflector.v1.k8s.emberstack.com/reflection-auto-enabled]
+  lends: [reflector.v1.k8s.emberstack.com/reflection-allowed]
 
 - source: https://github.com/config-syncer/config-syncer
   copies: [kubed.appscode.com/sync]

@@ -49,11 +49,12 @@ func (v *View) readData(r *manifest.Resource) *Data {
 	}
 	slices.Sort(d.Keys)
 	d.Keys = slices.Compact(d.Keys)
-	d.Complete = !placeholder && (inSnapshot || !v.filledElsewhere(r))
+	d.Complete = !placeholder && (inSnapshot || !v.IsFilledElsewhere(r))
 	return d
 }
 
-func (v *View) filledElsewhere(r *manifest.Resource) bool {
+// IsFilledElsewhere reports whether a controller, a decryptor or a patch's base may add to an object.
+func (v *View) IsFilledElsewhere(r *manifest.Resource) bool {
 	root := r.Root()
 	return isEncrypted(r) || workload.IsPatch(root) || root.Has("metadata", "ownerReferences") ||
 		cluster.MetadataOf(r).Asks(controllers().fills) ||
