@@ -39,7 +39,7 @@ func failsInAllRunners(r *review, pod *workload.Pod) string {
 	if at.Resource() == pod.Resource || !r.finding.Repair.AsksSafe {
 		return ""
 	}
-	isShared := func(script *shell.Script) bool { return script.Text == at.Value.Text() }
+	isShared := func(script *shell.Script) bool { return script.Text == at.Text() }
 	isAtFault := func(f *shell.Fault) bool { return f.Word.At.SameStart(at) }
 	return firstRisk(r.walksBefore(pod), func(c *startup.Container) string {
 		for _, run := range c.Runs {
@@ -56,7 +56,7 @@ var bracedVariable = memo.Regexp(`\$\{(\w+)`)
 // awaitsNoSubstitution holds unless the word at fault has a ${NAME} that nothing sets, which Flux and its kin may fill in later.
 func awaitsNoSubstitution(r *review, pod *workload.Pod) string {
 	at, own := r.finding.At, r.ownContainer()
-	text := at.Value.Text()
+	text := at.Text()
 	return firstRisk(r.walksBefore(pod), func(c *startup.Container) string {
 		for _, match := range bracedVariable().FindAllStringSubmatch(text[at.Start:at.End], -1) {
 			if _, isSet := c.Variables.Vars[match[1]]; c.Container == own && !isSet && !strings.Contains(text, match[1]+"=") {

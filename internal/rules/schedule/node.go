@@ -64,23 +64,10 @@ func checkNodes(p *rule.Pass, pod *workload.Pod) {
 	if namespace := p.Inventory.FindGlobal(cluster.KindNamespace, p.Inventory.Namespace(p.Resource)); namespace != nil && namespace.Annotation(cluster.TolerationsAnnotation) != "" {
 		placement.Tolerations = []corev1.Toleration{{Operator: corev1.TolerationOpExists}}
 	}
-	filter, d := placement.Filters(), demand.Of(p.Inventory, pod)
-	// last holds the nodes that got furthest.
-	var last []*cluster.Node
-	var furthest cluster.Filter
-	for _, pool := range p.Cluster.Pools() {
-		for _, node := range pool {
-			switch failed := filter(node); {
-			case failed == cluster.Passed && (d == nil || shortage(node, d) == ""):
-				return
-			case failed >= cluster.ByTaint && node.IsMadeForItsPod():
-				return
-			case failed > furthest:
-				furthest, last = failed, append(last[:0], node)
-			case failed == furthest:
-				last = append(last, node)
-			}
-		}
+	d := demand.Of(p.Inventory, pod)
+	furthest, last := closestNodes(p.Cluster, placement, d)
+	if len(last) == 0 {
+		return
 	}
 	if p.Resource.Kind == "DaemonSet" && furthest != cluster.Passed {
 		return
@@ -100,6 +87,25 @@ func checkNodes(p *rule.Pass, pod *workload.Pod) {
 	}
 	f.Severity, f.Symptom = finding.Warning, "The pod stays Pending, unless such a node is added."
 	p.Report(f)
+}
+
+// closestNodes returns the nodes that pass the most of the scheduler's filters, and the one that
+// they fail. It returns none if some node takes the pod.
+func closestNodes(c cluster.Cluster, placement cluster.Placement, d *demand.Demand) (furthest cluster.Filter, last []*cluster.Node) {
+	filter := placement.Filters()
+	for _, pool := range c.Pools() {
+		for _, node := range pool {
+			switch failed := filter(node); {
+			case failed == cluster.Passed && (d == nil || shortage(node, d) == ""), failed >= cluster.ByTaint && node.IsMadeForItsPod():
+				return failed, nil
+			case failed > furthest:
+				furthest, last = failed, append(last[:0], node)
+			case failed == furthest:
+				last = append(last, node)
+			}
+		}
+	}
+	return furthest, last
 }
 
 func distinct(nodes []*cluster.Node, text func(*cluster.Node) string) []string {
