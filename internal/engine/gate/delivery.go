@@ -88,7 +88,9 @@ func goesUnnoticed(writer *startup.Container, file vfs.Location) string {
 				return fmt.Sprintf("container %s would find %s where it may look for programs", c.Name, name)
 			case name != m.Made.Path && c.Role != workload.Init && mayReadAll(c, m, dir):
 				return fmt.Sprintf("container %s may read all that is in %s", c.Name, dir)
-			case c != writer && writesOutsidePod(c) && namesDirectory(textsRunBy(c), dir):
+			case c != writer && scriptOrProbeNames(c, name):
+				return fmt.Sprintf("container %s, which does without %s now, may then act otherwise", c.Name, name)
+			case c != writer && writesOutsidePod(c) && namesPath(textsRunBy(c), dir):
 				return fmt.Sprintf("container %s may copy all that is in %s to the node or a claim", c.Name, dir)
 			}
 		}
@@ -122,12 +124,21 @@ func mayReadAll(c *startup.Container, m *startup.Mount, dir string) bool {
 	if m.Over.Is(vfs.Dir) == vfs.Yes || linux.WithinAny(dir, "/etc", "/var/lib") || path.Ext(dir) == ".d" {
 		return true
 	}
-	return slices.ContainsFunc(c.Main().Scripts, func(script *shell.Script) bool { return namesDirectory([]string{script.Text}, dir) })
+	return slices.ContainsFunc(c.Main().Scripts, func(script *shell.Script) bool { return namesPath([]string{script.Text}, dir) })
 }
 
-func namesDirectory(texts []string, dir string) bool {
+// scriptOrProbeNames leaves out the arguments of the container's own program, which are there to hand it the file.
+func scriptOrProbeNames(c *startup.Container, file string) bool {
+	return slices.ContainsFunc(c.Runs, func(run *startup.Run) bool {
+		inScript := slices.ContainsFunc(run.Scripts, func(script *shell.Script) bool { return namesPath([]string{script.Text}, file) })
+		return inScript || run != c.Main() && slices.ContainsFunc(run.Argv, func(word shell.Word) bool { return word.Text == file })
+	})
+}
+
+// namesPath reports whether a text has the path as a word, perhaps with a pattern for all below it.
+func namesPath(texts []string, name string) bool {
 	words := strings.FieldsFunc(strings.Join(texts, " "), endsWord)
-	return slices.ContainsFunc(words, func(word string) bool { return strings.TrimRight(word, "/.*") == dir })
+	return slices.ContainsFunc(words, func(word string) bool { return strings.TrimRight(word, "/.*") == name })
 }
 
 func writesOutsidePod(c *startup.Container) bool {

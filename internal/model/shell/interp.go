@@ -177,7 +177,8 @@ func (s *shell) command(cmd syntax.Command) status {
 	case *syntax.ArithmCmd:
 		return s.arithmeticCommand(cmd)
 	case *syntax.FuncDecl:
-		if cmd.Name != nil && len(s.funcs) < maxEntries {
+		// With bash's command_not_found_handle a missing program need not fail.
+		if cmd.Name != nil && len(s.funcs) < maxEntries && cmd.Name.Value != "command_not_found_handle" {
 			// A subshell may append to its parent's list: the parent never looks past its own end.
 			s.funcs = append(s.funcs, function{cmd.Name.Value, cmd.Body, s.script})
 			return success
