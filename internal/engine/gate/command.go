@@ -128,12 +128,20 @@ func runsAsBefore(r *review, pod *workload.Pod) string {
 			switch old := before.Runs[i]; {
 			case run.Succeeds == vfs.No && old.Succeeds != vfs.No, hasNewFault(old, run):
 				return "a step of container " + after.Name + " would then fail"
-			case (run.RanUnknown || old.RanUnknown) && !slices.EqualFunc(run.Programs, old.Programs, samePath):
+			case !runsSameUnknown(old, run):
 				return "container " + after.Name + " would then run other programs than it does now"
 			}
 		}
 		return ""
 	})
+}
+
+// runsSameUnknown reports whether all that the model cannot follow is the same in two runs.
+func runsSameUnknown(before, after *startup.Run) bool {
+	if !before.RanUnknown || !after.RanUnknown {
+		return before.RanUnknown == after.RanUnknown
+	}
+	return len(before.Launches) == len(after.Launches) && slices.EqualFunc(before.Programs, after.Programs, samePath)
 }
 
 func samePath(a, b vfs.Place) bool {

@@ -25,22 +25,22 @@ func onlyDeliversFiles(r *review, pod *workload.Pod) string {
 }
 
 func writesOnlyNewFiles(before, after *startup.Container) string {
-	// A file is changed if one run writes it more often than the other.
-	surplus := map[vfs.Location]int{}
+	// A file is changed if a step writes it in only one of the runs.
+	surplus := map[writingStep]int{}
 	for _, w := range writesOf(after) {
-		surplus[w.Place.Location()]++
+		surplus[stepOf(w)]++
 	}
 	for _, w := range writesOf(before) {
-		surplus[w.Place.Location()]--
+		surplus[stepOf(w)]--
 	}
 	for _, w := range slices.Concat(writesOf(after), writesOf(before)) {
-		file := w.Place.Location()
+		file, gained := w.Place.Location(), surplus[stepOf(w)]
 		// An init container's image is thrown away when it ends.
-		if surplus[file] == 0 || file.InImage() && after.Role == workload.Init {
+		if gained == 0 || file.InImage() && after.Role == workload.Init {
 			continue
 		}
 		volume, old := after.Walk.VolumeAt(file), before.Main().FS.At(file)
-		isNew := surplus[file] > 0 && (old == nil || old.Kind == vfs.Anything)
+		isNew := gained > 0 && (old == nil || old.Kind == vfs.Anything)
 		if !isNew || volume == nil || volume.Kind != workload.EmptyDir {
 			return fmt.Sprintf("container %s would change %s", after.Name, w.Place.Path)
 		}
@@ -51,10 +51,26 @@ func writesOnlyNewFiles(before, after *startup.Container) string {
 	return ""
 }
 
+// writingStep identifies a write by its words, since the repair moves their positions.
+type writingStep struct {
+	file  vfs.Location
+	words string
+}
+
+func stepOf(w shell.Write) writingStep {
+	var words []string
+	for _, word := range w.Call.Words {
+		words = append(words, word.Text)
+	}
+	return writingStep{w.Place.Location(), strings.Join(words, " ")}
+}
+
 func writesOf(c *startup.Container) []shell.Write {
 	var writes []shell.Write
 	for _, run := range c.Runs {
-		writes = append(writes, run.Writes...)
+		for _, w := range run.Writes {
+			writes = append(append(writes, w), w.Later...)
+		}
 	}
 	return writes
 }

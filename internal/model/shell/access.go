@@ -62,8 +62,16 @@ func (t *tool) record(w Word, place vfs.Place, onlyAttributes bool) {
 		t.result.WroteThroughUnknown = true
 	}
 	repeated := func(old Write) bool { return old.Place.Path == place.Path && old.OnlyAttributes == onlyAttributes }
-	if len(t.result.Writes) < maxEntries && !slices.ContainsFunc(t.result.Writes, repeated) {
-		t.result.Writes = append(t.result.Writes, Write{Call: t.call, Word: w, Place: place, OnlyAttributes: onlyAttributes, Manner: t.manner})
+	list := &t.result.Writes
+	if i := slices.IndexFunc(*list, repeated); i >= 0 {
+		first := &(*list)[i]
+		isThisStep := func(old Write) bool { return old.Word.At == w.At }
+		if list = &first.Later; isThisStep(*first) || slices.ContainsFunc(first.Later, isThisStep) {
+			return
+		}
+	}
+	if len(*list) < maxEntries {
+		*list = append(*list, Write{Call: t.call, Word: w, Place: place, OnlyAttributes: onlyAttributes, Manner: t.manner})
 	}
 }
 

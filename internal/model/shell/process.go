@@ -91,6 +91,8 @@ type Write struct {
 	// OnlyAttributes is set for a change of owner or mode.
 	OnlyAttributes bool
 	Manner         Manner
+	// Later holds the other steps that change the same file in that way.
+	Later []Write
 }
 
 // Manner says what a step does about a file that is already at the place of its write.
