@@ -36,19 +36,39 @@ func writesOnlyNewFiles(before, after *startup.Container) string {
 	for _, w := range slices.Concat(writesOf(after), writesOf(before)) {
 		file, gained := w.Place.Location(), surplus[stepOf(w)]
 		// An init container's image is thrown away when it ends.
-		if gained == 0 || file.InImage() && after.Role == workload.Init {
+		if file.InImage() && after.Role == workload.Init {
 			continue
 		}
 		volume, old := after.Walk.VolumeAt(file), before.Main().FS.At(file)
+		if gained == 0 && endsAlike(w, old, after.Main().FS.At(file)) {
+			continue
+		}
 		isNew := gained > 0 && (old == nil || old.Kind == vfs.Anything)
 		if !isNew || volume == nil || volume.Kind != workload.EmptyDir {
-			return fmt.Sprintf("container %s would change %s", after.Name, w.Place.Path)
+			return fmt.Sprintf("container %s may change %s", after.Name, w.Place.Path)
 		}
 		if risk := cmp.Or(hasRoom(after.Pod, volume), goesUnnoticed(after, file)); risk != "" {
 			return risk
 		}
 	}
 	return ""
+}
+
+// endsAlike reports whether a step of both runs is known to leave the same file. What
+// it writes may depend on the new one, as a listing of the directory does.
+func endsAlike(w shell.Write, before, after *vfs.Node) bool {
+	switch {
+	case before == nil || after == nil:
+		return before == after
+	case before.Maybe || after.Maybe, before.Kind != after.Kind, before.Mode != after.Mode:
+		return false
+	case before.Kind != vfs.File || w.OnlyAttributes || diagnosis.IsCopy(w.Call):
+		return true
+	case before.Content != nil && after.Content != nil:
+		return before.Content.Text == after.Content.Text && shell.Known(after.Content.Text)
+	default:
+		return after.Origin != nil && after.Origin.URL != ""
+	}
 }
 
 // writingStep identifies a write by its words, since the repair moves their positions.
