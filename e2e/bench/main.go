@@ -10,88 +10,66 @@ import (
 	"fmt"
 	"log"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"regexp"
 	"text/tabwriter"
 )
 
-type options struct {
-	podmend, inputs, only string
-	runs                  int
-}
-
 func main() {
 	log.SetFlags(0)
-	var o options
-	flag.StringVar(&o.podmend, "podmend", "bin/podmend", "the `program` to measure")
-	flag.StringVar(&o.inputs, "inputs", "", "a `folder` whose files, such as list-7.yaml, take the place of generated inputs")
-	flag.StringVar(&o.only, "only", "", "make only the comparisons that match this `regexp`")
-	flag.IntVar(&o.runs, "runs", 5, "how many runs each median is taken from")
+	var b bench
+	flag.StringVar(&b.podmend, "podmend", "bin/podmend", "the `program` to measure")
+	flag.StringVar(&b.baselines, "baselines", "", "a `folder` whose programs, such as kustomize, need not be built")
+	flag.StringVar(&b.inputs, "inputs", "", "a `folder` whose files, such as list-7.yaml or apps/*.yaml, take the place of generated inputs")
+	flag.IntVar(&b.runs, "runs", 5, "how many runs each median is taken from")
+	only := flag.String("only", "", "make only the comparisons that match this `regexp`")
 	flag.Parse()
-	if err := run(o); err != nil {
+	if err := b.run(*only); err != nil {
 		log.Fatal(err)
 	}
 }
 
-// comparison sets a job against a baseline. The limits are on the job's share of the baseline's cost; 0 is none.
-type comparison struct {
-	name               string
-	job, baseline      job
-	maxTime, maxMemory float64
+// bench keeps inputs and outputs in files. It has to stay small, since Linux
+// counts the peak memory of a process towards that of its children.
+type bench struct {
+	podmend, baselines, inputs string
+	runs                       int
+	// scratch is a temporary folder.
+	scratch string
 }
 
-func comparisons(podmend, tools string) []comparison {
-	filter := func(in input) job { return job{command: []string{podmend}, input: in, repairs: in.repairs} }
-	noop := func(in input) job { return job{command: []string{filepath.Join(tools, "noop")}, input: in} }
-	judge := func(command ...string) job { return job{command: command, input: stream(1), judges: true} }
-	return []comparison{
-		{"filter / no-op", filter(list(7)), noop(list(7)), 1 / 5.0, 1 / 5.0},
-		{"check / kube-score", judge(podmend, "check", "-"), judge(filepath.Join(tools, "kube-score"), "score", "-"), 1 / 2.5, 0},
-		{"ten broken / no-op", filter(broken(10)), noop(broken(10)), 1.5, 0},
-		{"tenfold input", filter(list(10)), filter(list(1)), 12, 0},
-		// The smaller runs hardly collect garbage, so here growth in step gives up to 12.
-		{"tenfold namespace", filter(crowded(10_000)), filter(crowded(1_000)), 15, 0},
-		{"tenfold repairs", filter(broken(10_000)), filter(broken(1_000)), 15, 0},
-	}
-}
-
-func run(o options) error {
-	only, err := regexp.Compile(o.only)
+func (b bench) run(only string) error {
+	wanted, err := regexp.Compile(only)
 	if err != nil {
 		return err
 	}
-	if o.runs < 1 {
+	if b.runs < 1 {
 		return errors.New("-runs must be at least 1")
 	}
-	if _, err := os.ReadDir(o.inputs); o.inputs != "" && err != nil {
+	if _, err := os.ReadDir(b.inputs); b.inputs != "" && err != nil {
 		return err
 	}
-	dir, err := os.MkdirTemp("", "podmend-bench-")
-	if err != nil {
+	if b.scratch, err = os.MkdirTemp("", "podmend-bench-"); err != nil {
 		return err
 	}
-	defer os.RemoveAll(dir)
-	if err := buildBaselines(dir); err != nil {
-		return err
-	}
+	defer os.RemoveAll(b.scratch)
+
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "comparison\tinput\twall ms\tCPU ms\tpeak MiB\ttime ratio\tmemory ratio")
+	fmt.Fprintln(table, "comparison\twall ms\tCPU ms\tpeak MiB\ttime ratio\tmemory ratio")
 	met := true
-	for _, c := range comparisons(o.podmend, dir) {
-		if !only.MatchString(c.name) {
+	for _, c := range comparisons {
+		if !wanted.MatchString(c.name) {
 			continue
 		}
 		log.Printf("measuring %s", c.name)
-		costs, err := bench{dir, o.inputs, o.runs}.measure(c.job, c.baseline)
+		costs, err := b.measure(c.job, c.baseline)
 		if err != nil {
-			return err
+			return fmt.Errorf("%s: %w", c.name, err)
 		}
 		ours, theirs := costs[0], costs[1]
 		time, memory := ratio{ours.wall / theirs.wall, c.maxTime}, ratio{ours.peak / theirs.peak, c.maxMemory}
 		met = met && time.isMet() && memory.isMet()
-		fmt.Fprintf(table, "%s\t%s\t%.1f / %.1f\t%.0f / %.0f\t%.0f / %.0f\t%s\t%s\n",
-			c.name, c.job.input.name, ours.wall, theirs.wall, ours.cpu, theirs.cpu, ours.peak, theirs.peak, time, memory)
+		fmt.Fprintf(table, "%s\t%.1f / %.1f\t%.0f / %.0f\t%.0f / %.0f\t%s\t%s\n",
+			c.name, ours.wall, theirs.wall, ours.cpu, theirs.cpu, ours.peak, theirs.peak, time, memory)
 	}
 	if err := table.Flush(); err != nil || met {
 		return err
@@ -99,19 +77,7 @@ func run(o options) error {
 	return errors.New("a ratio is past its limit")
 }
 
-func buildBaselines(dir string) error {
-	log.Print("building the baselines")
-	for _, args := range [][]string{
-		{"build", "-o", dir, "./e2e/bench/noop"},
-		{"-C", "tools/kube-score", "build", "-o", dir, "tool"},
-	} {
-		if out, err := exec.Command("go", args...).CombinedOutput(); err != nil {
-			return fmt.Errorf("go %v: %w\n%s", args, err, out)
-		}
-	}
-	return nil
-}
-
+// ratio is a job's share of its baseline's cost. A limit of 0 is none.
 type ratio struct{ value, limit float64 }
 
 func (r ratio) isMet() bool { return r.limit == 0 || r.value <= r.limit }

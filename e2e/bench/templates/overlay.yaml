@@ -1,0 +1,5 @@
+resources:
+- ../base
+labels:
+- pairs:
+    stage: production

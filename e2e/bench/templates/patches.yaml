@@ -1,0 +1,6 @@
+resources:
+- ../base
+patches:
+{{- range $i := .Size}}
+- path: app-{{$i}}.yaml
+{{- end}}
