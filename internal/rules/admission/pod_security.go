@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -118,113 +117,34 @@ func checkPodSecurity(p *rule.Pass, pod *workload.Pod) {
 	oldest, newest := policyVersions(p.Cluster, namespace)
 	for _, breach := range breaches(newest) {
 		f := finding.Finding{
-			Severity: severityUnder(p, namespace), Subject: breach.ForbiddenReason, Symptom: refused,
-			Problem:   fmt.Sprintf("Namespace %s enforces the %s level, which the pod breaks: %s (%s).", namespace.Name, level, breach.ForbiddenReason, breach.ForbiddenDetail),
-			Otherwise: "Change the pod, or the level of its namespace.",
+			Severity: severityUnder(p, namespace), Subject: breach.ForbiddenReason, Symptom: finding.PodRefused,
+			Problem:   fmt.Sprintf("Namespace %s enforces the Pod Security level %s: %s.", namespace.Name, level, demandOf(breach)),
+			Otherwise: "Change the pod, or lower the level of its namespace.",
 			Related:   []finding.Related{{At: rule.At(namespace.Root().Get("metadata", "labels", api.EnforceLevelLabel)), Note: "enforced here"}},
 		}
 		if !slices.ContainsFunc(breaches(oldest), func(r policy.CheckResult) bool { return r.ForbiddenReason == breach.ForbiddenReason }) {
 			f.Severity, f.Advice = finding.Warning, "Older clusters allow it: set cluster.kubernetesVersion."
 		}
-		locate(&f, pod, breach)
-		p.Report(f)
-	}
-}
-
-// control ties a check of the standards to the fields that it reads. The library tells them only in prose.
-type control struct {
-	// word is in the check's reason.
-	word string
-	// inContainer and inPod are the fields, of which the first that exists is shown.
-	inContainer, inPod workload.Path
-	// comply returns the edits that make a container, or the whole pod, say what the check wants. It may be nil.
-	comply func(pod *workload.Pod, named []*workload.Container) *finding.Repair
-}
-
-var controls = []control{
-	{"allowPrivilegeEscalation", "securityContext.allowPrivilegeEscalation", "", forbidEscalation},
-	{"capabilities", "securityContext.capabilities", "", dropCapabilities},
-	{"runAsNonRoot", "securityContext.runAsNonRoot", "securityContext.runAsNonRoot", stateInPod("runAsNonRoot: true", manifest.Bool(true), "runAsNonRoot")},
-	{"seccompProfile", "securityContext.seccompProfile", "securityContext.seccompProfile",
-		stateInPod("the seccomp profile RuntimeDefault", manifest.String("RuntimeDefault"), "seccompProfile", "type")},
-	{"runAsUser", "securityContext.runAsUser", "securityContext.runAsUser", nil},
-	{"privileged", "securityContext.privileged", "", nil},
-	{"procMount", "securityContext.procMount", "", nil},
-	{"seLinuxOptions", "securityContext.seLinuxOptions", "securityContext.seLinuxOptions", nil},
-	{"AppArmor", "securityContext.appArmorProfile", "securityContext.appArmorProfile", nil},
-	{"hostProcess", "securityContext.windowsOptions", "securityContext.windowsOptions", nil},
-	{"hostPort", "ports", "", nil},
-	{"lifecycle host", "startupProbe | readinessProbe | livenessProbe | lifecycle", "", nil},
-	{"host namespaces", "", "hostNetwork | hostPID | hostIPC", nil},
-	{"sysctls", "", "securityContext.sysctls", nil},
-}
-
-// locate points a finding at the field that a breach is about, and gives it its repair.
-func locate(f *finding.Finding, pod *workload.Pod, breach policy.CheckResult) {
-	names := func(name string) bool { return strings.Contains(breach.ForbiddenDetail, strconv.Quote(name)) }
-	f.At = rule.At(pod.Spec)
-	i := slices.IndexFunc(controls, func(c control) bool { return strings.Contains(breach.ForbiddenReason, c.word) })
-	if i < 0 {
-		if v := slices.IndexFunc(pod.Volumes, func(v *workload.Volume) bool { return names(v.Name) }); v >= 0 {
-			f.At = rule.At(pod.Volumes[v].Source)
-		}
-		return
-	}
-	control := controls[i]
-	named := slices.DeleteFunc(slices.Clone(pod.Containers), func(c *workload.Container) bool { return !names(c.Name) })
-	if control.inPod != "" {
-		f.At = rule.At(control.inPod.Field(pod.Spec))
-	}
-	if len(named) > 0 && control.inContainer != "" {
-		if own := control.inContainer.Field(named[0].Field); own.Exists() || control.inPod == "" {
-			f.At, f.Container = rule.At(own), named[0].Name
+		if locate(&f, pod, breach); f.At.Value == pod.Spec || !holdsPlaceholder(f.At.Value) {
+			p.Report(f)
 		}
 	}
-	if control.comply != nil {
-		f.Repair = control.comply(pod, named)
-	}
 }
 
-func forbidEscalation(_ *workload.Pod, named []*workload.Container) *finding.Repair {
-	repair := rule.UnsafeRepair("set allowPrivilegeEscalation: false")
-	for _, c := range named {
-		field := c.SecurityContext.Get("allowPrivilegeEscalation")
-		if field.Exists() {
-			return nil
-		}
-		repair.Edits = append(repair.Edits, manifest.Set(field, manifest.Bool(false)))
+// demandOf words a breach once. Where the library's detail says what the pod must do, its reason only repeats that.
+func demandOf(breach policy.CheckResult) string {
+	if strings.Contains(breach.ForbiddenDetail, " must ") {
+		return breach.ForbiddenDetail
 	}
-	return unlessEmpty(repair)
+	return fmt.Sprintf("it forbids the pod's %s (%s)", strings.TrimPrefix(breach.ForbiddenReason, "forbidden "), breach.ForbiddenDetail)
 }
 
-// dropCapabilities does not hold where a container also adds one that is forbidden, and the engine then leaves it out.
-func dropCapabilities(_ *workload.Pod, named []*workload.Container) *finding.Repair {
-	repair, all := rule.UnsafeRepair("drop the capabilities ALL"), manifest.String("ALL")
-	for _, c := range named {
-		drop := c.SecurityContext.Get("capabilities", "drop")
-		switch i := slices.IndexFunc(drop.Items(), func(item manifest.Value) bool { return strings.EqualFold(item.Text(), "ALL") }); {
-		case i < 0:
-			repair.Edits = append(repair.Edits, manifest.Append(drop, all))
-		case drop.Items()[i].Text() != "ALL":
-			repair.Edits = append(repair.Edits, manifest.Set(drop.Items()[i], all))
+// holdsPlaceholder reports whether v, or a value below it, is yet to be filled in.
+func holdsPlaceholder(v manifest.Value) bool {
+	for child := range v.Children() {
+		if holdsPlaceholder(child) {
+			return true
 		}
 	}
-	return unlessEmpty(repair)
-}
-
-// stateInPod returns the repair that fills in a field of the pod's securityContext.
-func stateInPod(what string, value manifest.Literal, keys ...string) func(*workload.Pod, []*workload.Container) *finding.Repair {
-	return func(pod *workload.Pod, _ []*workload.Container) *finding.Repair {
-		if field := pod.SecurityContext.Get(keys...); !field.Exists() {
-			return rule.UnsafeRepair("give the pod "+what, manifest.Set(field, value))
-		}
-		return nil
-	}
-}
-
-func unlessEmpty(repair *finding.Repair) *finding.Repair {
-	if len(repair.Edits) == 0 {
-		return nil
-	}
-	return repair
+	return workload.IsPlaceholder(v.Text())
 }

@@ -25,7 +25,7 @@ type breach struct {
 	container string
 	// problem follows the policy's name in a sentence.
 	problem string
-	// omission says that a LimitRange could mend it with a default.
+	// omission is set for an amount that is left out, to which a LimitRange may give a default.
 	omission bool
 }
 
@@ -51,12 +51,12 @@ func checkResources(p *rule.Pass, pod *workload.Pod) {
 		}
 		f := finding.Finding{
 			Severity: severityUnder(p, policy), Container: b.container, At: rule.At(b.at), Subject: policy.Name,
-			Problem: fmt.Sprintf("%s %s %s.", policy.Kind, policy.Name, b.problem), Symptom: refused,
+			Problem: fmt.Sprintf("%s %s %s.", policy.Kind, policy.Name, b.problem), Symptom: finding.PodRefused,
 			Advice:  "Change the pod's resources, or the " + policy.Kind + ".",
-			Related: []finding.Related{{At: rule.At(policy.Root().Get("spec")), Note: "the policy"}},
+			Related: []finding.Related{{At: rule.At(policy.Root().Get("spec")), Note: "set here"}},
 		}
 		if b.omission {
-			f.Severity, f.Advice = finding.Warning, "Set it, unless a LimitRange gives it a default."
+			f.Severity, f.Advice = finding.Warning, "Set it, unless a LimitRange in the cluster gives it a default."
 		}
 		p.Report(f)
 		return
@@ -86,14 +86,14 @@ func breachOfQuota(d *demand.Demand, quota *manifest.Resource) *breach {
 			continue
 		}
 		if asked, ok := d.Amounts(side)[name]; ok && asked.Cmp(hard) > 0 {
-			return &breach{at: d.Field(side, name), problem: fmt.Sprintf("allows %s of %s in all, but one pod asks for %s", &hard, counted, &asked)}
+			return &breach{at: d.Field(side, name), problem: fmt.Sprintf("caps %s at %s for the whole namespace, but this pod alone asks for %s", counted, &hard, &asked)}
 		}
 		if name != corev1.ResourceCPU && name != corev1.ResourceMemory || d.Pod.Spec.Has("resources") {
 			continue
 		}
 		for _, c := range d.Containers {
 			if _, given := c.Amounts(side)[name]; !given {
-				return &breach{c.Field(side, name), c.Name, fmt.Sprintf("counts %s.%s, which container %s does not set", side, name, c.Name), true}
+				return &breach{c.Field(side, name), c.Name, fmt.Sprintf("requires %s.%s of every container, but container %s does not set it", side, name, c.Name), true}
 			}
 		}
 	}
@@ -144,7 +144,7 @@ func breachOfRange(d *demand.Demand, limitRange *manifest.Resource) *breach {
 		case corev1.LimitTypeContainer:
 			for _, c := range d.Containers {
 				if b := cmp.Or(outOfBounds(item, c), aboveDefaultLimit(item, c), unstated(item, c)); b != nil {
-					b.container, b.problem = c.Name, b.problem+" for container "+c.Name
+					b.container, b.problem = c.Name, b.problem+" in container "+c.Name
 					return b
 				}
 			}
@@ -159,10 +159,10 @@ func outOfBounds(item corev1.LimitRangeItem, of bounded) *breach {
 		for _, name := range sortedNames(of.Amounts(side)) {
 			amount := of.Amounts(side)[name]
 			if most, isSet := item.Max[name]; isSet && amount.Cmp(most) > 0 {
-				return &breach{at: of.Field(side, name), problem: fmt.Sprintf("allows at most %s of %s, but %s.%[2]s is %[4]s", &most, name, side, &amount)}
+				return &breach{at: of.Field(side, name), problem: fmt.Sprintf("allows %s.%s up to %s, but it is %s", side, name, &most, &amount)}
 			}
 			if least, isSet := item.Min[name]; isSet && amount.Cmp(least) < 0 {
-				return &breach{at: of.Field(side, name), problem: fmt.Sprintf("asks for at least %s of %s, but %s.%[2]s is %[4]s", &least, name, side, &amount)}
+				return &breach{at: of.Field(side, name), problem: fmt.Sprintf("requires %s.%s of at least %s, but it is %s", side, name, &least, &amount)}
 			}
 		}
 	}
@@ -171,7 +171,7 @@ func outOfBounds(item corev1.LimitRangeItem, of bounded) *breach {
 		if !request.IsZero() && exceedsRatio(limit, request, ratio) {
 			return &breach{
 				at:      of.Field(demand.Limits, name),
-				problem: fmt.Sprintf("allows a limit of %s times the request of %s, but they are %s and %s", &ratio, name, &limit, &request),
+				problem: fmt.Sprintf("allows limits.%s up to %s times the request, but the limit is %s and the request %s", name, &ratio, &limit, &request),
 			}
 		}
 	}
@@ -186,7 +186,7 @@ func unstated(item corev1.LimitRangeItem, of bounded) *breach {
 	}{{demand.Limits, item.Max}, {demand.Requests, item.Min}, {demand.Limits, item.MaxLimitRequestRatio}} {
 		for _, name := range sortedNames(bound.list) {
 			if _, given := of.Amounts(bound.side)[name]; !given {
-				return &breach{at: of.Field(bound.side, name), problem: fmt.Sprintf("bounds %s.%s, which is not set", bound.side, name), omission: true}
+				return &breach{at: of.Field(bound.side, name), problem: fmt.Sprintf("requires %s.%s, but it is not set", bound.side, name), omission: true}
 			}
 		}
 	}
@@ -204,7 +204,7 @@ func aboveDefaultLimit(item corev1.LimitRangeItem, c demand.Container) *breach {
 	for _, name := range sortedNames(item.Default) {
 		limit, request := c.Amounts(demand.Limits)[name], c.Amounts(demand.Requests)[name]
 		if !c.Field(demand.Limits, name).Exists() && request.Cmp(limit) > 0 {
-			return &breach{at: c.Field(demand.Requests, name), problem: fmt.Sprintf("gives a default limit of %s of %s, but requests.%[2]s is %s", &limit, name, &request)}
+			return &breach{at: c.Field(demand.Requests, name), problem: fmt.Sprintf("sets limits.%s to %s by default, which is less than the request of %s", name, &limit, &request)}
 		}
 	}
 	return nil

@@ -11,8 +11,6 @@ import (
 // Rules are in the order of the manual.
 var Rules = rule.Set{podSecurityRule, refusedRule}
 
-const refused = "The API server refuses the pod, and its controller shows FailedCreate."
-
 // namespaceOf returns the Namespace of the resource that is judged, or nil.
 func namespaceOf(p *rule.Pass) *manifest.Resource {
 	if name := p.Inventory.Namespace(p.Resource); name != "" {

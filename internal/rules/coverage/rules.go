@@ -59,6 +59,6 @@ func checkFollowed(p *rule.Pass, pod *workload.Pod) {
 	}
 	p.Report(finding.Finding{
 		Severity: finding.Info, At: rule.At(cmp.Or(at, p.Resource.Root())), Subject: pod.Name,
-		Problem: fmt.Sprintf("The start of %s was not followed, since %s.", name, reason), Advice: cure,
+		Problem: fmt.Sprintf("podmend did not check whether %s starts, since %s.", name, reason), Advice: cure,
 	})
 }

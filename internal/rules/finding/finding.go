@@ -13,8 +13,8 @@ import (
 type Finding struct {
 	Rule     string
 	Severity Severity
-	// YieldsAt is set by a rule that knows many faults, but less of each than the rule that is made for it.
-	// It lists the fields that take part, and the finding is dropped if such a rule reports one of them.
+	// YieldsAt lists the fields at fault, for a general rule such as object-invalid.
+	// The finding is dropped if a more specific rule reports one of them.
 	YieldsAt []manifest.Value
 	// Owner is the resource whose check found it. At may lie in another, such as a ConfigMap.
 	Owner *manifest.Resource

@@ -2,7 +2,7 @@ package finding
 
 import "github.com/podmend/podmend/internal/config"
 
-// Severity says how sure and how bad a finding is. Settings name it too, and so define it.
+// Severity says how sure and how bad a finding is. It is defined in config, since settings can override it.
 type Severity = config.Severity
 
 // The severities, from least to most.

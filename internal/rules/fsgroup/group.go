@@ -51,7 +51,7 @@ func chooseGroup(w *startup.Walk) int64 {
 	for _, role := range []workload.Role{workload.Main, workload.Sidecar, workload.Init} {
 		for _, c := range w.Containers {
 			user := c.User
-			// Who gives up root leaves the pod's groups, so only a group of its own helps.
+			// A program that gives up root also leaves the pod's groups, so only its own group helps.
 			if unmet := need.Of(c).Failed(need.OnClaim); len(unmet) > 0 {
 				user = unmet[0].User
 			}

@@ -58,7 +58,7 @@ func onContainer(c *startup.Container, stray []string, openShift bool) finding.F
 	f := finding.Finding{
 		Severity: finding.Warning, Step: finding.Admit, At: rule.At(own.Get(stray[0])),
 		Problem: fmt.Sprintf("Container %s sets %s, which only the pod's securityContext has.", c.Name, rule.AndList(stray)),
-		Symptom: `kubectl refuses it as an "unknown field"; other clients drop it, so that it has no effect.`,
+		Symptom: finding.UnknownField,
 	}
 	if !pod.Valid() {
 		f.Advice = "Remove it: this resource has no place for it."

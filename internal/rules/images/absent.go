@@ -54,7 +54,7 @@ func checkAbsent(p *rule.Pass, pod *workload.Pod) {
 		}
 		ref, _ := image.ParseRef(c.Image) // the store knows it, so it is a name
 		// An operator adds its own version to a bare repository.
-		if isOperators(c) && found.Absent == image.Tag && !strings.HasSuffix(c.Image, ":"+ref.Tag) {
+		if isManagedByOperator(c) && found.Absent == image.Tag && !strings.HasSuffix(c.Image, ":"+ref.Tag) {
 			continue
 		}
 		p.Report(absent(c, ref, found))
@@ -70,7 +70,7 @@ func mayBeReplaced(tag string, found image.Image) bool {
 func absent(c *workload.Container, ref image.Ref, found image.Image) finding.Finding {
 	f := finding.Finding{
 		Severity: finding.Warning, Container: c.Name, At: rule.At(c.Repository),
-		Symptom: "On a node that has not cached it, the pod stays in ImagePullBackOff.",
+		Symptom: finding.ImagePullFailed,
 	}
 	what := map[image.Part]string{
 		image.Repository: fmt.Sprintf("no repository %s", ref.Repository),
@@ -78,13 +78,13 @@ func absent(c *workload.Container, ref image.Ref, found image.Image) finding.Fin
 		image.Digest:     fmt.Sprintf("no image with that digest in %s", ref.Repository),
 	}[found.Absent]
 	if found.Fresh {
-		f.Problem = fmt.Sprintf("Container %s cannot be pulled: %s has %s.", c.Name, ref.Registry, what)
+		f.Problem = fmt.Sprintf("The image of container %s cannot be pulled: %s has %s.", c.Name, ref.Registry, what)
 		f.Otherwise = "Correct the name, or push the image."
 	} else {
-		f.Problem = fmt.Sprintf("Container %s may not be pulled: when asked, %s showed %s.", c.Name, ref.Registry, what)
-		f.Otherwise = "Correct the name. If the image was pushed since, or only shows after a login, read it again."
+		f.Problem = fmt.Sprintf("The image of container %s may not exist: when it was last read, %s had %s.", c.Name, ref.Registry, what)
+		f.Otherwise = "Correct the name. If the image was pushed since, or only shows after a login, run `podmend lock` again."
 	}
-	if found.Fresh && !isOperators(c) && !mayBeReplaced(ref.Tag, found) {
+	if found.Fresh && !isManagedByOperator(c) && !mayBeReplaced(ref.Tag, found) {
 		f.Severity = finding.Error
 	}
 	if found.Nearest == "" {

@@ -69,25 +69,25 @@ func checkPlatform(p *rule.Pass, pod *workload.Pod) {
 		f := finding.Finding{
 			Severity: finding.Warning, Container: c.Name, At: rule.At(c.Repository),
 			Problem:   fmt.Sprintf("%s is built only for %s, and the pod may be placed on %s nodes.", c.Image, rule.Choices(found.Builds), unfit),
-			Symptom:   "There container " + c.Name + " cannot start, mostly with `exec format error`.",
+			Symptom:   `On such a node the container usually fails with "exec format error".`,
 			Otherwise: "Build the image for those nodes, or keep the pod off them.",
 		}
 		if found.Index {
-			f.Symptom = "There the pod stays in ImagePullBackOff: `no match for platform in manifest`."
+			f.Symptom = `On such a node the pod stays in ImagePullBackOff with "no match for platform in manifest".`
 		}
 		if all {
 			f.Problem = fmt.Sprintf("%s is built only for %s, but the pod runs on %s nodes.", c.Image, rule.Choices(found.Builds), unfit)
 		} else {
 			f.Repair = selectArch(p, pod, nodes)
 		}
-		if all && !found.Floating && !isOperators(c) {
+		if all && !found.Floating && !isManagedByOperator(c) {
 			f.Severity = finding.Error
 		}
 		p.Report(f)
 	}
 }
 
-// unfitNodes names the pod's nodes that cannot run the image, or is "", and tells whether those are all that it may get.
+// unfitNodes names the kinds of node that cannot run the image, or returns "". all says that the pod has no other.
 func unfitNodes(c *workload.Container, found image.Image, nodes cluster.Nodes) (unfit string, all bool) {
 	spec := c.Pod.Spec
 	hasSystem := func(system string) bool {

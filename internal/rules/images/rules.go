@@ -20,7 +20,7 @@ func pulling(pod *workload.Pod) []*workload.Container {
 	return containers
 }
 
-// isOperators reports whether an operator decides how the container's image is named or pulled.
-func isOperators(c *workload.Container) bool {
+// isManagedByOperator reports whether an operator decides how the container's image is named or pulled.
+func isManagedByOperator(c *workload.Container) bool {
 	return c.Omits(workload.Defaults) || c.Pod.Omits(workload.Schema)
 }

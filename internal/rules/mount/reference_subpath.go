@@ -60,7 +60,7 @@ func subPathOutside(m *startup.Mount) finding.Finding {
 	if !diagnosis.LeavesVolume(m.SubPath) {
 		f.Problem = fmt.Sprintf(`The subPathExpr %s comes to %q, which is absolute or has "..", but it must lead down from the top of volume %s.`,
 			m.SubPath, rule.Show(m.ExpandedSubPath), m.Name)
-		f.Symptom = "The container stays in CreateContainerConfigError."
+		f.Symptom = finding.ConfigError
 		return f
 	}
 	within := strings.TrimLeft(m.SubPath, "/")
@@ -83,7 +83,7 @@ func subPathMissing(c *startup.Container, m *startup.Mount) (finding.Finding, bo
 	}
 	filling := c.Walk.Filling(m.Volume)
 	switch fault := c.FaultAt(m, shell.IsDirectory, shell.NotExecutable); {
-	case len(names) == 0 || filling == inventory.Filled, workload.IsPlaceholder(m.SubPath) && !m.SubPathExpr:
+	case len(names) == 0 || filling == inventory.Filled, workload.IsPlaceholder(m.SubPath) && !m.SubPathExpr, slices.ContainsFunc(names, workload.IsPlaceholder):
 		return f, false
 	case m.Over.Is(vfs.File) == vfs.Yes:
 		f.Symptom, f.Stops = notADirectory, true

@@ -66,3 +66,8 @@ func Item(volume, mountPath string, more ...manifest.Pair) manifest.Literal {
 func SubPath(name string) manifest.Pair {
 	return manifest.Pair{Key: "subPath", Value: manifest.String(name)}
 }
+
+// EmptyDir returns a new item of volumes.
+func EmptyDir(name string) manifest.Literal {
+	return manifest.Map(manifest.Pair{Key: "name", Value: manifest.String(name)}, manifest.Pair{Key: "emptyDir", Value: manifest.Map()})
+}

@@ -1,11 +1,13 @@
 package probe
 
 import (
+	_ "embed"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/model/need"
 	"github.com/podmend/podmend/internal/model/port"
 	"github.com/podmend/podmend/internal/model/startup"
@@ -28,7 +30,7 @@ func checkOpenPorts(p *rule.Pass, c *startup.Container) {
 		}
 		p.Report(finding.Finding{
 			Severity: finding.Warning, At: rule.At(field), Subject: strconv.FormatInt(number, 10),
-			Problem: fmt.Sprintf("The %s goes to port %d, but %s opens only %s, and nothing here changes that.", probe.purpose, number, c.Image, rule.Choices(numbers)),
+			Problem: fmt.Sprintf("The %s goes to port %d, but %s listens only on %s, and the pod sets nothing that could change that.", probe.purpose, number, c.Image, rule.Choices(numbers)),
 			Symptom: `The probe fails with "connection refused". ` + probe.symptom(),
 			Advice:  "Use the image's port, or tell its program to listen on this one.",
 		})
@@ -64,12 +66,15 @@ func openPorts(c *startup.Container) (open []int, complete bool) {
 	return open, complete && len(open) > 0
 }
 
-// webServers are the commands of the images on which others are built with only a config file more, which may move port 80.
-var webServers = []string{"nginx", "httpd-foreground", "apache2-foreground", "caddy"}
+//go:embed web_servers.yaml
+var webServersText string
+
+// webServers gives the source of each command in web_servers.yaml.
+var webServers = manifest.Table[map[string]string](webServersText)
 
 // mayExposeOnlyItsBase reports whether an image may have its ports from a web server's image, since EXPOSE cannot be taken back.
 func mayExposeOnlyItsBase(command []string, exposed []int) bool {
-	return len(command) > 0 && slices.Contains(webServers, command[0]) && slices.Contains(exposed, 80)
+	return len(command) > 0 && webServers()[command[0]] != "" && slices.Contains(exposed, 80)
 }
 
 // runsAsBuilt reports whether the pod gives a container nothing from which its program could learn of another port.

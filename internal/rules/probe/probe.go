@@ -1,4 +1,3 @@
-// Package probe judges where the kubelet sends its probes: the probe family.
 package probe
 
 import (
@@ -15,9 +14,6 @@ import (
 	"github.com/podmend/podmend/internal/rules/finding"
 	"github.com/podmend/podmend/internal/rules/rule"
 )
-
-// Rules are in the order of the manual.
-var Rules = rule.Set{targetRule}
 
 var targetRule = &rule.Rule{
 	Name:   "probe-target",
@@ -53,7 +49,7 @@ spec:
 	},
 }
 
-// probe is one that goes over the network.
+// probe is a probe that goes over the network.
 type probe struct {
 	purpose startup.Purpose
 	// action is its httpGet, tcpSocket or grpc.
@@ -127,12 +123,12 @@ func unknownName(c *workload.Container, probe probe) finding.Finding {
 	field := probe.action.Get("port")
 	f := finding.Finding{
 		Severity: finding.Error, Container: c.Name, At: rule.At(field), Subject: field.Text(),
-		Problem:   fmt.Sprintf("The %s goes to the port %q, but container %s has none of that name.", probe.purpose, field.Text(), c.Name),
-		Symptom:   `The probe errors with "strconv.Atoi", and the pod never becomes Ready.`,
+		Problem:   fmt.Sprintf("The %s goes to the port %q, but container %s has no port of that name.", probe.purpose, field.Text(), c.Name),
+		Symptom:   `The pod never becomes Ready, and its events show "strconv.Atoi".`,
 		Otherwise: "Give the port that name, or write its number.",
 	}
 	if probe.purpose == startup.Liveness {
-		f.Severity, f.Symptom = finding.Warning, `The probe errors with "strconv.Atoi", and so never restarts the container.`
+		f.Severity, f.Symptom = finding.Warning, `The kubelet skips the probe, so a container that hangs is never restarted.`
 	}
 	var names []string
 	for _, name := range c.Field.Get("ports").Each("name") {
@@ -166,12 +162,13 @@ func loopbackHost(p *rule.Pass, c *workload.Container, probe probe) (f finding.F
 	f = finding.Finding{
 		Severity: finding.Warning, Container: c.Name, At: rule.At(probe.action.Get("host")), Subject: host,
 		Problem: fmt.Sprintf("The %s has the host %s, which is the node itself, since the pod has no hostNetwork.", probe.purpose, host),
-		Symptom: probe.symptom(), Advice: "The program must then listen on the pod's address.",
+		Symptom: probe.symptom(), Advice: "Without a host the probe goes to the pod's address, so the program must listen there.",
 		Repair: rule.UnsafeRepair("remove the host", manifest.Delete(probe.action.Get("host"))),
 	}
 	for _, other := range c.Pod.Containers {
 		for _, declared := range port.OfContainer(other) {
-			if onHost, _ := declared.Field.Get("hostPort").Int(); declared.OnHost() && onHost == number {
+			hostPort := declared.Field.Get("hostPort")
+			if onHost, _ := hostPort.Int(); declared.OnHost() && onHost == number || workload.IsPlaceholder(hostPort.Text()) {
 				return f, false
 			}
 			// Any other port may be one of the node's, probed on purpose.

@@ -56,7 +56,7 @@ func checkDropped(p *rule.Pass, workloadPod *workload.Pod) {
 		if len(lost) == 0 || pod.Omits(workload.Base) {
 			continue
 		}
-		f := finding.Finding{Severity: finding.Warning, At: rule.At(field.Field), Subject: rule.AndList(lost), Symptom: pullFails}
+		f := finding.Finding{Severity: finding.Warning, At: rule.At(field.Field), Subject: rule.AndList(lost), Symptom: finding.ImagePullFailed}
 		if field.Ignored {
 			ignoredField(&f, pod, lost)
 		} else {

@@ -48,7 +48,7 @@ spec:
 
 func checkHidden(p *rule.Pass, workloadPod *workload.Pod) {
 	pod := pullsecret.Of(p.Inventory, workloadPod)
-	// Strays hide nothing until pull-secret-invalid moves them, which keeps the account's.
+	// A misplaced list hides nothing, and pull-secret-invalid keeps the account's secrets when it moves one.
 	list := slices.IndexFunc(pod.PullSecrets, func(f workload.PullSecretField) bool {
 		return !f.Ignored && (f.Field.Len() > 0 || f.Field.Text() != "")
 	})
@@ -67,7 +67,7 @@ func checkHidden(p *rule.Pass, workloadPod *workload.Pod) {
 			Severity: finding.Warning, At: rule.At(pod.PullSecrets[list].Field), Subject: secrets,
 			Problem: fmt.Sprintf("The pod lists pull secrets of its own, so it does not get %s from ServiceAccount %s, and pulls from %s without it.",
 				secrets, pod.Account.Name, pull.Origin.Name),
-			Symptom: pullFails,
+			Symptom: finding.ImagePullFailed,
 			Related: []finding.Related{{At: rule.At(pod.Account.Root().Get(pullsecret.Key)), Note: "not merged into the pod's list"}},
 		}
 		if pull.Origin.Access == pullsecret.Private && len(pod.Unknown(slices.Concat(pod.Own, hidden))) == 0 {

@@ -43,7 +43,7 @@ func forOtherHost(p *rule.Pass, pod *pullsecret.Pod, name string, pull pullsecre
 	}
 	return finding.Finding{
 		Problem: fmt.Sprintf("The pull secret %s has no login for %s: %s.", name, pull.Ref.Registry, cmp.Or(how, "it is for another host")),
-		Symptom: pullFails,
+		Symptom: finding.ImagePullFailed,
 		Advice:  "Create the Secret with the host exactly as the image spells it, or correct the image.",
 	}, true
 }

@@ -109,7 +109,7 @@ var flawWords = map[pullsecret.Flaw]struct{ problem, symptom, advice string }{
 	pullsecret.WrongLayout: {
 		`has the other format's layout: .dockerconfigjson keeps its registries under "auths", and .dockercfg does not`, secretSkipped, recreate,
 	},
-	pullsecret.NoLogin: {"names registries without a login, as Docker writes it when a credential helper keeps them", pullFails, recreate},
+	pullsecret.NoLogin: {"names registries without a login, as Docker writes it when a credential helper keeps them", finding.ImagePullFailed, recreate},
 }
 
 func reportFlaw(p *rule.Pass, secret *pullsecret.Secret) {

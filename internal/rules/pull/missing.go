@@ -53,8 +53,6 @@ spec:
 	},
 }
 
-const pullFails = "On a node that has not cached the image, the pod stays in ImagePullBackOff."
-
 // want is the secrets that one pull lacks, and who says so.
 type want struct {
 	secrets []string
@@ -140,7 +138,7 @@ func missingSecret(p *rule.Pass, pod *pullsecret.Pod, pull pullsecret.Pull, w wa
 	f := finding.Finding{
 		Severity: finding.Warning, Container: pull.Container.Name, At: rule.At(pull.Container.Repository), Subject: secrets,
 		Problem: fmt.Sprintf("The pod pulls from %s, but its pull secrets lack %s, which %s.", pull.Origin.Name, secrets, w.because),
-		Symptom: pullFails, Related: w.related,
+		Symptom: finding.ImagePullFailed, Related: w.related,
 	}
 	edits := pod.Give(w.secrets...)
 	if len(edits) == 0 {

@@ -30,7 +30,7 @@ func missingLogin(pull pullsecret.Pull) finding.Finding {
 	return finding.Finding{
 		Severity: finding.Warning, Container: pull.Container.Name, At: rule.At(pull.Container.Repository),
 		Problem: fmt.Sprintf("%s serves %s only after a login, and the pod has no pull secret for it.", pull.Ref.Registry, pull.Ref.Repository),
-		Symptom: pullFails,
+		Symptom: finding.ImagePullFailed,
 		Advice:  "Unless the nodes have a login of their own, name a secret in the imagePullSecrets of the pod or of its ServiceAccount.",
 	}
 }

@@ -21,7 +21,7 @@ func EmptyDirs(c *startup.Container, dirs ...string) *finding.Repair {
 	for _, dir := range dirs {
 		name := volumeName(c, dir, names)
 		names, mounts = append(names, name), append(mounts, mountedit.Item(name, dir))
-		volumes = append(volumes, manifest.Map(manifest.Pair{Key: "name", Value: manifest.String(name)}, manifest.Pair{Key: "emptyDir", Value: manifest.Map()}))
+		volumes = append(volumes, mountedit.EmptyDir(name))
 	}
 	edits := []manifest.Edit{manifest.Append(c.MountList, mounts...), manifest.Append(c.Pod.VolumeList, volumes...)}
 	return scriptedit.New().Add(edits, len(dirs) > 0 && !slices.Contains(dirs, "/")).Repair("mount an emptyDir at %s", rule.AndList(dirs))

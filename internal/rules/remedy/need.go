@@ -71,7 +71,7 @@ func AsAccount(c *startup.Container) *finding.Repair {
 		return nil
 	}
 	account := need.Of(c).Profile.Account
-	return RunAs(c, account.UID, account.GID)
+	return runAs(c, account.UID, account.GID)
 }
 
 // WritesLastingFiles reports whether the container can write to a volume that outlasts the pod.

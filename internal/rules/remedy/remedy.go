@@ -68,8 +68,8 @@ func Capabilities(c *startup.Container, wanted linux.Capabilities) *finding.Repa
 	return scriptedit.New(edits...).Repair("give it %s", rule.AndList(names))
 }
 
-// RunAs starts the container as a user and group of its image. It leaves a uid alone that OpenShift or an operator chooses.
-func RunAs(c *startup.Container, uid, gid int64) *finding.Repair {
+// runAs starts the container as a user and group of its image. It leaves a uid alone that OpenShift or an operator chooses.
+func runAs(c *startup.Container, uid, gid int64) *finding.Repair {
 	return scriptedit.New().Add([]manifest.Edit{
 		manifest.Set(c.SecurityContext.Get("runAsUser"), manifest.Int(uid)),
 		manifest.Set(c.SecurityContext.Get("runAsGroup"), manifest.Int(gid)),

@@ -121,7 +121,7 @@ func unknownName(pod *workload.Pod, nodes []*cluster.Node) finding.Finding {
 	field := pod.Spec.Get("nodeName")
 	return finding.Finding{
 		At: rule.At(field), Problem: fmt.Sprintf("The snapshot has no node named %s.", field.Text()),
-		Advice: "Its nodes are " + rule.Choices(distinct(nodes, func(n *cluster.Node) string { return n.Name })) + ".",
+		Advice: "Remove nodeName, or correct it: the nodes are " + rule.Choices(distinct(nodes, func(n *cluster.Node) string { return n.Name })) + ".",
 	}
 }
 
@@ -136,14 +136,14 @@ func unmatchedSelector(pod *workload.Pod, placement cluster.Placement, nodes []*
 			continue
 		}
 		f := finding.Finding{
-			At: rule.At(selector.Get(key)), Subject: key, Problem: fmt.Sprintf("No node that the pod could use has the label %s=%s.", key, value),
+			At: rule.At(selector.Get(key)), Subject: key, Problem: fmt.Sprintf("The nodeSelector asks for %s=%s, but no node has that label.", key, value),
 			Otherwise: "Correct the nodeSelector, or label a node.",
 		}
 		if len(values) > 0 {
-			f.Problem = fmt.Sprintf("%s, only %s.", strings.TrimSuffix(f.Problem, "."), rule.Choices(values))
+			f.Problem = fmt.Sprintf("The nodeSelector asks for %s=%s, but the nodes have only %s.", key, value, rule.Choices(values))
 		}
 		if meant, ok := suggest.Nearest(value, values); ok && f.At.Exists() {
-			f.Repair = rule.UnsafeRepair("select "+meant, manifest.Set(f.At.Value, manifest.String(meant)))
+			f.Repair = rule.UnsafeRepair("select "+key+"="+meant, manifest.Set(f.At.Value, manifest.String(meant)))
 		}
 		return f
 	}
@@ -158,11 +158,15 @@ func unmatchedAffinity(pod *workload.Pod) finding.Finding {
 	for _, term := range required.Get("nodeSelectorTerms").Items() {
 		var conditions []string
 		for _, e := range slices.Concat(term.Get("matchExpressions").Items(), term.Get("matchFields").Items()) {
-			words := []string{e.TextOf("key"), e.TextOf("operator")}
+			condition := e.TextOf("key") + " " + e.TextOf("operator")
+			var values []string
 			for _, value := range e.Get("values").Items() {
-				words = append(words, value.Text())
+				values = append(values, value.Text())
 			}
-			conditions = append(conditions, strings.Join(words, " "))
+			if len(values) > 0 {
+				condition += " [" + strings.Join(values, ", ") + "]"
+			}
+			conditions = append(conditions, condition)
 		}
 		terms = append(terms, strings.Join(conditions, " and "))
 	}
@@ -210,7 +214,7 @@ func tooLarge(d *demand.Demand, nodes []*cluster.Node) finding.Finding {
 	var lacks []string
 	for _, name := range names {
 		asked, room := d.Amounts(demand.Requests)[name], most[name]
-		lacks = append(lacks, fmt.Sprintf("it requests %s of %s, where they have at most %s", &asked, name, &room))
+		lacks = append(lacks, fmt.Sprintf("requests.%s is %s, and the largest has %s", name, &asked, &room))
 	}
 	return finding.Finding{
 		At:      rule.At(d.Field(demand.Requests, names[0])),

@@ -189,7 +189,8 @@ func takeFrom(f diagnosis.Failure, source diagnosis.Candidate) *finding.Repair {
 	readable := f.Container.User.Can(vfs.Read, source.Place.Node) == vfs.Yes && f.FS.Resolve(source.Name, f.Container.User).Exists() == vfs.Yes
 	// A script that downloads may have meant a file of its own, and not the image's.
 	fromImage := len(f.Run.Downloads) == 0 || path.IsAbs(f.Word.Text) && !diagnosis.IsScratch(f.Word.Text) && f.Mount() == nil
-	return scriptedit.AskSafeIf(exact && wantsProgram(f) && copies && readable && fromImage && diagnosis.IsExecutable(f.Container, source.Place) && canDeliver(f), r.Repair(summary, rule.Show(source.Name)))
+	isMeant := exact && fromImage && wantsProgram(f) && diagnosis.IsExecutable(f.Container, source.Place)
+	return scriptedit.AskSafeIf(isMeant && copies && readable && canDeliver(f), r.Repair(summary, rule.Show(source.Name)))
 }
 
 // canDeliver reports whether the step is known to be able to write its targets.

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/podmend/podmend/internal/facts/wellknown"
-	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/model/shell"
 	"github.com/podmend/podmend/internal/model/startup"
 	"github.com/podmend/podmend/internal/model/vfs"
@@ -13,6 +12,7 @@ import (
 	"github.com/podmend/podmend/internal/rules/diagnosis"
 	"github.com/podmend/podmend/internal/rules/finding"
 	"github.com/podmend/podmend/internal/rules/mountedit"
+	"github.com/podmend/podmend/internal/rules/remedy"
 	"github.com/podmend/podmend/internal/rules/rule"
 	"github.com/podmend/podmend/internal/rules/scriptedit"
 )
@@ -109,10 +109,7 @@ func readOnlyMount(f diagnosis.Failure, m *startup.Mount) finding.Finding {
 	case m.HasKind(workload.Image):
 		report.Otherwise = "An image volume is always read-only: copy its files into an emptyDir and change them there."
 	case !m.Volume.IsProjection():
-		report.Otherwise = "Mount it writable."
-		if m.ReadOnly {
-			report.Repair = scriptedit.New(manifest.Delete(m.Field.Get("readOnly"))).Repair("remove readOnly from the mount")
-		}
+		report.Repair, report.Otherwise = remedy.Writable(m), "Mount it writable."
 	case f.Call.Name() == "chmod":
 		report.Otherwise = "Set defaultMode on the volume, and remove the chmod."
 		if f.Place.Is(vfs.File) == vfs.Yes && diagnosis.AddsExecute(f.Call.Words[1].Text) {

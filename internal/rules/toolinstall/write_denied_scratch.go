@@ -81,6 +81,5 @@ func mountScratch(r *scriptedit.Rewrite, c *startup.Container, dir string) *scri
 	for i := 2; c.Pod.Volume(name) != nil; i++ {
 		name = fmt.Sprintf("scratch-%d", i)
 	}
-	volume := manifest.Map(manifest.Pair{Key: "name", Value: manifest.String(name)}, manifest.Pair{Key: "emptyDir", Value: manifest.Map()})
-	return r.Add([]manifest.Edit{manifest.Append(c.MountList, mountedit.Item(name, dir)), manifest.Append(c.Pod.VolumeList, volume)}, true)
+	return r.Add([]manifest.Edit{manifest.Append(c.MountList, mountedit.Item(name, dir)), manifest.Append(c.Pod.VolumeList, mountedit.EmptyDir(name))}, true)
 }

@@ -46,7 +46,7 @@ func AsScriptsUser(c *startup.Container, runs ...*startup.Run) *finding.Repair {
 		user.UID, user.GID, user.Root = id.UID, id.GID, vfs.No
 		fails := func(run *startup.Run) bool { return followAs(run, &user).Succeeds == vfs.No }
 		if user.UID != c.User.UID && !slices.ContainsFunc(runs, fails) {
-			return RunAs(c, user.UID, user.GID)
+			return runAs(c, user.UID, user.GID)
 		}
 	}
 	return nil
