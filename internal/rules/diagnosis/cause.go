@@ -91,7 +91,7 @@ func (f Failure) diagnose() Cause {
 }
 
 func (f Failure) isSymptom() bool {
-	if f.IsFlawed() || IsDanglingCopy(f.Place) {
+	if f.isFlawed() || IsDanglingCopy(f.Place) {
 		return true
 	}
 	m := f.Mount()

@@ -15,7 +15,7 @@ import (
 
 // isInDoubt reports whether the step may yet work, or never run.
 func (f Failure) isInDoubt() bool {
-	mayWork := f.Likely || f.mayBeSupplied() || f.ownerMayDiffer()
+	mayWork := f.Likely || f.mayBeSupplied() || f.ownerMayDiffer() || f.mayBeSubstituted() || f.followsPlaceholder()
 	return mayWork || f.mayBeUnreached()
 }
 

@@ -63,8 +63,8 @@ func failedSteps(c *startup.Container) []Failure {
 	var all []Failure
 	for _, run := range c.Runs {
 		for _, fault := range run.Faults {
-			if fault.Cause == nil {
-				all = append(all, Failure{Fault: fault, Invocation: Invocation{c, run}})
+			if f := (Failure{Fault: fault, Invocation: Invocation{c, run}}); fault.Cause == nil && !f.failsOnPlaceholder() {
+				all = append(all, f)
 			}
 		}
 	}

@@ -95,8 +95,8 @@ func (f *Flaw) cause() Cause {
 	return MisshapenLine
 }
 
-// IsFlawed reports whether the command line has a flaw, whose finding explains whatever else goes wrong in it.
-func (in Invocation) IsFlawed() bool {
+// isFlawed reports whether the command line has a flaw, whose finding explains whatever else goes wrong in it.
+func (in Invocation) isFlawed() bool {
 	return in.firstFlaw() != nil
 }
 

@@ -109,7 +109,7 @@ func ambiguousName(first, second *workload.Volume) finding.Finding {
 func mountsWithoutVolume(p *rule.Pass, pod *workload.Pod) []workload.Mount {
 	return slices.DeleteFunc(pod.MountsOf(nil), func(m workload.Mount) bool {
 		injection := p.Inventory.Injection(pod, p.Cluster)
-		return workload.IsPlaceholder(m.Name) || injection.MayAddVolume(m.Name) || slices.Contains(injection.Paths, m.Path)
+		return workload.IsPlaceholder(m.Name) || hasOpenVolumes(pod) || injection.MayAddVolume(m.Name) || slices.Contains(injection.Paths, m.Path)
 	})
 }
 

@@ -52,7 +52,7 @@ func checkKeys(p *rule.Pass, pod *workload.Pod) {
 func reportMissingKeys(p *rule.Pass, uses []keyUse, container, symptom string) {
 	for _, use := range uses {
 		key, data := use.holder.TextOf("key"), p.Inventory.Data(use.Kind, p.Inventory.Namespace(p.Resource), use.Name)
-		if isKnown := data != nil && data.Complete; !isKnown || !use.isRequired() || use.finds(data) {
+		if isKnown := data != nil && data.Complete; !isKnown || !use.isRequired() || use.finds(data) || slices.ContainsFunc(data.Keys, workload.IsPlaceholder) {
 			continue
 		}
 		f := finding.Finding{Severity: finding.Error, Container: container, At: rule.At(use.holder.Get("key")), Subject: use.Name + "/" + key, Stops: true, Symptom: symptom}

@@ -29,3 +29,10 @@ func mayGuessKey(v *startup.Volume) bool {
 func holdsSecret(v *startup.Volume) bool {
 	return slices.ContainsFunc(v.DataRefs(), func(ref workload.DataRef) bool { return ref.Kind == "Secret" })
 }
+
+// hasOpenVolumes reports whether a later substitution writes the list of volumes, or a name that no mount spells alike.
+func hasOpenVolumes(pod *workload.Pod) bool {
+	return workload.IsPlaceholder(pod.VolumeList.Text()) || slices.ContainsFunc(pod.Volumes, func(v *workload.Volume) bool {
+		return workload.IsPlaceholder(v.Name) && useCount(pod, v) == 0
+	})
+}
