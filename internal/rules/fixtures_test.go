@@ -32,7 +32,7 @@ var update = flag.Bool("update", false, "rewrite the golden sections of testdata
 // where a comment cannot stand. Any other warning or error needs
 // `# want SEVERITY RULE`. NAME.golden holds the messages and the repairs.
 // A section is a loose file, and so may be a patch, unless its name starts with built-.
-// A section named common.yaml is appended to all the others.
+// A section named common.yaml is appended to all the others. Each must also have the properties of property_test.go.
 func TestRules(t *testing.T) {
 	for _, r := range rules.All() {
 		t.Run(r.Name, func(t *testing.T) {
@@ -118,13 +118,12 @@ func testFixture(t *testing.T, r *rule.Rule, name string, input []byte) string {
 	if want := wants(r, input); !slices.Equal(got, want) {
 		t.Errorf("%s: found %q, want %q\n%s", name, got, want, &golden)
 	}
+	testSecondRunChangesNothing(t, name, input)
+	testFewerFactsAddNoError(t, name, input)
 	if len(got) == 0 {
 		return ""
 	}
 	_, repaired := mend(t, name, input, config.FixUnsafe)
-	if _, again := mend(t, name, repaired, config.FixUnsafe); !bytes.Equal(again, repaired) {
-		t.Errorf("%s: a second run changes the output:\n%s", name, udiff.Unified("first", "second", string(repaired), string(again)))
-	}
 	for i, line := range strings.SplitAfter(udiff.Unified("", "", string(input), string(repaired)), "\n") {
 		if i >= 2 && strings.IndexAny(line, "+-") == 0 {
 			golden.WriteString(line)
@@ -149,12 +148,28 @@ func wants(r *rule.Rule, input []byte) []string {
 
 func mend(t *testing.T, name string, input []byte, fix config.Fix) ([]finding.Finding, []byte) {
 	t.Helper()
+	stream := parse(t, name, input)
+	outcome := run(t, name, stream.Resources(), fix)
+	var output bytes.Buffer
+	if err := stream.Write(&output, outcome.Resources, manifest.Literal{}); err != nil {
+		t.Fatal(err)
+	}
+	return outcome.Findings, output.Bytes()
+}
+
+func parse(t *testing.T, name string, input []byte) *manifest.Stream {
+	t.Helper()
 	stream, err := manifest.Parse(name, string(input))
 	if err != nil {
 		t.Fatal(err)
 	}
+	return stream
+}
+
+func run(t *testing.T, name string, resources []*manifest.Resource, fix config.Fix) *engine.Outcome {
+	t.Helper()
 	var layers []config.Layer
-	for _, r := range stream.Resources() {
+	for _, r := range resources {
 		if r.Kind == "PodMend" {
 			layer, err := config.FromResource(r)
 			if err != nil {
@@ -166,13 +181,9 @@ func mend(t *testing.T, name string, input []byte, fix config.Fix) ([]finding.Fi
 	slices.Reverse(layers) // The fixture's own config beats the common one.
 	cfg := config.Merge(layers...)
 	cfg.Fix = fix
-	outcome, err := engine.Run(rules.All(), engine.Input{Resources: stream.Resources(), Loose: !strings.HasPrefix(name, "built-"), Config: cfg})
+	outcome, err := engine.Run(rules.All(), engine.Input{Resources: resources, Loose: !strings.HasPrefix(name, "built-"), Config: cfg})
 	if err != nil {
 		t.Fatal(err)
 	}
-	var output bytes.Buffer
-	if err := stream.Write(&output, outcome.Resources, manifest.Literal{}); err != nil {
-		t.Fatal(err)
-	}
-	return outcome.Findings, output.Bytes()
+	return outcome
 }
