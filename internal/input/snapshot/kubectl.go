@@ -172,8 +172,11 @@ func readPage(decoder *json.Decoder, decodeItem func() error) (next string, err 
 var errNoList = errors.New("the answer is not a list of objects")
 
 func readItems(decoder *json.Decoder, decodeItem func() error) error {
-	if token, err := decoder.Token(); token != json.Delim('[') {
-		return err // An empty list may be null.
+	switch token, err := decoder.Token(); {
+	case err != nil || token == nil: // An empty list may be null.
+		return err
+	case token != json.Delim('['):
+		return errNoList
 	}
 	for decoder.More() {
 		if err := decodeItem(); err != nil {
