@@ -20,6 +20,8 @@ type Secrets struct {
 	long   *strings.Replacer
 	short  *regexp.Regexp
 	values []string
+	// longForms are what long replaces.
+	longForms []string
 }
 
 // New returns a set of values, in each form in which a message may quote them.
@@ -30,15 +32,15 @@ func New(values ...string) Secrets {
 	}
 	// Of two that start at one place, the longer must be found.
 	slices.SortFunc(all, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	s := Secrets{values: values}
 	var long, short []string
 	for _, form := range slices.Compact(all) {
 		if len(form) >= minInsideWords {
-			long = append(long, form, Mark)
+			long, s.longForms = append(long, form, Mark), append(s.longForms, form)
 		} else if form != "" {
 			short = append(short, regexp.QuoteMeta(strings.ToValidUTF8(form, "?")))
 		}
 	}
-	s := Secrets{values: values}
 	if long != nil {
 		s.long = strings.NewReplacer(long...)
 	}
@@ -75,10 +77,10 @@ func forms(value string) []string {
 	return all
 }
 
-// Hide returns text with Mark in place of each secret.
+// Hide returns text with Mark in place of each secret, also of one that an ellipsis cuts short.
 func (s Secrets) Hide(text string) string {
 	if s.long != nil {
-		text = s.long.Replace(text)
+		text = s.long.Replace(s.hideCut(text))
 	}
 	if s.short != nil {
 		// A match takes the character after it, which the next may need before it.
@@ -87,6 +89,24 @@ func (s Secrets) Hide(text string) string {
 		}
 	}
 	return text
+}
+
+// hideCut hides the start of a secret before each ellipsis.
+func (s Secrets) hideCut(text string) string {
+	const ellipsis = "…"
+	if !strings.Contains(text, ellipsis) {
+		return text
+	}
+	parts := strings.Split(text, ellipsis)
+	for i, part := range parts[:len(parts)-1] {
+		for start := range len(part) - minInsideWords + 1 {
+			if slices.ContainsFunc(s.longForms, func(form string) bool { return strings.HasPrefix(form, part[start:]) }) {
+				parts[i] = part[:start] + Mark
+				break
+			}
+		}
+	}
+	return strings.Join(parts, ellipsis)
 }
 
 // In reports whether text holds a secret.

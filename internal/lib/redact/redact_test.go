@@ -11,6 +11,8 @@ func TestHide(t *testing.T) {
 		"[pw pw p!] upward":             "[(hidden) (hidden) (hidden)] upward",
 		`"first-line\nsecond \"line\""`: `"(hidden)"`,
 		"no first-line here":            "no (hidden) here",
+		"/bin/hunter2-and-m…, first-l…": "/bin/(hidden)…, (hidden)…",
+		"hunt…":                         "hunt…",
 		"nothing":                       "nothing",
 	} {
 		if got := secrets.Hide(text); got != want || secrets.In(text) != (text != want) {

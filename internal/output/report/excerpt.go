@@ -37,7 +37,7 @@ func (p printer) excerpts(e *entry, color ink) {
 			p.line(p.gutter(0, "-"), "> ", Plain(address(at)))
 		}
 		if at.Source == "" { // it holds part of a Secret, or is very long
-			p.line(p.gutter(at.Line, "|"), " ", p.paint(faint, "("+Plain(step.At.Path())+")"), " ", p.paint(color, Plain(step.Note)))
+			p.line(p.gutter(at.Line, "|"), " ", p.paint(faint, "("+Plain(e.field(step.At))+")"), " ", p.paint(color, Plain(step.Note)))
 		} else {
 			p.excerpt(at, margin, mark, color, Plain(step.Note))
 		}

@@ -102,7 +102,7 @@ func (e *entry) jsonPlace(at manifest.Span) jsonPlace {
 	if p.Line == 0 {
 		p.Column = 0
 	}
-	return jsonPlace{at.Path(), p.File, p.Line, p.Column}
+	return jsonPlace{e.field(at), p.File, p.Line, p.Column}
 }
 
 func writeIndented[T jsonReport | sarifLog](w io.Writer, value T) error {

@@ -19,7 +19,7 @@ func (r *Report) WriteLines(w io.Writer) error {
 }
 
 func (e *entry) line() string {
-	place := e.At.Path()
+	place := e.field(e.At)
 	if resource := e.At.Resource(); resource.Original() != e.Owner.Original() {
 		place = e.describe(resource) + " " + place
 	}

@@ -17,8 +17,10 @@ import (
 
 	"github.com/podmend/podmend/internal/config"
 	"github.com/podmend/podmend/internal/engine"
+	"github.com/podmend/podmend/internal/lib/redact"
 	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/rules/finding"
+	"github.com/podmend/podmend/internal/rules/rule"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files")
@@ -250,6 +252,21 @@ func TestNoFormatShowsSecretData(t *testing.T) {
 		err := WriteDiff(&diff, Style{}, "secret.yaml", []byte(text), []byte(strings.Replace(text, "Opaque", "other", 1)))
 		if err != nil || !strings.Contains(diff.String(), withheld) || strings.Contains(diff.String(), "hunter2") {
 			t.Errorf("got error %v and diff:\n%s", err, &diff)
+		}
+	}
+}
+
+func TestNoFormatShowsWhatABuildCopiedFromASecret(t *testing.T) {
+	long := strings.Repeat("hunter2", 30)
+	resources := must(manifest.Parse("pod.yaml", "apiVersion: v1\nkind: Pod\nmetadata:\n  name: hunter3\n  labels: {hunter3: 1}\n")).Resources()
+	var report Report
+	report.Add(&engine.Outcome{Resources: resources, Findings: []finding.Finding{{
+		Severity: finding.Error, Owner: resources[0], Problem: "It runs " + rule.Show("/bin/"+long) + ".",
+		At: manifest.Span{Value: resources[0].Root().Get("metadata", "labels", "hunter3")},
+	}}}, Origin{Secrets: redact.New(long, "hunter3")})
+	for format := range writers {
+		if got := render(t, &report, format); strings.Contains(got, "hunter") || !strings.Contains(got, "metadata.labels."+redact.Mark) && format != "github" {
+			t.Errorf("%s is:\n%s", format, got)
 		}
 	}
 }

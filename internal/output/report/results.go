@@ -52,8 +52,8 @@ func (e *entry) result() Result {
 	result := Result{
 		Message:  Plain(e.Message()),
 		Severity: e.Level(),
-		Resource: &ResourceRef{Plain(resource.APIVersion), Plain(resource.Kind), Plain(resource.Name), Plain(resource.Namespace)},
-		Field:    Plain(e.At.Path()),
+		Resource: &ResourceRef{Plain(resource.APIVersion), Plain(resource.Kind), Plain(e.Secrets.Hide(resource.Name)), Plain(e.Secrets.Hide(resource.Namespace))},
+		Field:    Plain(e.field(e.At)),
 		Tags:     map[string]string{"rule": e.Rule, "repair": e.Status(), "originalSeverity": e.Severity.String()},
 	}
 	if e.Repair != nil {

@@ -85,7 +85,7 @@ func (e *entry) sarifLocation(at manifest.Span) sarifLocation {
 	p := e.filePosition(at)
 	location := sarifLocation{
 		Physical: sarifPhysicalLocation{Artifact: newSARIFArtifact(p.File)},
-		Logical:  []sarifLogicalLocation{{strings.TrimSpace(e.describe(at.Resource()) + " " + at.Path())}},
+		Logical:  []sarifLogicalLocation{{strings.TrimSpace(e.describe(at.Resource()) + " " + e.field(at))}},
 	}
 	if p.Line > 0 {
 		location.Physical.Region = sarifRegion{p.Line, p.Column, p.Line, p.Column + max(p.Width, 1)}

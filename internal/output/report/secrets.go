@@ -72,6 +72,11 @@ func (e *entry) describe(r *manifest.Resource) string {
 	return e.Secrets.Hide(Describe(r))
 }
 
+// field returns the path of a span, in which a build may have made a key of a secret.
+func (e *entry) field(at manifest.Span) string {
+	return e.Secrets.Hide(at.Path())
+}
+
 // withoutSecrets returns a finding whose texts quote none of the secrets.
 func withoutSecrets(f finding.Finding, secrets redact.Secrets) finding.Finding {
 	texts := []*string{&f.Container, &f.Problem, &f.Symptom, &f.Advice}
