@@ -147,6 +147,7 @@ func TestErrors(t *testing.T) {
 		{spec("rules: {a: {severity: warn}}"), "5", "warning"},
 		{spec("ignore: [{}]"), "5", "is empty"},
 		{spec("ignore: [{name: 'a['}]"), "5", "not a pattern"},
+		{spec("cluster: {injected: {volumes: ['a[']}}"), "5", "not a pattern"},
 		{spec("images: [{nam: a}]"), "5", "name"},
 		{spec("workloads: [{kinds: [A]}]"), "5", "needs a group"},
 		{spec("workloads: [{group: a.example/v1, kinds: [A]}]"), "5", "without its version"},

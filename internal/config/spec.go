@@ -56,7 +56,7 @@ func (r *reader) cluster(v manifest.Value) {
 
 // injected validates what was decoded from v, and cleans its paths.
 func (r *reader) injected(injected *cluster.Injected, v manifest.Value) {
-	r.patterns(v.Get("env").Items()...)
+	r.patterns(append(v.Get("env").Items(), v.Get("volumes").Items()...)...)
 	for _, item := range v.Get("paths").Items() {
 		if !path.IsAbs(item.Text()) {
 			r.fail(item, "%s: %q is not an absolute path", item.Path(), item.Text())
