@@ -3,6 +3,7 @@ package cluster
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/podmend/podmend/internal/lib/suggest"
 	"github.com/podmend/podmend/internal/manifest"
@@ -36,8 +37,11 @@ func ReadSnapshot(file string, documents []*manifest.Resource) (*Snapshot, error
 	}
 	first := documents[0]
 	for _, r := range documents {
-		if r.APIVersion != SnapshotAPIVersion || r.Kind != SnapshotKind {
-			return nil, r.Root().Get("apiVersion").Errorf("expected a %s of apiVersion %s, found %q of %q", SnapshotKind, SnapshotAPIVersion, r.Kind, r.APIVersion)
+		if r.Kind != SnapshotKind {
+			return nil, r.Root().Get("kind").Errorf("expected a %s, as `podmend snapshot` writes it, found the kind %q", SnapshotKind, r.Kind)
+		}
+		if r.APIVersion != SnapshotAPIVersion {
+			return nil, r.Root().Get("apiVersion").Errorf("the apiVersion of a %s must be %s, not %q", SnapshotKind, SnapshotAPIVersion, r.APIVersion)
 		}
 		if r != first && !r.Root().Get("spec").Equal(first.Root().Get("spec")) {
 			return nil, r.Root().Get("kind").Errorf("this is a second %s, but an app goes to one cluster; keep one, or name it with --cluster", SnapshotKind)
@@ -66,29 +70,57 @@ func ReadSnapshot(file string, documents []*manifest.Resource) (*Snapshot, error
 		s.complete = append(s.complete, string(kind))
 	}
 	for _, object := range spec.Objects {
-		if object.TextOf("apiVersion") == "" || object.TextOf("kind") == "" || object.TextOf("metadata", "name") == "" {
-			return nil, object.Errorf("an object of a snapshot needs an apiVersion, a kind and a metadata.name")
+		r, err := readObject(object)
+		if err != nil {
+			return nil, err
 		}
-		if r := object.Embedded(); !s.add(r) {
+		if !s.add(r) {
 			return nil, object.Errorf("the snapshot has %s %s twice", r.Kind, r.Name)
 		}
 	}
 	return s, nil
 }
 
+// readObject refuses a misspelt kind or group, by which the cluster would seem to lack the object.
+func readObject(object manifest.Value) (*manifest.Resource, error) {
+	if object.TextOf("apiVersion") == "" || object.TextOf("kind") == "" || object.TextOf("metadata", "name") == "" {
+		return nil, object.Errorf("an object of a snapshot needs an apiVersion, a kind and a metadata.name")
+	}
+	r := object.Embedded()
+	switch bare, group, _ := strings.Cut(kindLike(r.Kind), "."); {
+	case bare == "" || r.Group() != group && r.Group() != "": // Another group may have any kind.
+	case r.Kind != bare:
+		return nil, object.Get("kind").Errorf("%q is no kind; did you mean %s?", r.Kind, bare)
+	case r.Group() != group:
+		return nil, object.Get("apiVersion").Errorf("the apiVersion of a %s is %s/v1, not %q", bare, group, r.APIVersion)
+	}
+	return r, nil
+}
+
+// kindLike returns the one of the Kinds that has a bare name, or of whose name it is a misspelling. Otherwise it returns "".
+func kindLike(name string) string {
+	kinds := Kinds()
+	names := make([]string, len(kinds))
+	for i, kind := range kinds {
+		if names[i] = BareKind(kind); names[i] == name {
+			return kind
+		}
+	}
+	if meant, near := suggest.Nearest(name, names); near {
+		return kinds[slices.Index(names, meant)]
+	}
+	return ""
+}
+
 // completeKind is an item of spec.complete.
 type completeKind string
 
-// UnmarshalManifest refuses a slip. It accepts any other kind, which a later podmend may list.
+// UnmarshalManifest refuses a misspelt kind. It accepts any other kind, which a later podmend may list.
 func (k *completeKind) UnmarshalManifest(v manifest.Value) error {
 	if err := v.Decode((*string)(k)); err != nil {
 		return err
 	}
-	var known []string
-	for _, kind := range Kinds() {
-		known = append(known, BareKind(kind))
-	}
-	if meant, near := suggest.Nearest(v.Text(), known); near && !slices.Contains(known, v.Text()) {
+	if meant := BareKind(kindLike(v.Text())); meant != "" && meant != v.Text() {
 		return v.Errorf("%q is no kind; did you mean %s?", v.Text(), meant)
 	}
 	return nil

@@ -48,6 +48,23 @@ func readSnapshotText(text string) (*Snapshot, []*manifest.Resource, error) {
 	return s, stream.Resources(), err
 }
 
+func TestSnapshotFaults(t *testing.T) {
+	for _, test := range []struct{ old, now, want string }{
+		{"kind: ClusterSnapshot", "kind: List of nodes", ":2:7: expected a ClusterSnapshot"},
+		{"v1alpha1", "v2", ":1:13: the apiVersion of a ClusterSnapshot must be"},
+		{"[Node,", "[nodes,", `:6:14: "nodes" is no kind; did you mean Node?`},
+		{"kind: Secret", "kind: secret", `:25:28: "secret" is no kind; did you mean Secret?`},
+		{"storage.k8s.io/v1", "v1", ":24:18: the apiVersion of a StorageClass is storage.k8s.io/v1"},
+		{"name: b", "name: a", ":18:5: the snapshot has Node a twice"},
+		{"v1, kind: Secret", "example.com/v1, kind: Secrets", "<nil>"},
+	} {
+		_, _, err := readSnapshotText(strings.Replace(sampleSnapshot, test.old, test.now, 1))
+		if !strings.HasPrefix(strings.TrimPrefix(fmt.Sprint(err), snapshotFile), test.want) {
+			t.Errorf("with %s: got %v, want %s", test.now, err, test.want)
+		}
+	}
+}
+
 // FuzzReadSnapshot checks that a fault has a place, that a snapshot has each object which it lists, and that reading is repeatable.
 func FuzzReadSnapshot(f *testing.F) {
 	for _, seed := range []string{
