@@ -87,6 +87,8 @@ func (c *checkout) runWorkflow() bool {
 	return true
 }
 
+const baseExpression = "${{ github.event.pull_request.base.sha }}"
+
 var inputExpression = regexp.MustCompile(`^\$\{\{ inputs\.(\S+) }}$`)
 
 func (c *checkout) runAction(dir string, with map[string]string) bool {
@@ -102,7 +104,10 @@ func (c *checkout) runAction(dir string, with map[string]string) bool {
 			input := inputExpression.ReplaceAllString(expression, "$1")
 			value, given := with[input]
 			if !given {
-				value = strings.ReplaceAll(action.Inputs[input].Default, "${{ github.event.pull_request.base.sha }}", c.base)
+				value = action.Inputs[input].Default
+			}
+			if expression == baseExpression || value == baseExpression {
+				value = c.base
 			}
 			env = append(env, name+"="+value)
 		}
@@ -121,20 +126,31 @@ func TestGitHubAction(t *testing.T) {
 	c.expect(c.runWorkflow(), "the workflow to pass")
 }
 
-const commit = "git -c user.name=test -c user.email=test@example.com commit --quiet"
-
+// The pull request only adds a comment. Meanwhile its base mends the old fault, and then gains another.
 func TestGitHubActionOnAPullRequest(t *testing.T) {
 	git := testenv.Program(t, "git")
 	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
 	origin := checkOut(t, "ci")
-	origin.expect(origin.bash("git init && git add . && "+commit+" -m base && echo '# a change' >>manifests/deployment.yaml && "+commit+" -am change"), "a repository")
-	base, err := exec.CommandContext(t.Context(), git, "-C", origin.dir, "rev-parse", "HEAD~").Output()
-	c := &checkout{t: t, dir: t.TempDir(), base: strings.TrimSpace(string(base))}
-	c.expect(err == nil && c.bash(`git clone --depth=1 "file://$ORIGIN" .`, "ORIGIN="+origin.dir), "a shallow checkout")
-
-	c.expect(c.runWorkflow(), "the fault that the base has to pass")
-	c.expect(c.bash("mkdir manifests/new && cp manifests/deployment.yaml manifests/new") && !c.runWorkflow(), "a new fault to fail")
-	c.expect(strings.Count(c.log.String(), "::error file=") == 1, "an annotation for the new fault alone")
+	origin.expect(origin.bash(`git init -b main && git config user.name test && git config user.email test@example.com
+		cp manifests/deployment.yaml broken.txt && git add . && git commit -m start
+		git switch -c head && echo '# a comment' >manifests/empty.yaml && git add . && git commit -m change
+		git switch main && podmend fix manifests && git commit -am mend && git tag base
+		mkdir manifests/other && cp broken.txt manifests/other/deployment.yaml && git add . && git commit -m break
+		git switch -c merge && git merge --no-ff -m merge head`), "a repository")
+	sha := func(revision string) string {
+		out, err := exec.CommandContext(t.Context(), git, "-C", origin.dir, "rev-parse", revision).Output()
+		origin.expect(err == nil, "the revision "+revision)
+		return strings.TrimSpace(string(out))
+	}
+	t.Setenv("GITHUB_REF", "refs/pull/1/merge")
+	t.Setenv("GITHUB_SHA", sha("merge"))
+	for _, branch := range []string{"merge", "head"} {
+		c := &checkout{t: t, dir: t.TempDir(), base: sha("base")}
+		c.expect(c.bash(`git clone --depth=1 --branch `+branch+` "file://$ORIGIN" .`, "ORIGIN="+origin.dir), "a shallow checkout")
+		c.expect(c.runWorkflow(), "the faults that are not its own to pass, at its "+branch)
+		c.expect(c.bash("mkdir manifests/new && cp broken.txt manifests/new/deployment.yaml") && !c.runWorkflow(), "a new fault to fail")
+		c.expect(strings.Count(c.log.String(), "::error file=") == 1, "an annotation for the new fault alone")
+	}
 }
 
 func TestFluxWorkflow(t *testing.T) {
@@ -149,6 +165,8 @@ func TestFluxWorkflow(t *testing.T) {
 	c.expect(c.bash("rm app/deployment.yaml") && !c.runWorkflow(), "a broken build to fail")
 	c.expect(c.bash(synced), "the last good render to stay")
 }
+
+const commit = "git -c user.name=test -c user.email=test@example.com commit --quiet"
 
 func TestPreCommitHooks(t *testing.T) {
 	c := checkOut(t, "ci")

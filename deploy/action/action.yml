@@ -11,7 +11,7 @@ inputs:
     description: With true, reads the images that no lock describes from their registries, and caches what they hold between runs.
     default: "false"
   since:
-    description: Tell only of the findings that this git revision did not have. The default is a pull request's base; empty tells of all.
+    description: Tell only of the findings that this git revision did not have. The default is the commit that a pull request builds on; empty tells of all.
     default: ${{ github.event.pull_request.base.sha }}
 runs:
   using: composite
@@ -42,6 +42,7 @@ runs:
         FAIL_ON: ${{ inputs.fail-on }}
         PULL: ${{ inputs.pull }}
         SINCE: ${{ inputs.since }}
+        BASE: ${{ github.event.pull_request.base.sha }}
       run: |
         case $PULL in true | false) ;; *) echo "::error::pull must be true or false" && exit 2 ;; esac
         export PODMEND_CACHE="$RUNNER_TEMP/podmend-cache"
@@ -50,6 +51,17 @@ runs:
           [ -z "$path" ] || paths+=("$path")
         done <<<"$PATHS"
         [ ${#paths[@]} != 0 ] || exit 0
+        # A pull request does not answer for what its base branch has broken or mended meanwhile.
+        if [ -n "$BASE" ] && [ "$SINCE" = "$BASE" ]; then
+          if [[ $GITHUB_REF == refs/pull/*/merge && $GITHUB_SHA == "$(git rev-parse HEAD)" ]]; then
+            # GitHub's trial merge, whose first parent may be newer than the event's base. A shallow checkout hides parents from rev-parse.
+            SINCE=$(git cat-file commit HEAD | sed -n '2s/^parent //p')
+          else
+            # This depth is git's word for the whole history.
+            git merge-base HEAD "$BASE" &>/dev/null || git fetch --quiet --no-tags --depth=2147483647 origin "$BASE"
+            SINCE=$(git merge-base HEAD "$BASE")
+          fi
+        fi
         # A checkout has only one commit by default.
         if [ -n "$SINCE" ] && ! git cat-file -e --end-of-options "$SINCE" 2>/dev/null; then
           git fetch --quiet --no-tags --depth=1 --end-of-options origin "$SINCE"
