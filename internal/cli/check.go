@@ -19,10 +19,10 @@ func newCheckCommand(o *options) *cobra.Command {
 		Long: `Judge files, folders or a whole repository as they are. With no path, or "-", judge standard input.
 
 A kustomization or a chart is built first, and its findings point at the files that you edit.
-podmend.yaml and podmend.lock.yaml are looked for in and above each folder.`,
+podmend.yaml, podmend.lock.yaml and podmend.cluster.yaml are looked for in and above each folder.`,
 		Example: `  podmend check .
   podmend check --pull .
-  podmend check --since origin/main .
+  podmend check --since "$(git merge-base origin/main HEAD)" .
   podmend check chart --values prod.yaml
   podmend check --kube-version 1.33 overlays/prod
   helm template . | podmend check

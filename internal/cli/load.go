@@ -33,6 +33,9 @@ func (o *options) open(cmd *cobra.Command, load func(app.Options) (*app.Input, e
 			return nil, fmt.Errorf("--exclude: %w", err)
 		}
 	}
+	if o.pull && o.pullTimeout < 0 {
+		return nil, errors.New("--pull-timeout cannot be negative")
+	}
 	charts, done := o.openCharts(cmd)
 	defer done()
 	in, err := load(app.Options{

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
@@ -58,9 +57,6 @@ func (o *pullOptions) openCharts(cmd *cobra.Command) (charts *chart.Store, done 
 func (o *pullOptions) pullImages(cmd *cobra.Command, in *app.Input) error {
 	if !o.pull {
 		return nil
-	}
-	if o.pullTimeout < 0 {
-		return errors.New("--pull-timeout cannot be negative")
 	}
 	from, done := openRegistries(cmd)
 	defer done()

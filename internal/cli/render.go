@@ -19,7 +19,8 @@ func newRenderCommand(o *options) *cobra.Command {
 
 A kustomization is built in process, a chart with the helm on PATH, and any other folder is read
 as it is, without its subfolders. With COMMAND, what that prints in DIR is repaired instead.
-podmend.yaml and podmend.lock.yaml are looked for in and above DIR. A failed build prints nothing.`,
+podmend.yaml, podmend.lock.yaml and podmend.cluster.yaml are looked for in and above DIR.
+A failed build prints nothing.`,
 		Example: `  podmend render overlays/prod
   podmend render chart --release web --values prod.yaml
   podmend render . -- kustomize build --enable-alpha-plugins --enable-exec`,
