@@ -36,7 +36,7 @@ func (s *set) generate(generator deployed.Place, outer parameters) (elements []e
 	case generator.Has("git", "directories"):
 		elements, err = s.directories(generator.Get("git"), outer)
 	case generator.Has("matrix"):
-		elements, err = s.matrix(generator.Get("matrix", "generators").Items())
+		elements, err = s.matrix(generator.Get("matrix", "generators").Items(), outer)
 	default:
 		return nil, &build.UnavailableError{
 			Reason: fmt.Sprintf("podmend does not follow its generator %q, so the folders that it deploys are judged by themselves", nameOf(generator)),
@@ -70,17 +70,13 @@ func (s *set) decode(generator deployed.Place, outer parameters, into any) (err 
 			return err
 		}
 	}
-	text, err := yaml.Marshal(plain)
-	if err != nil {
-		return err
-	}
-	return yaml.Unmarshal(text, into)
+	return deployed.DecodePlain(plain, into)
 }
 
 func (s *set) list(generator deployed.Place, outer parameters) ([]element, error) {
 	var list struct {
-		Elements     []parameters
-		ElementsYAML string
+		Elements     []parameters `json:"elements"`
+		ElementsYAML string       `json:"elementsYaml"`
 	}
 	var more []parameters
 	err := s.decode(generator, outer, &list)
@@ -100,11 +96,12 @@ func (s *set) list(generator deployed.Place, outer parameters) ([]element, error
 }
 
 type gitGenerator struct {
-	RepoURL, PathParamPrefix string
-	Directories              []struct {
-		Path    string
-		Exclude bool
-	}
+	RepoURL         string `json:"repoURL"`
+	PathParamPrefix string `json:"pathParamPrefix"`
+	Directories     []struct {
+		Path    string `json:"path"`
+		Exclude bool   `json:"exclude"`
+	} `json:"directories"`
 }
 
 func (g gitGenerator) takes(dir string) (taken bool) {
@@ -166,17 +163,17 @@ func (s *set) pathParameters(dir, prefix string) parameters {
 	return p
 }
 
-func (s *set) matrix(generators []deployed.Place) ([]element, error) {
+func (s *set) matrix(generators []deployed.Place, outer parameters) ([]element, error) {
 	if len(generators) != 2 {
 		return nil, fmt.Errorf("its matrix has %d generators, and must have two", len(generators))
 	}
-	firsts, err := s.generate(generators[0], nil)
+	firsts, err := s.generate(generators[0], outer)
 	if err != nil {
 		return nil, err
 	}
 	var elements []element
 	for _, first := range firsts {
-		seconds, err := s.generate(generators[1], first.parameters)
+		seconds, err := s.generate(generators[1], joined(outer, first.parameters))
 		if err != nil {
 			return nil, err
 		}

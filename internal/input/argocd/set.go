@@ -2,6 +2,7 @@ package argocd
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 
 	jsonpatch "gopkg.in/evanphx/json-patch.v4"
@@ -92,6 +93,9 @@ func (s *set) application(template any, p parameters) (*manifest.Resource, error
 	}
 	if len(stream.Resources()) != 1 || stream.Resources()[0].Kind != "Application" {
 		return nil, &build.UnavailableError{Reason: "its template makes no Application", Cure: "Correct its templatePatch."}
+	}
+	if stream.Resources()[0].Name == "" {
+		return nil, errors.New("it gives an Application no name")
 	}
 	return stream.Resources()[0], nil
 }

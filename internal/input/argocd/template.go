@@ -77,10 +77,11 @@ func (t templates) fill(text string, p parameters) (string, error) {
 // flatten joins the names of nested parameters with dots.
 func flatten(p parameters) map[string]string {
 	flat := map[string]string{}
-	for name, value := range p {
-		inner, isMap := value.(parameters)
+	// In order, since a name may have dots of its own.
+	for _, name := range slices.Sorted(maps.Keys(p)) {
+		inner, isMap := p[name].(parameters)
 		if !isMap {
-			flat[name] = fmt.Sprint(value)
+			flat[name] = fmt.Sprint(p[name])
 		}
 		for rest, text := range flatten(inner) {
 			flat[name+"."+rest] = text
@@ -121,6 +122,7 @@ var functions = sync.OnceValue(func() template.FuncMap {
 	for _, name := range []string{"ago", "randInt"} {
 		delete(all, name)
 	}
+	all["keys"], all["values"] = sortedKeys, valuesByKey
 	all["normalize"] = normalize
 	all["toYaml"] = func(value any) (string, error) {
 		text, err := yaml.Marshal(value)
@@ -130,6 +132,24 @@ var functions = sync.OnceValue(func() template.FuncMap {
 	all["fromYamlArray"] = fromYAML[[]any]
 	return all
 })
+
+// sortedKeys stands in for Sprig's keys, whose order changes from run to run.
+func sortedKeys(dicts ...map[string]any) []string {
+	keys := []string{}
+	for _, dict := range dicts {
+		keys = append(keys, slices.Sorted(maps.Keys(dict))...)
+	}
+	return keys
+}
+
+// valuesByKey stands in for Sprig's values, for the same reason.
+func valuesByKey(dict map[string]any) []any {
+	values := []any{}
+	for _, key := range sortedKeys(dict) {
+		values = append(values, dict[key])
+	}
+	return values
+}
 
 func fromYAML[T any](text string) (value T, err error) {
 	err = yaml.Unmarshal([]byte(text), &value)

@@ -32,26 +32,31 @@ func (a *App) Sift(findings []finding.Finding) []finding.Finding {
 }
 
 func restsOnUnknown(f *finding.Finding) bool {
-	return workload.HoldsUnknown(f.Problem) || isUnknown(f.At) ||
+	return holdsUnknown(f.Problem) || isUnknown(f.At) ||
 		slices.ContainsFunc(f.Related, func(r finding.Related) bool { return isUnknown(r.At) }) ||
 		f.Step >= finding.Schedule && hasUnknownSetting(f.Owner.Root(), f.Container, false)
+}
+
+// holdsUnknown reports whether a text has a stand-in, or what only the cluster can decrypt.
+func holdsUnknown(text string) bool {
+	return workload.HoldsUnknown(text) || strings.Contains(text, encryptedStart)
 }
 
 // isUnknown reports whether a span holds an unknown value. A field that is absent, a map or a list does if its neighbours or children do.
 func isUnknown(at manifest.Span) bool {
 	if at.IsScalar() {
-		return workload.HoldsUnknown(source.Words(at))
+		return holdsUnknown(source.Words(at)) || IsEncrypted(at.Text())
 	}
 	v := at.Value
 	if !v.Exists() {
 		v = v.Parent()
 	}
 	for key, text := range v.Texts() {
-		if key != "image" && workload.HoldsUnknown(text) {
+		if key != "image" && holdsUnknown(text) {
 			return true
 		}
 	}
-	return slices.ContainsFunc(v.Items(), func(item manifest.Value) bool { return workload.HoldsUnknown(item.Text()) })
+	return slices.ContainsFunc(v.Items(), func(item manifest.Value) bool { return holdsUnknown(item.Text()) })
 }
 
 // settings are the fields that the walk reads as numbers, switches or places. It takes a stand-in there
@@ -74,5 +79,5 @@ func hasUnknownSetting(v manifest.Value, container string, inSetting bool) bool 
 			}
 		}
 	}
-	return inSetting && workload.HoldsUnknown(v.Text())
+	return inSetting && holdsUnknown(v.Text())
 }

@@ -31,7 +31,7 @@ func UnknownValues(name string) Values { return Values{Unknown: name} }
 // ValuesAt returns the layer of a map of values. What SOPS has encrypted in it is unknown. fill, if not nil, changes each other text.
 func ValuesAt(at Place, fill func(string) string) (Values, error) {
 	if at.Exists() && !at.IsMap() {
-		return Values{}, at.errorf(errors.New("values must be a map"))
+		return Values{}, at.wrap(errors.New("values must be a map"))
 	}
 	values, _ := plainWith(at.Value, func(key string, scalar manifest.Value) any {
 		switch {
@@ -50,7 +50,9 @@ func ValuesAt(at Place, fill func(string) string) (Values, error) {
 }
 
 // IsEncrypted reports whether SOPS has encrypted a value.
-func IsEncrypted(text string) bool { return strings.HasPrefix(text, "ENC[") }
+func IsEncrypted(text string) bool { return strings.HasPrefix(text, encryptedStart) }
+
+const encryptedStart = "ENC["
 
 // SetValue returns the layer of Helm's --set, or of --set-string. value is in that flag's syntax.
 func SetValue(at Place, key, value string, asString bool) Values {
@@ -69,7 +71,9 @@ func (c *Chart) SetFile(at Place, key, path string) (Values, error) {
 }
 
 // EscapeValue spells a text so that Helm's --set takes it as it is.
-var EscapeValue = strings.NewReplacer(`\`, `\\`, `,`, `\,`, `{`, `\{`).Replace
+func EscapeValue(text string) string {
+	return strings.NewReplacer(`\`, `\\`, `,`, `\,`, `{`, `\{`).Replace(text)
+}
 
 // ValuesFile returns the layer of a file of the repository or of a chart.
 func (b *Builder) ValuesFile(path string) (Values, error) {

@@ -45,16 +45,16 @@ func (r *reconciler) kustomize(ctx context.Context) (*deployed.App, error) {
 // changes are what a Kustomization and a post-renderer both may say.
 type changes struct {
 	Patches []struct {
-		Patch  string
-		Target *types.Selector
-	}
-	Images []types.Image
+		Patch  string          `json:"patch"`
+		Target *types.Selector `json:"target"`
+	} `json:"patches"`
+	Images []types.Image `json:"images"`
 	// Only the beta versions of the APIs have these.
-	PatchesStrategicMerge []json.RawMessage
+	PatchesStrategicMerge []json.RawMessage `json:"patchesStrategicMerge"`
 	PatchesJSON6902       []struct {
-		Patch  json.RawMessage
-		Target *types.Selector
-	}
+		Patch  json.RawMessage `json:"patch"`
+		Target *types.Selector `json:"target"`
+	} `json:"patchesJson6902"`
 }
 
 //nolint:staticcheck // Flux fills the deprecated lists too.

@@ -7,34 +7,12 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/podmend/podmend/internal/input/argocd"
 	"github.com/podmend/podmend/internal/input/build"
 	"github.com/podmend/podmend/internal/input/deployed"
-	"github.com/podmend/podmend/internal/input/flux"
 	"github.com/podmend/podmend/internal/input/source"
-	"github.com/podmend/podmend/internal/lib/memo"
-	"github.com/podmend/podmend/internal/manifest"
 )
-
-// Mentioned reports whether a text may hold an object that deploys something.
-func Mentioned(text string) bool {
-	hasGroup := strings.Contains(text, ".toolkit.fluxcd.io/") || strings.Contains(text, "argoproj.io/v1")
-	return hasGroup && deployingKind().MatchString(text)
-}
-
-var deployingKind = memo.Regexp(`kind\W+(Kustomization|HelmRelease|Application|ApplicationSet)\b`)
-
-// Deploys reports whether a resource deploys something.
-func Deploys(r *manifest.Resource) bool {
-	switch r.Kind {
-	case "Kustomization", "HelmRelease", "Application", "ApplicationSet":
-		return slices.Contains([]string{flux.Kustomization, flux.HelmRelease, argocd.Application, argocd.ApplicationSet}, deployed.KindOf(r)) &&
-			r.Root().Has("spec") && !r.IsLocalConfig()
-	}
-	return false
-}
 
 // Follow returns all that the apps of one repository deploy, each after the app that deploys it.
 func Follow(ctx context.Context, b *deployed.Builder, loaded []*source.App) []*deployed.App {

@@ -155,6 +155,9 @@ func (t *tree) deploy(ctx context.Context, b *deployed.Builder, o deployed.Objec
 		err := fmt.Errorf("podmend follows at most %d apps from one folder, and %d in a row", maxApps, maxDepth)
 		return outcome{app: deployed.Join(o, "", deployed.Unavailable(err, "Check its folder by itself."))}
 	}
+	if meant := meantKind(o.Resource); meant != o.Kind {
+		return outcome{app: deployed.Join(o, "", deployed.Unavailable(fmt.Errorf("%s has no kind %q", o.Group(), o.Kind), "Write "+meant+"."))}
+	}
 	switch o.Ref().Kind {
 	case argocd.ApplicationSet:
 		generated, app := argocd.Generate(b, o)

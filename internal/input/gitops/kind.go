@@ -1,0 +1,41 @@
+package gitops
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/podmend/podmend/internal/input/argocd"
+	"github.com/podmend/podmend/internal/input/flux"
+	"github.com/podmend/podmend/internal/lib/memo"
+	"github.com/podmend/podmend/internal/lib/suggest"
+	"github.com/podmend/podmend/internal/manifest"
+)
+
+// Mentioned reports whether a text may hold an object that deploys something.
+func Mentioned(text string) bool {
+	hasGroup := strings.Contains(text, ".toolkit.fluxcd.io/") || strings.Contains(text, "argoproj.io/v1")
+	return hasGroup && deployingKind().MatchString(text)
+}
+
+var deployingKind = memo.Regexp(`kind\W+(?i:Kustomization|HelmRelease|Application)`)
+
+// Deploys reports whether a resource deploys something, or would if its kind were not misspelt.
+func Deploys(r *manifest.Resource) bool {
+	return meantKind(r) != "" && r.Root().Has("spec") && !r.IsLocalConfig()
+}
+
+// meantKind returns the deploying kind of a resource's group that it has or misspells, or "".
+func meantKind(r *manifest.Resource) string {
+	var kinds []string
+	group := r.Group()
+	for _, kind := range []string{flux.Kustomization, flux.HelmRelease, argocd.Application, argocd.ApplicationSet} {
+		if bare, itsGroup, _ := strings.Cut(kind, "."); itsGroup == group {
+			kinds = append(kinds, bare)
+		}
+	}
+	if slices.Contains(kinds, r.Kind) {
+		return r.Kind
+	}
+	meant, _ := suggest.Nearest(r.Kind, kinds)
+	return meant
+}
