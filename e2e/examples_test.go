@@ -12,8 +12,8 @@ import (
 	"github.com/podmend/podmend/internal/lib/testenv"
 )
 
-// foundingExamples gives, for each example, the rules that fire and what only its repaired form holds.
-var foundingExamples = []struct {
+// reportedExamples gives, for each example, the rules that fire and what only its repaired form holds.
+var reportedExamples = []struct {
 	name           string
 	rules, repairs []string
 }{
@@ -55,9 +55,9 @@ func (e exampleRun) wantAll(text string, patterns []string) {
 	}
 }
 
-func forEachFoundingExample(t *testing.T, test func(e exampleRun, rules, repairs []string)) {
+func forEachReportedExample(t *testing.T, test func(e exampleRun, rules, repairs []string)) {
 	t.Helper()
-	for _, example := range foundingExamples {
+	for _, example := range reportedExamples {
 		t.Run(example.name, func(t *testing.T) {
 			t.Parallel()
 			e := exampleRun{t, t.TempDir()}
@@ -70,7 +70,7 @@ func forEachFoundingExample(t *testing.T, test func(e exampleRun, rules, repairs
 }
 
 func TestExamplesUnderKustomize(t *testing.T) {
-	forEachFoundingExample(t, func(e exampleRun, rules, repairs []string) {
+	forEachReportedExample(t, func(e exampleRun, rules, repairs []string) {
 		broken, _ := e.run(0, "kustomize", "build", "base")
 		for _, pattern := range repairs {
 			if regexp.MustCompile(pattern).MatchString(broken) {
@@ -87,23 +87,19 @@ func TestExamplesUnderKustomize(t *testing.T) {
 }
 
 func TestExamplesUnderKpt(t *testing.T) {
-	forEachFoundingExample(t, func(e exampleRun, rules, repairs []string) {
+	forEachReportedExample(t, func(e exampleRun, rules, repairs []string) {
 		rendered, _ := e.run(0, "kpt", "fn", "render", "--allow-exec", "--output", "unwrap")
 		e.wantAll(rendered, repairs)
 
 		results := e.TempDir()
 		e.run(0, "kpt", "fn", "eval", "--exec", "podmend", "--fn-config", "podmend.yaml", "--results-dir", results)
-		recorded, err := os.ReadFile(filepath.Join(results, "results.yaml"))
-		if err != nil {
-			e.Fatal(err)
-		}
-		e.wantAll(string(recorded), rules)
+		e.wantAll(readFile(e, filepath.Join(results, "results.yaml")), rules)
 		e.run(0, "podmend", "check", "--fail-on", "warning", ".")
 	})
 }
 
 func TestExamplesUnderCheckAndFix(t *testing.T) {
-	forEachFoundingExample(t, func(e exampleRun, rules, repairs []string) {
+	forEachReportedExample(t, func(e exampleRun, rules, repairs []string) {
 		findings, _ := e.run(1, "podmend", "check", "--fail-on", "warning", ".")
 		e.wantAll(findings, append([]string{`(?m)^base/\S+\.yaml:\d+:\d+: `}, rules...))
 		e.run(1, "podmend", "fix", "--diff", ".")

@@ -62,19 +62,19 @@ func (o *options) serve(ctx context.Context, images []standin.Image, schemes sta
 	return outcomes.Run, err
 }
 
-// compareGenerated tries the founding failures and the generator's pods.
+// compareGenerated tries the reported failures and the generator's pods.
 func (o *options) compareGenerated(ctx context.Context) (*trial.Report, error) {
 	generator := generate.New(o.seed)
 	generator.ScriptedShare = o.scripted
-	run, err := o.serve(ctx, slices.Concat(generator.Images(), trial.FoundingImages), standin.HTTPAndHTTPS)
+	run, err := o.serve(ctx, slices.Concat(generator.Images(), trial.ReportedImages), standin.HTTPAndHTTPS)
 	if err != nil {
 		return nil, err
 	}
-	cases, err := trial.FoundingCases()
+	cases, err := trial.ReportedCases()
 	if err != nil {
 		return nil, err
 	}
-	founding := len(cases)
+	reported := len(cases)
 	for number := range o.count {
 		c, err := generator.Case(o.first + number)
 		if err != nil {
@@ -86,7 +86,7 @@ func (o *options) compareGenerated(ctx context.Context) (*trial.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	return trial.NewReport(trials[:founding], trials[founding:]), nil
+	return trial.NewReport(trials[:reported], trials[reported:]), nil
 }
 
 func (o *options) tryAll(ctx context.Context, cases []generate.Case, run trial.Runner) ([]trial.Trial, error) {

@@ -10,19 +10,23 @@ import (
 )
 
 // clusterShare is the percentage of cases that come with a snapshot.
-const clusterShare = 12
+const clusterShare = 25
 
 // isInCluster has dice of its own, so that the share changes none of the other cases.
 func (g *Generator) isInCluster(number uint64) bool {
 	return dice{Rand: rand.New(rand.NewPCG(g.seed, ^number))}.chance(clusterShare)
 }
 
-// clusterCase makes a pod that leans on its cluster's objects, on a probe, or on a policy.
+// clusterCase makes a pod that leans on its cluster's objects, its policies or its registry, or on a probe.
 func (g *Generator) clusterCase(number uint64) (Case, error) {
 	p := &draft{dice: dice{rand.New(rand.NewPCG(g.seed, number)), 25}, images: g.public, number: number}
 	p.setMain(pick(p.dice, p.images...))
-	pick(p.dice, (*draft).addClusterFile, (*draft).addClusterVariable, (*draft).addClusterAccount, (*draft).addNetworkProbe, (*draft).addPodSecurity)(p)
-	p.main.Command, p.main.Args = p.words(p.app.app), p.words(p.args...)
+	pick(p.dice,
+		p.addClusterFile, p.addClusterVariable, p.addClusterAccount, p.addNetworkProbe, p.addPodSecurity, p.addMemoryPolicy, p.addSysctl,
+		p.addPlainFields, p.retypeImage, func() { p.setMain(pick(p.dice, g.crossBuilt...)) }, func() { p.addNeighbour(pick(p.dice, g.listening...)) })()
+	if p.main.Args == nil {
+		p.main.Command, p.main.Args = p.words(p.app.app), p.words(p.args...)
+	}
 	manifest, manifestErr := p.render()
 	elsewhere, elsewhereErr := encode(p.elsewhere)
 	snapshot, err := p.snapshot()
@@ -35,7 +39,11 @@ func (p *draft) provide(kind, name, fields string) {
 	if p.odd() && p.chance(40) {
 		return
 	}
-	o := object(kind, p.spell(name), usually(p.dice, namespace, namespace, "platform"), fields)
+	p.place(object(kind, p.spell(name), usually(p.dice, namespace, namespace, "platform"), fields))
+}
+
+// place puts an object into the manifest or the cluster.
+func (p *draft) place(o *yaml.Node) {
 	to := pick(p.dice, &p.objects, &p.elsewhere)
 	*to = append(*to, o)
 }
@@ -87,26 +95,12 @@ func (p *draft) addClusterAccount() {
 
 // addNetworkProbe has the application listen, and the kubelet ask it by number or by name.
 func (p *draft) addNetworkProbe() {
-	// All pods share the node's network, so each has a port of its own.
-	port := 10000 + p.number%20000
+	port := p.port()
 	p.args = append(p.args, fmt.Sprint("--listen=:", port))
 	p.main.Ports = raw("[{name: %s, containerPort: %d, protocol: TCP}]", usually(p.dice, "http", "web", "https"), port)
 	*pick(p.dice, &p.main.StartupProbe, &p.main.ReadinessProbe) = &handler{
 		TCPSocket: raw("{port: %s}", pick(p.dice, "http", "http", fmt.Sprint(port))), InitialDelaySeconds: 5, PeriodSeconds: 5,
 	}
-}
-
-// addPodSecurity has the namespace enforce a level, and the pod say what the stricter one asks for.
-func (p *draft) addPodSecurity() {
-	to := pick(p.dice, &p.objects, &p.elsewhere)
-	*to = append(*to, raw("{apiVersion: v1, kind: Namespace, metadata: {name: %s, labels: {pod-security.kubernetes.io/%s: %s}}}",
-		namespace, pick(p.dice, "enforce", "enforce", "enforce", "warn"), pick(p.dice, "restricted", "restricted", "baseline")))
-	p.spec.SecurityContext.RunAsUser = new(1000)
-	p.spec.SecurityContext.RunAsNonRoot = usually(p.dice, new(true), nil)
-	context := pick(p.dice, &p.spec.SecurityContext, &p.main.SecurityContext)
-	context.SeccompProfile = usually(p.dice, raw("{type: RuntimeDefault}"), nil, raw("{type: Unconfined}"))
-	p.main.SecurityContext.AllowEscalation = usually(p.dice, new(false), nil)
-	p.main.SecurityContext.Capabilities = raw("%s", usually(p.dice, "{drop: [ALL]}", "{drop: [all]}", "{drop: [ALL], add: [CHOWN]}", "{drop: [ALL], add: [NET_ADMIN]}"))
 }
 
 // snapshot returns a ClusterSnapshot of what lies elsewhere.

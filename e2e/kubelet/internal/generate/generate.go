@@ -36,9 +36,10 @@ type Generator struct {
 	// ScriptedShare is the percentage of cases that are [Case.Scripted].
 	ScriptedShare int
 
-	seed            uint64
-	scripted        []scripted
-	public, private []image
+	seed                  uint64
+	scripted              []scripted
+	public, private       []image
+	crossBuilt, listening []image
 }
 
 // New draws the images of a seed.
@@ -47,6 +48,7 @@ func New(seed uint64) *Generator {
 	return &Generator{
 		ScriptedShare: UsualScriptedShare, seed: seed,
 		public: drawImages(d, standin.PublicRegistry, 6), private: drawImages(d, standin.PrivateRegistry, 1), scripted: drawScripted(d, 30),
+		crossBuilt: drawCrossBuilt(d), listening: drawListening(d),
 	}
 }
 
@@ -56,7 +58,7 @@ const UsualScriptedShare = 20
 // Images returns every image that a case may name.
 func (g *Generator) Images() []standin.Image {
 	var images []standin.Image
-	for _, image := range slices.Concat(g.public, g.private) {
+	for _, image := range slices.Concat(g.public, g.private, g.crossBuilt, g.listening) {
 		images = append(images, image.Image)
 	}
 	for _, image := range g.scripted {

@@ -42,9 +42,16 @@ func TestCasesAreYAMLAndNameServedImages(t *testing.T) {
 		g := generate.New(seed)
 		images := g.Images()
 		for number := uint64(1); number <= 250; number++ {
-			text := manifest(t, g, number)
+			c, err := g.Case(number)
+			if err != nil {
+				t.Fatal(err)
+			}
+			text := c.Manifest
 			if _, err := node.Parse(text); err != nil || strings.Contains(text, "%!") {
 				t.Fatalf("seed %d, case %d is malformed (%v):\n%s", seed, number, err, text)
+			}
+			if c.Snapshot != "" {
+				continue // Some of these misspell their image on purpose.
 			}
 			for _, match := range imageField.FindAllStringSubmatch(text, -1) {
 				if !slices.ContainsFunc(images, func(i standin.Image) bool { return i.Name == match[1] }) {
@@ -59,14 +66,14 @@ func TestCasesVaryInStyleAndIngredients(t *testing.T) {
 	t.Parallel()
 	g := generate.New(1)
 	var all strings.Builder
-	for number := uint64(1); number <= 500; number++ {
+	for number := uint64(1); number <= 700; number++ {
 		all.WriteString(manifest(t, g, number))
 	}
 	for _, fragment := range []string{
 		"- |\n", "- >\n", "command: [", "run.sh: |", `\r\n`, "defaultMode: 0400", "subPath:", "hostPath:", "secretKeyRef:",
 		"imagePullSecrets:", "persistentVolumeClaim:", "postStart:", "readinessProbe:", "runAsNonRoot: true", "kind: Job",
 		"kind: CronJob", "subPathExpr:", "name: helper", "name: seed-settings", "mountPath: /run/secrets\n", "port: 53",
-		"name: set-up", "managed-by: Helm", "name: sender",
+		"name: set-up", "managed-by: Helm", "name: sender", "sysctls:", "team/cross-", "team/listening-", "name: WORKERS", "kind: ResourceQuota", "kind: LimitRange",
 	} {
 		if !strings.Contains(all.String(), fragment) {
 			t.Errorf("no case has %q", fragment)

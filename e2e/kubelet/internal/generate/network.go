@@ -8,10 +8,12 @@ import (
 	"github.com/podmend/podmend/e2e/kubelet/internal/standin"
 )
 
+// port is the pod's own, since all pods share the node's network.
+func (p *draft) port() uint64 { return 10000 + p.number%20000 }
+
 // addPorts declares a port, and perhaps a Service for it.
 func (p *draft) addPorts() {
-	// All pods share the node's network, so each has a port of its own.
-	port := 10000 + p.number%20000
+	port := p.port()
 	protocol := pick(p.dice, "", ", protocol: TCP", ", protocol: UDP")
 	p.main.Ports = raw("[{name: main, containerPort: %d%s}]", port, usually(p.dice, protocol, strings.ToLower(protocol)))
 	if p.chance(40) {

@@ -15,6 +15,7 @@ type (
 		ServiceAccountName string       `yaml:"serviceAccountName,omitempty"`
 		AutomountToken     *bool        `yaml:"automountServiceAccountToken,omitempty"`
 		ImagePullSecrets   *yaml.Node   `yaml:"imagePullSecrets,omitempty"`
+		EnableServiceLinks *bool        `yaml:"enableServiceLinks,omitempty"`
 		RestartPolicy      string       `yaml:"restartPolicy,omitempty"`
 		SecurityContext    security     `yaml:"securityContext,omitempty"`
 		InitContainers     []container  `yaml:"initContainers,omitempty"`
@@ -32,11 +33,14 @@ type (
 		Env              []*yaml.Node `yaml:"env,omitempty"`
 		EnvFrom          *yaml.Node   `yaml:"envFrom,omitempty"`
 		Ports            *yaml.Node   `yaml:"ports,omitempty"`
+		Resources        *yaml.Node   `yaml:"resources,omitempty"`
 		StartupProbe     *handler     `yaml:"startupProbe,omitempty"`
 		ReadinessProbe   *handler     `yaml:"readinessProbe,omitempty"`
 		Lifecycle        lifecycle    `yaml:"lifecycle,omitempty"`
 		SecurityContext  security     `yaml:"securityContext,omitempty"`
 		VolumeMounts     []mount      `yaml:"volumeMounts,omitempty"`
+		// Strays are keys that a container may not have.
+		Strays map[string]string `yaml:",inline"`
 	}
 	handler struct {
 		Exec struct {
@@ -59,6 +63,7 @@ type (
 		ReadOnlyRootFilesystem bool       `yaml:"readOnlyRootFilesystem,omitempty"`
 		Capabilities           *yaml.Node `yaml:"capabilities,omitempty"`
 		AllowEscalation        *bool      `yaml:"allowPrivilegeEscalation,omitempty"`
+		Sysctls                *yaml.Node `yaml:"sysctls,omitempty"`
 		SeccompProfile         *yaml.Node `yaml:"seccompProfile,omitempty"`
 	}
 	mount struct {

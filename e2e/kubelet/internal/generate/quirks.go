@@ -101,6 +101,8 @@ func (p *draft) droppedGroupAndOtherUser() {
 	p.setMain(pickWhere(p.dice, p.images, func(i image) bool { return i.Base == standin.BusyBox || i.Base == standin.Alpine }))
 	p.lenientClient = true
 	p.main.SecurityContext = security{RunAsUser: new(0), FSGroup: new(pick(p.dice, 1000, 2000))}
+	// Where all containers name one user, the kubelet gives the token to that user alone.
+	p.spec.InitContainers = []container{{Name: "set-up", Image: p.app.Name, Command: p.words("true")}}
 	p.steps = append(p.steps, "su -s /bin/sh nobody -c 'grep -q . /var/run/secrets/kubernetes.io/serviceaccount/token'")
 }
 

@@ -52,10 +52,19 @@ func collection(object *yaml.RNode) string {
 
 // run is a manifest made ready for the API server, apart from every other.
 type run struct {
-	id      string
-	objects []*yaml.RNode // in the order to make them, without the pod
-	pod     *yaml.RNode
-	policy  *yaml.RNode // the manifest's own Namespace, if it has one
+	id       string
+	objects  []*yaml.RNode // in the order to make them, without the pod
+	pod      *yaml.RNode
+	workload Object      // what the pod was made from
+	policy   *yaml.RNode // the manifest's own Namespace, if it has one
+}
+
+// nameOf returns the name under which the manifest has an object.
+func (r *run) nameOf(object *yaml.RNode) Object {
+	if object == r.pod {
+		return r.workload
+	}
+	return Object{object.GetKind(), object.GetName()}
 }
 
 // newRun gives the manifest's namespaces names of this run, and makes a pod of its last object.
@@ -85,6 +94,7 @@ func (n *Node) newRun(manifest string) (*run, error) {
 		}
 	}
 	workload := objects[len(objects)-1]
+	r.workload = r.nameOf(workload)
 	if r.pod, err = podOf(workload, n.options.Name); err != nil {
 		return nil, err
 	}

@@ -20,6 +20,8 @@ type Outcome struct {
 	Works bool `json:"works"`
 	// Account has what kubectl would show: states, warning events, then logs.
 	Account []string `json:"account"`
+	// Symptoms are the failures that had been reported when the first one was seen.
+	Symptoms []Symptom `json:"symptoms,omitempty"`
 }
 
 // Run applies a manifest, runs one pod of its last object, and removes that pod.
@@ -34,18 +36,20 @@ func (n *Node) Run(ctx context.Context, manifest string) (Outcome, error) {
 	if err := r.isolateHostPaths(n.api.CA); err != nil {
 		return Outcome{}, err
 	}
-	if err := n.tryPolicy(ctx, r); isRefusal(err) {
-		return Outcome{Account: []string{"refused: " + err.Error()}}, nil
-	} else if err != nil {
+	err = n.tryPolicy(ctx, r)
+	if outcome, ok := refusal(err, r.workload); ok {
+		return outcome, nil
+	}
+	if err != nil {
 		return Outcome{}, fmt.Errorf("try the namespace's policy: %w", err)
 	}
 	for _, object := range append(r.objects, r.pod) {
 		err := n.create(ctx, object)
-		if isRefusal(err) {
-			return Outcome{Account: []string{"refused: " + err.Error()}}, nil
+		if outcome, ok := refusal(err, r.nameOf(object)); ok {
+			return outcome, nil
 		}
-		if err == nil && object.GetKind() == "PersistentVolumeClaim" {
-			err = n.bind(ctx, object)
+		if err == nil {
+			err = n.reconcile(ctx, object)
 		}
 		if err != nil {
 			return Outcome{}, fmt.Errorf("create %s %s: %w", object.GetKind(), object.GetName(), err)
@@ -55,14 +59,35 @@ func (n *Node) Run(ctx context.Context, manifest string) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, err
 	}
+	for i := range outcome.Symptoms {
+		outcome.Symptoms[i].Object = r.workload
+	}
 	outcome.Account = append(outcome.Account, logs(r.pod.GetNamespace())...)
 	return outcome, n.api.Send(ctx, http.MethodDelete, collection(r.pod)+"/"+r.pod.GetName(), nil)
 }
 
-// isRefusal tells a fault of an object, or admission's no to it, from trouble in the server.
-func isRefusal(err error) bool {
+// refusal tells a fault of an object, or admission's no to it, from trouble in the server.
+func refusal(err error, object Object) (Outcome, bool) {
 	status, ok := errors.AsType[*controlplane.StatusError](err)
-	return ok && (status.Refused() || status.Code == http.StatusForbidden)
+	if !ok || !status.Refused() && status.Code != http.StatusForbidden {
+		return Outcome{}, false
+	}
+	return Outcome{
+		Account:  []string{"refused: " + status.Message},
+		Symptoms: []Symptom{{Object: object, Code: status.Code, Message: status.Message}},
+	}, true
+}
+
+// reconcile does a controller's work for a new object that needs one.
+func (n *Node) reconcile(ctx context.Context, object *yaml.RNode) error {
+	switch object.GetKind() {
+	case "PersistentVolumeClaim":
+		return n.bind(ctx, object)
+	case "ResourceQuota":
+		return n.enforce(ctx, object)
+	default:
+		return nil
+	}
 }
 
 // ManagedBy is the label by which an object says that Helm applies it.
@@ -91,7 +116,7 @@ func (n *Node) observe(ctx context.Context, namespace string) (Outcome, error) {
 	go func() { cancel(controlplane.Watch(ctx, n.api, base+"/events", events)) }()
 
 	var seen observation
-	for !seen.fails() && !seen.works() {
+	for !seen.decided() {
 		select {
 		case seen.pod = <-pods:
 		case e := <-events:
@@ -100,7 +125,7 @@ func (n *Node) observe(ctx context.Context, namespace string) (Outcome, error) {
 			return Outcome{}, fmt.Errorf("no verdict in %s on %q: %w", namespace, seen.account(), context.Cause(ctx))
 		}
 	}
-	return Outcome{Works: !seen.fails(), Account: seen.account()}, nil
+	return Outcome{Works: !seen.fails(), Account: seen.account(), Symptoms: seen.symptoms()}, nil
 }
 
 // logs returns what the namespace's containers printed, as far as it can be read.

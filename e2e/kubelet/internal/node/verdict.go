@@ -3,20 +3,28 @@ package node
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // The fields of the API's objects that a verdict rests on.
 type (
 	pod struct {
-		Spec   struct{ Containers []container }
+		Spec struct {
+			InitContainers, Containers []container
+			Volumes                    []named
+		}
 		Status struct {
+			Phase, Reason, Message                   string
 			Conditions                               conditions
 			InitContainerStatuses, ContainerStatuses []containerStatus
 		}
 	}
 	container struct {
+		Name                                    string
+		VolumeMounts                            []named
 		StartupProbe, ReadinessProbe, Lifecycle *struct{}
 	}
+	named           struct{ Name string }
 	containerStatus struct {
 		Name  string
 		State struct{ Waiting, Terminated *state }
@@ -30,20 +38,26 @@ type (
 	event      struct {
 		Type, Reason, Message string
 		Count                 int
+		InvolvedObject        struct{ FieldPath string }
 	}
 )
 
 func (c conditions) ready() bool { return slices.Contains(c, condition{Type: "Ready", Status: "True"}) }
 
-// stuck are the reasons for waiting that only a change to the manifest ends.
-var stuck = []string{
-	"ErrImagePull", "ImagePullBackOff", "InvalidImageName", "CreateContainerConfigError",
-	"CreateContainerError", "RunContainerError", "CrashLoopBackOff", "PostStartHookError",
+func (c container) probed() bool {
+	return c.StartupProbe != nil || c.ReadinessProbe != nil || c.Lifecycle != nil
 }
 
-func (s containerStatus) failed() bool {
-	return s.State.Terminated != nil && s.State.Terminated.ExitCode != 0 ||
-		s.State.Waiting != nil && slices.Contains(stuck, s.State.Waiting.Reason)
+// failure returns the state of a container that only a change to the manifest would start, or else nil.
+func (s containerStatus) failure() *state {
+	switch ended, waiting := s.State.Terminated, s.State.Waiting; {
+	case ended != nil && ended.ExitCode != 0:
+		return ended
+	case waiting != nil && steps[waiting.Reason] != "":
+		return waiting
+	default:
+		return nil
+	}
 }
 
 func (s containerStatus) succeeded() bool {
@@ -74,14 +88,74 @@ func (o *observation) statuses() []containerStatus {
 	return slices.Concat(o.pod.Status.InitContainerStatuses, o.pod.Status.ContainerStatuses)
 }
 
-func (o *observation) fails() bool {
-	return slices.ContainsFunc(o.statuses(), containerStatus.failed) || slices.ContainsFunc(o.warnings, event.fatal)
+// decided waits for the pod itself, since its events may come first and name parts of its spec.
+func (o *observation) decided() bool {
+	return len(o.pod.Spec.Containers) > 0 && (o.fails() || o.works())
+}
+
+func (o *observation) fails() bool { return len(o.symptoms()) > 0 }
+
+// symptoms returns the failures so far, without their object.
+func (o *observation) symptoms() []Symptom {
+	if status := o.pod.Status; status.Phase == "Failed" && status.Reason != "" {
+		return []Symptom{{Reason: status.Reason, Message: status.Message}}
+	}
+	var found []Symptom
+	for _, e := range o.warnings {
+		if e.fatal() {
+			found = append(found, o.ofEvent(e))
+		}
+	}
+	for _, s := range o.statuses() {
+		// A container that failed its probe or hook is killed, which is no second failure.
+		killed := slices.ContainsFunc(found, func(earlier Symptom) bool { return earlier.Container == s.Name })
+		if failure := s.failure(); failure != nil && !killed {
+			found = append(found, o.ofContainer(s.Name, failure.Reason, failure.Message))
+		}
+	}
+	return found
+}
+
+func (o *observation) ofEvent(e event) Symptom {
+	if name, ok := strings.CutPrefix(e.InvolvedObject.FieldPath, "spec.containers{"); ok {
+		return o.ofContainer(strings.TrimSuffix(name, "}"), e.Reason, e.Message)
+	}
+	volumes := o.volumeFields(func(volume named) bool { return strings.Contains(e.Message, fmt.Sprintf("volume %q", volume.Name)) })
+	return Symptom{Reason: e.Reason, Message: e.Message, Volumes: volumes}
+}
+
+func (o *observation) ofContainer(name, reason, message string) Symptom {
+	s := Symptom{Reason: reason, Message: message, Container: name}
+	for field, list := range map[string][]container{"initContainers": o.pod.Spec.InitContainers, "containers": o.pod.Spec.Containers} {
+		if i := slices.IndexFunc(list, func(c container) bool { return c.Name == name }); i >= 0 {
+			s.Field = fmt.Sprintf("%s[%d]", field, i)
+			s.Volumes = o.volumeFields(func(volume named) bool { return slices.Contains(list[i].VolumeMounts, volume) })
+		}
+	}
+	// An event may arrive before the statuses that it follows, so the spec tells the order.
+	for _, c := range o.pod.Spec.InitContainers {
+		if c.Name == name {
+			break
+		}
+		s.After = append(s.After, c.Name)
+	}
+	return s
+}
+
+func (o *observation) volumeFields(wanted func(named) bool) []string {
+	var fields []string
+	for i, volume := range o.pod.Spec.Volumes {
+		if wanted(volume) {
+			fields = append(fields, fmt.Sprintf("volumes[%d]", i))
+		}
+	}
+	return fields
 }
 
 // works holds when every main container has exited with 0, or when a pod that
 // proves itself by a probe or a hook is ready.
 func (o *observation) works() bool {
-	probed := slices.ContainsFunc(o.pod.Spec.Containers, func(c container) bool { return c != container{} })
+	probed := slices.ContainsFunc(o.pod.Spec.Containers, container.probed)
 	return o.completed() || probed && o.pod.Status.Conditions.ready()
 }
 
@@ -92,6 +166,9 @@ func (o *observation) completed() bool {
 
 func (o *observation) account() []string {
 	var lines []string
+	if status := o.pod.Status; status.Reason != "" {
+		lines = append(lines, fmt.Sprintf("pod: %s %s", status.Reason, status.Message))
+	}
 	for _, s := range o.statuses() {
 		switch ended, waiting := s.State.Terminated, s.State.Waiting; {
 		case ended != nil:

@@ -9,11 +9,13 @@ import (
 	"io"
 	"path"
 	"runtime"
+	"slices"
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/google/go-containerregistry/pkg/v1/empty"
 	"github.com/google/go-containerregistry/pkg/v1/mutate"
 	"github.com/google/go-containerregistry/pkg/v1/tarball"
+	"github.com/google/go-containerregistry/pkg/v1/types"
 )
 
 // Image describes a stand-in image.
@@ -27,6 +29,26 @@ type Image struct {
 	Env        []string // added to the usual PATH
 	Volumes    []string
 	Files      []File // parents are made as needed, and belong to root
+	Builds     Builds
+}
+
+// Builds tells for which architectures an [Image] exists.
+type Builds int
+
+// An index lets the runtime choose a build. Without one it takes what it gets.
+const (
+	NativeBuild Builds = iota
+	ForeignBuild
+	IndexOfBoth
+	IndexOfForeign
+)
+
+// ForeignArch is the architecture of a [Foreign] program.
+func ForeignArch() string {
+	if runtime.GOARCH == "arm64" {
+		return "amd64"
+	}
+	return "arm64"
 }
 
 // File is an entry of an image or an archive.
@@ -77,8 +99,30 @@ func Link(name, target string) File {
 // DefaultPath is the PATH of an image that sets none of its own.
 const DefaultPath = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 
-func (p *parts) image(spec Image) (v1.Image, error) {
-	top, err := p.layer(spec.Files)
+// index returns the image's builds for the architectures.
+func (p *parts) index(spec Image, architectures ...string) (v1.ImageIndex, error) {
+	index := mutate.IndexMediaType(empty.Index, types.DockerManifestList)
+	for _, arch := range architectures {
+		image, err := p.image(spec, arch)
+		if err != nil {
+			return nil, err
+		}
+		index = mutate.AppendManifests(index, mutate.IndexAddendum{
+			Add: image, Descriptor: v1.Descriptor{Platform: &v1.Platform{OS: "linux", Architecture: arch}},
+		})
+	}
+	return index, nil
+}
+
+// image returns one build. Its base is this machine's whatever the architecture.
+func (p *parts) image(spec Image, arch string) (v1.Image, error) {
+	files := slices.Clone(spec.Files)
+	for i := range files {
+		if files[i].Kind == Static && arch != runtime.GOARCH {
+			files[i].Kind = Foreign
+		}
+	}
+	top, err := p.layer(files)
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +132,7 @@ func (p *parts) image(spec Image) (v1.Image, error) {
 	}
 	image, err := mutate.ConfigFile(empty.Image, &v1.ConfigFile{
 		OS:           "linux",
-		Architecture: runtime.GOARCH,
+		Architecture: arch,
 		RootFS:       v1.RootFS{Type: "layers"},
 		Config: v1.Config{
 			User:       spec.User,

@@ -49,7 +49,7 @@ const (
 	Password = "stand-in"
 )
 
-// hosts also has the registries that the founding reports and the repairs name.
+// hosts also has the registries that the bug reports and the repairs name.
 var hosts = []string{
 	PublicRegistry, PrivateRegistry, Downloads, Releases,
 	"docker.io", "index.docker.io", "registry-1.docker.io", "quay.io",
@@ -155,11 +155,21 @@ func (p *parts) push(spec Image) error {
 	if err != nil {
 		return err
 	}
-	image, err := p.image(spec)
+	var built remote.Taggable
+	switch spec.Builds {
+	case NativeBuild:
+		built, err = p.image(spec, runtime.GOARCH)
+	case ForeignBuild:
+		built, err = p.image(spec, ForeignArch())
+	case IndexOfBoth:
+		built, err = p.index(spec, ForeignArch(), runtime.GOARCH)
+	case IndexOfForeign:
+		built, err = p.index(spec, ForeignArch())
+	}
 	if err != nil {
 		return err
 	}
-	return remote.Write(ref, image, remote.WithAuthFromKeychain(authn.DefaultKeychain))
+	return remote.Push(ref, built, remote.WithAuthFromKeychain(authn.DefaultKeychain))
 }
 
 type sites struct {

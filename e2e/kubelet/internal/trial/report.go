@@ -2,6 +2,7 @@ package trial
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,14 +11,14 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 )
 
-// foundTarget is the percentage of failing pods that must get an error or a warning.
-const foundTarget = 90
+// foundTarget is the percentage of failing pods that must get a finding about the step that failed.
+const foundTarget = 95
 
 // disagreement is a way in which podmend and the kubelet can differ. It names a folder.
 type disagreement string
 
 const (
-	foundingShort disagreement = "founding"
+	reportedShort disagreement = "reported"
 	serverShort   disagreement = "server"
 
 	// Of a pod that works.
@@ -28,6 +29,7 @@ const (
 
 	// Of a pod that fails.
 	missed     disagreement = "failure-missed"
+	otherStep  disagreement = "finding-elsewhere"
 	unrepaired disagreement = "repair-not-enough"
 	noRepair   disagreement = "no-repair"
 )
@@ -45,28 +47,30 @@ func (t *Trial) disagreements() []disagreement {
 	note(safeStops, works && !t.safe.Works)
 	note(unsafeStops, works && !t.unsafe.Works)
 	note(missed, !works && !alarmed)
+	note(otherStep, !works && alarmed && !t.found())
 	note(unrepaired, !works && changed && !t.unsafe.Works)
-	note(noRepair, !works && alarmed && !changed)
+	note(noRepair, !works && t.found() && !changed)
 	return found
 }
 
 // Report is the result of a run.
 type Report struct {
-	verdicts                       []string // a line for each founding failure, and each server's pod that falls short
+	verdicts                       []string // a line for each reported failure, and each server's pod that falls short
 	scriptedFailing, scriptedFound int
 	working, failing, repaired     int
+	finders                        map[string]int // by rule, the failing pods that it found
 	disagreements                  map[disagreement][]*Trial
 }
 
-// NewReport takes the trials of [FoundingCases], in their order, and of the generated cases.
-func NewReport(founding, generated []Trial) *Report {
-	r := &Report{disagreements: map[disagreement][]*Trial{}}
-	for i := range founding {
-		t := &founding[i]
+// NewReport takes the trials of [ReportedCases], in their order, and of the generated cases.
+func NewReport(reported, generated []Trial) *Report {
+	r := &Report{finders: map[string]int{}, disagreements: map[disagreement][]*Trial{}}
+	for i := range reported {
+		t := &reported[i]
 		verdict := "fails as podmend says, and works after its repair"
-		if err := foundingFailures[i].check(t); err != nil {
+		if err := reportedFailures[i].check(t); err != nil {
 			verdict = "SHORT: " + err.Error()
-			r.disagreements[foundingShort] = append(r.disagreements[foundingShort], t)
+			r.disagreements[reportedShort] = append(r.disagreements[reportedShort], t)
 		}
 		r.verdicts = append(r.verdicts, fmt.Sprintf("%-24s%s", t.name, verdict))
 	}
@@ -79,9 +83,12 @@ func NewReport(founding, generated []Trial) *Report {
 			r.working++
 			continue
 		}
+		for _, rule := range t.finders() {
+			r.finders[rule]++
+		}
 		if r.failing++; t.scripted {
 			r.scriptedFailing++
-			if !slices.Contains(t.disagreements(), missed) {
+			if t.found() {
 				r.scriptedFound++
 			}
 		}
@@ -103,26 +110,27 @@ type figure struct {
 }
 
 func (r *Report) figures() []figure {
-	const fewest = 20 // Among fewer, two misses would fall short.
-	found := r.failing - r.count(missed)
+	const fewest = 20 // Among fewer, a single miss would fall short.
+	found := r.failing - r.count(missed) - r.count(otherStep)
 	return []figure{
 		{"Errors on pods that work", r.count(falseError), r.working, "0", r.count(falseError) > 0},
 		{"Working pods that a safe repair stops", r.count(safeStops), r.working, "0", r.count(safeStops) > 0},
-		{"Failing pods that get an error or a warning", found, r.failing, fmt.Sprint(foundTarget, "%"), 100*found < foundTarget*r.failing},
+		{"Failing pods found at the step that failed", found, r.failing, fmt.Sprint(foundTarget, "%"), 100*found < foundTarget*r.failing},
 		{"  of those with an entrypoint script", r.scriptedFound, r.scriptedFailing, fmt.Sprint(foundTarget, "%"), r.scriptedFailing >= fewest && 100*r.scriptedFound < foundTarget*r.scriptedFailing},
+		{measure: "Failing pods with only other findings", pods: r.count(otherStep), of: r.failing},
 		{measure: "Failing pods that work after --fix unsafe", pods: r.repaired, of: r.failing},
 		{measure: "Warnings on pods that work", pods: r.count(falseWarning), of: r.working},
 	}
 }
 
-// Short tells whether a founding failure or a figure misses its target.
+// Short tells whether a reported failure or a figure misses its target.
 func (r *Report) Short() bool {
-	return r.count(foundingShort)+r.count(serverShort) > 0 || slices.ContainsFunc(r.figures(), func(f figure) bool { return f.short })
+	return r.count(reportedShort)+r.count(serverShort) > 0 || slices.ContainsFunc(r.figures(), func(f figure) bool { return f.short })
 }
 
-// String gives the founding failures, then the figures.
+// String gives the reported failures, the rules that found generated ones, and the figures.
 func (r *Report) String() string {
-	lines := slices.Concat(r.verdicts, []string{""})
+	lines := slices.Concat(r.verdicts, []string{""}, r.foundByRule(), []string{""})
 	for _, f := range r.figures() {
 		line := fmt.Sprintf("%-44s%4d of %-4d%6.1f%%", f.measure, f.pods, f.of, 100*float64(f.pods)/float64(max(f.of, 1)))
 		if f.short {
@@ -131,6 +139,15 @@ func (r *Report) String() string {
 		lines = append(lines, line)
 	}
 	return strings.Join(lines, "\n") + "\n"
+}
+
+// foundByRule shows which kinds of fault the run has tried.
+func (r *Report) foundByRule() []string {
+	lines := []string{"Failing pods found, by rule:"}
+	for _, rule := range slices.Sorted(maps.Keys(r.finders)) {
+		lines = append(lines, fmt.Sprintf("  %-42s%4d", rule, r.finders[rule]))
+	}
+	return lines
 }
 
 // Save replaces dir with a folder per kind of disagreement, and a file per pod in it.
@@ -157,7 +174,7 @@ func (r *Report) Save(dir string) error {
 func (t *Trial) record() string {
 	notes := []string{"podmend:"}
 	for _, f := range t.findings {
-		notes = append(notes, fmt.Sprintf("  %s %s: %s", f.Severity, f.Rule, f.Message))
+		notes = append(notes, fmt.Sprintf("  %s %s, %s %s at %s: %s", f.Severity, f.Rule, f.Resource.Kind, f.Resource.Name, f.Field, f.Message))
 	}
 	notes = append(notes, t.original.describe())
 	if t.safe.manifest != t.original.manifest {
@@ -171,9 +188,12 @@ func (t *Trial) record() string {
 }
 
 func (v version) describe() string {
-	verdict := "kubelet: fails"
-	if v.Works {
-		verdict = "kubelet: works"
+	verdict := "kubelet: works"
+	if !v.Works {
+		verdict = "kubelet: fails"
+	}
+	for _, s := range v.Symptoms {
+		verdict += fmt.Sprintf(" [%s]", strings.TrimSpace(fmt.Sprint(s.Step(), " ", s.Container)))
 	}
 	return strings.Join(slices.Concat([]string{verdict}, v.Account), "\n  ")
 }

@@ -39,8 +39,6 @@ type version struct {
 	node.Outcome
 }
 
-type finding struct{ Rule, Severity, Message string }
-
 // Try locks a case, judges it and runs it, and runs it again after each repair that changes it.
 func Try(ctx context.Context, c generate.Case, run Runner) (Trial, error) {
 	return try(ctx, c, true, run)
@@ -134,7 +132,8 @@ func podmend(ctx context.Context, input string, args []string) (string, error) {
 	cmd := exec.CommandContext(ctx, "podmend", args...)
 	cmd.Stdin, cmd.Stderr = strings.NewReader(input), &stderr
 	output, err := cmd.Output()
-	if err != nil {
+	// lock exits with 1 when an image is absent, and still prints the lock. The config keeps the others from it.
+	if err != nil && cmd.ProcessState.ExitCode() != 1 {
 		return "", fmt.Errorf("podmend %s: %w\n%son this input:\n%s", strings.Join(args, " "), err, &stderr, input)
 	}
 	return string(output), nil
@@ -143,3 +142,16 @@ func podmend(ctx context.Context, input string, args []string) (string, error) {
 func (t *Trial) has(severity string) bool {
 	return slices.ContainsFunc(t.findings, func(f finding) bool { return f.Severity == severity })
 }
+
+// finders returns the rules whose findings are about a failure of the pod as it was written.
+func (t *Trial) finders() []string {
+	var rules []string
+	for _, f := range t.findings {
+		if slices.ContainsFunc(t.original.Symptoms, f.explains) && !slices.Contains(rules, f.Rule) {
+			rules = append(rules, f.Rule)
+		}
+	}
+	return rules
+}
+
+func (t *Trial) found() bool { return len(t.finders()) > 0 }

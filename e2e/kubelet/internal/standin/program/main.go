@@ -1,6 +1,6 @@
 // Program is the application and the tool in every stand-in image. Like most
-// real ones it fails when its arguments were lost on the way, or when it cannot
-// read the file that they name.
+// real ones it fails when its arguments were lost on the way, when it cannot
+// read the file that they name, or when its variable NAME_PORT is not a number.
 //
 //	program [--config=FILE] [--serve] [--listen=ADDRESS] [ARG...]
 package main
@@ -9,6 +9,7 @@ import (
 	"errors"
 	"net"
 	"os"
+	"path"
 	"strings"
 	"time"
 )
@@ -23,6 +24,9 @@ func main() {
 func run(args []string) error {
 	if len(args) == 0 {
 		return errors.New("no arguments")
+	}
+	if port := os.Getenv(strings.ToUpper(path.Base(os.Args[0])) + "_PORT"); strings.Trim(port, "0123456789") != "" {
+		return errors.New("not a port: " + port)
 	}
 	for _, arg := range args {
 		if name, ok := strings.CutPrefix(arg, "--config="); ok {

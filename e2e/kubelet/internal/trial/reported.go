@@ -13,17 +13,17 @@ import (
 	"github.com/podmend/podmend/e2e/kubelet/internal/standin"
 )
 
-//go:embed founding
-var foundingManifests embed.FS
+//go:embed reported
+var reportedManifests embed.FS
 
-// foundingFailure is one of the faults that podmend was made for.
-type foundingFailure struct {
+// reportedFailure is a fault from a public bug report.
+type reportedFailure struct {
 	name string
 	// symptom must be in the kubelet's account, and in the message of one of podmend's findings.
 	symptom *regexp.Regexp
 }
 
-var foundingFailures = []foundingFailure{
+var reportedFailures = []reportedFailure{
 	{"ksops", regexp.MustCompile(`not a directory`)},
 	{"operator-command", regexp.MustCompile(`no such file or directory`)},
 	{"kbld-tls", regexp.MustCompile(`TLS`)},
@@ -32,9 +32,9 @@ var foundingFailures = []foundingFailure{
 	{"host-ca-bundle", regexp.MustCompile(`not a directory`)},
 }
 
-// FoundingImages stand in for the images of the founding reports, and keep
+// ReportedImages stand in for the images of the bug reports, and keep
 // their programs where those do.
-var FoundingImages = []standin.Image{
+var ReportedImages = []standin.Image{
 	{
 		Name: "docker.io/viaductoss/ksops:v4.2.0", Base: standin.Debian, WorkingDir: "/usr/local/bin", Cmd: []string{"bash"},
 		Files: append(programs("/usr/local/bin/ksops", "/usr/local/bin/kustomize"),
@@ -62,16 +62,12 @@ func programs(paths ...string) []standin.File {
 	return files
 }
 
-// FoundingCases returns the founding failures that this Kubernetes can show.
-func FoundingCases() ([]generate.Case, error) {
-	other := "arm64"
-	if runtime.GOARCH == other {
-		other = "amd64"
-	}
-	fill := strings.NewReplacer("NODE_ARCH", runtime.GOARCH, "OTHER_ARCH", other, "DOCKER_CONFIG", standin.DockerConfig(standin.PrivateRegistry))
+// ReportedCases returns the reported failures that this Kubernetes can show.
+func ReportedCases() ([]generate.Case, error) {
+	fill := strings.NewReplacer("NODE_ARCH", runtime.GOARCH, "OTHER_ARCH", standin.ForeignArch(), "DOCKER_CONFIG", standin.DockerConfig(standin.PrivateRegistry))
 	var cases []generate.Case
-	for _, failure := range foundingFailures {
-		manifest, err := foundingManifests.ReadFile("founding/" + failure.name + ".yaml")
+	for _, failure := range reportedFailures {
+		manifest, err := reportedManifests.ReadFile("reported/" + failure.name + ".yaml")
 		if err != nil {
 			return nil, err
 		}
@@ -80,7 +76,7 @@ func FoundingCases() ([]generate.Case, error) {
 	return cases, nil
 }
 
-func (f foundingFailure) check(t *Trial) error {
+func (f reportedFailure) check(t *Trial) error {
 	predicts := func(found finding) bool { return found.Severity != "info" && f.symptom.MatchString(found.Message) }
 	switch {
 	case t.original.Works:
