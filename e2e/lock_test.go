@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -15,76 +14,6 @@ import (
 	rt "github.com/podmend/podmend/internal/input/registry/registrytest"
 	"github.com/podmend/podmend/internal/lib/testenv"
 )
-
-// project is a folder of manifests, and a Docker configuration of its own.
-type project struct {
-	testing.TB
-	dir, docker string
-}
-
-func newProject(tb testing.TB) project {
-	tb.Helper()
-	return project{tb, tb.TempDir(), tb.TempDir()}
-}
-
-// pod writes a pod that runs a script.
-func (p project) pod(name, image, script string) {
-	p.Helper()
-	const pod = "apiVersion: v1\nkind: Pod\nmetadata: {name: %s}\nspec:\n  containers:\n  - {name: main, image: %q, command: [sh, -ec, %q]}\n"
-	putFile(p, p.dir, name+".yaml", fmt.Sprintf(pod, name, image, script))
-}
-
-// expect runs a shell command in the project, and checks its exit code and that it prints all of says.
-func (p project) expect(code int, command string, says ...string) *os.ProcessState {
-	p.Helper()
-	cmd := exec.Command("sh", "-c", command)
-	cmd.Dir, cmd.Env = p.dir, append(os.Environ(), "DOCKER_CONFIG="+p.docker, "HOME="+p.docker, "PODMEND_CACHE="+filepath.Join(p.docker, "cache"))
-	out, err := cmd.CombinedOutput()
-	if cmd.ProcessState.ExitCode() != code {
-		p.Fatalf("%s: %v, want exit code %d:\n%s", command, err, code, out)
-	}
-	for _, text := range says {
-		if !strings.Contains(string(out), text) {
-			p.Fatalf("%s does not say %q:\n%s", command, text, out)
-		}
-	}
-	return cmd.ProcessState
-}
-
-func (p project) lock() string {
-	p.Helper()
-	text, err := os.ReadFile(filepath.Join(p.dir, "podmend.lock.yaml"))
-	if err != nil {
-		p.Fatal(err)
-	}
-	return string(text)
-}
-
-const updateLock = "podmend lock . -o podmend.lock.yaml"
-
-func outputOf(tb testing.TB, program string, args ...string) []byte {
-	tb.Helper()
-	out, err := exec.Command(testenv.Program(tb, program), args...).Output()
-	if err != nil {
-		tb.Fatalf("%s %v: %v", program, args, err)
-	}
-	return out
-}
-
-// busyBoxImage holds the real BusyBox under the name of each applet, as the official image does.
-func busyBoxImage(tb testing.TB, more ...rt.Entry) v1.Image {
-	tb.Helper()
-	binary, err := os.ReadFile(testenv.Program(tb, "busybox"))
-	if err != nil {
-		tb.Fatal(err)
-	}
-	applets := strings.Fields(string(outputOf(tb, "busybox", "--list")))
-	entries := []rt.Entry{rt.Dir("tmp", 0o1777), rt.File("bin/"+applets[0], 0o755, string(binary))}
-	for _, applet := range applets[1:] {
-		entries = append(entries, rt.HardLink("bin/"+applet, "bin/"+applets[0]))
-	}
-	return rt.Image(tb, "linux/"+runtime.GOARCH, v1.Config{Cmd: []string{"sh"}}, rt.Layer(tb, rt.Tar(tb, append(entries, more...)...)))
-}
 
 func TestLockFollowsARegistry(t *testing.T) {
 	host, stop := startRegistry(t, false)
@@ -214,8 +143,6 @@ func TestLockKeepsTheEntriesOfASkippedApp(t *testing.T) {
 	}
 	p.expect(0, "rm -r b && "+lock, "removed docker.io/library/b:1")
 }
-
-func TestReleasedLocks(t *testing.T) { runScripts(t, "testdata/lock") }
 
 // debianRoot archives $PODMEND_ROOTFS, which debootstrap can make, or else this machine's own basic packages.
 func debianRoot(tb testing.TB) []byte {

@@ -2,17 +2,11 @@
 package e2e
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
 	"testing"
-
-	"github.com/rogpeppe/go-internal/testscript"
-
-	"github.com/podmend/podmend/internal/lib/testenv"
 )
 
 var (
@@ -50,47 +44,4 @@ func buildAndRun(m *testing.M) (int, error) {
 		return 0, err
 	}
 	return m.Run(), nil
-}
-
-// runScripts runs the testscript files in dir, which need programs besides podmend.
-// A script finds the repository at $ROOT. With UPDATE=1, a failing cmp rewrites its golden file.
-func runScripts(t *testing.T, dir string, programs ...string) {
-	t.Helper()
-	for _, program := range programs {
-		testenv.Program(t, program)
-	}
-	testscript.Run(t, testscript.Params{
-		Dir:           dir,
-		UpdateScripts: os.Getenv("UPDATE") != "",
-		Setup: func(env *testscript.Env) error {
-			env.Setenv("ROOT", root)
-			env.Setenv("HOME", filepath.Join(env.WorkDir, ".home"))
-			return nil
-		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "copytree": copytree, "serve": serve},
-	})
-}
-
-// exits is exec with an exact exit code: exits CODE PROGRAM [ARG...].
-func exits(ts *testscript.TestScript, negated bool, args []string) {
-	if negated || len(args) < 2 {
-		ts.Fatalf("usage: exits CODE PROGRAM [ARG...]")
-	}
-	code, err := 0, ts.Exec(args[1], args[2:]...)
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		code = exit.ExitCode()
-	} else {
-		ts.Check(err)
-	}
-	if strconv.Itoa(code) != args[0] {
-		ts.Fatalf("exit code %d, want %s", code, args[0])
-	}
-}
-
-// copytree copies a folder: copytree FROM TO.
-func copytree(ts *testscript.TestScript, negated bool, args []string) {
-	if negated || len(args) != 2 {
-		ts.Fatalf("usage: copytree FROM TO")
-	}
-	ts.Check(os.CopyFS(ts.MkAbs(args[1]), os.DirFS(ts.MkAbs(args[0]))))
 }

@@ -13,10 +13,6 @@ import (
 	"github.com/podmend/podmend/internal/lib/testenv"
 )
 
-func TestRender(t *testing.T) { runScripts(t, "testdata/render", "kustomize", "git", "sh") }
-
-func TestHelm(t *testing.T) { runScripts(t, "testdata/helm", "helm3", "helm4", "sh") }
-
 // checkout is a copy of an example, in which a test plays GitHub's runner or pre-commit.
 type checkout struct {
 	t   *testing.T
@@ -51,11 +47,7 @@ func (c *checkout) expect(ok bool, what string) {
 
 func (c *checkout) decode(path string, into any) {
 	c.t.Helper()
-	data, err := os.ReadFile(path)
-	if err == nil {
-		err = yaml.Unmarshal(data, into)
-	}
-	if err != nil {
+	if err := yaml.Unmarshal([]byte(readFile(c.t, path)), into); err != nil {
 		c.t.Fatal(err)
 	}
 }

@@ -6,13 +6,16 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
+	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/google/go-containerregistry/pkg/authn"
+	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/google/go-containerregistry/pkg/v1/remote"
 
+	rt "github.com/podmend/podmend/internal/input/registry/registrytest"
 	"github.com/podmend/podmend/internal/lib/testenv"
 )
 
@@ -58,11 +61,17 @@ func startRegistry(tb testing.TB, basicAuth bool) (host string, stop func()) {
 	return "", nil
 }
 
-func putFile(tb testing.TB, dir, name, text string) string {
+// busyBoxImage holds the real BusyBox under the name of each applet, as the official image does.
+func busyBoxImage(tb testing.TB, more ...rt.Entry) v1.Image {
 	tb.Helper()
-	path := filepath.Join(dir, name)
-	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+	binary, err := os.ReadFile(testenv.Program(tb, "busybox"))
+	if err != nil {
 		tb.Fatal(err)
 	}
-	return path
+	applets := strings.Fields(string(outputOf(tb, "busybox", "--list")))
+	entries := []rt.Entry{rt.Dir("tmp", 0o1777), rt.File("bin/"+applets[0], 0o755, string(binary))}
+	for _, applet := range applets[1:] {
+		entries = append(entries, rt.HardLink("bin/"+applet, "bin/"+applets[0]))
+	}
+	return rt.Image(tb, "linux/"+runtime.GOARCH, v1.Config{Cmd: []string{"sh"}}, rt.Layer(tb, rt.Tar(tb, append(entries, more...)...)))
 }
