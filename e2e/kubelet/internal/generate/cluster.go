@@ -97,7 +97,7 @@ func (p *draft) addClusterAccount() {
 func (p *draft) addNetworkProbe() {
 	port := p.port()
 	p.args = append(p.args, fmt.Sprint("--listen=:", port))
-	p.main.Ports = raw("[{name: %s, containerPort: %d, protocol: TCP}]", usually(p.dice, "http", "web", "https"), port)
+	p.main.Ports = raw("[{name: %s, containerPort: %d, protocol: TCP}]", pick(p.dice, "http", "http", "web", "https"), port)
 	*pick(p.dice, &p.main.StartupProbe, &p.main.ReadinessProbe) = &handler{
 		TCPSocket: raw("{port: %s}", pick(p.dice, "http", "http", fmt.Sprint(port))), InitialDelaySeconds: 5, PeriodSeconds: 5,
 	}

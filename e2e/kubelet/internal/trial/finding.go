@@ -79,6 +79,10 @@ func isSupply(object node.Object) bool {
 
 // isNamedIn tells whether the API server's message has the key that the finding points at.
 func (f finding) isNamedIn(message string) bool {
+	// The server does not say where a quantity is that it cannot parse.
+	if strings.Contains(message, "parse quantity") || strings.Contains(message, "quantities must match") {
+		return strings.Contains(f.Field, ".resources.")
+	}
 	key := lastKey.FindStringSubmatch(f.Field)
 	return key != nil && regexp.MustCompile(`(?i)\b`+key[1]+`\b`).MatchString(message)
 }

@@ -22,6 +22,7 @@ func TestAFindingExplainsOnlyItsOwnFailure(t *testing.T) {
 	}
 	var (
 		invalid     = node.Symptom{Object: app, Code: 422, Message: "spec.volumes[0].secret.defaultMode: Invalid value: 644"}
+		badQuantity = node.Symptom{Object: app, Code: 400, Message: "unable to parse quantity's suffix"}
 		forbidden   = node.Symptom{Object: app, Code: 403, Message: "violates PodSecurity"}
 		noVolume    = node.Symptom{Object: app, Reason: "FailedMount", Volumes: []string{"volumes[1]"}}
 		initExits   = node.Symptom{Object: app, Reason: "Error", Container: "set-up", Field: "initContainers[0]"}
@@ -47,6 +48,8 @@ func TestAFindingExplainsOnlyItsOwnFailure(t *testing.T) {
 		"the key that the server names":      {badMode, invalid, true},
 		"another key":                        {`"rule": "object-invalid", "field": "spec.containers[0].name"`, invalid, false},
 		"another object than the refused":    {badMode + `, "resource": {"kind": "Service", "name": "app"}`, invalid, false},
+		"a quantity":                         {`"rule": "object-invalid", "field": "spec.containers[0].resources.limits.memory"`, badQuantity, true},
+		"no quantity":                        {badMode, badQuantity, false},
 		"a policy":                           {`"rule": "pod-security", "container": "web"`, forbidden, true},
 		"a later step than the policy":       {inCommand, forbidden, false},
 		"the volume that was not made":       {hostPath, noVolume, true},

@@ -7,12 +7,20 @@ import (
 	"slices"
 
 	"github.com/podmend/podmend/e2e/kubelet/internal/generate"
+	"github.com/podmend/podmend/e2e/kubelet/internal/node"
 	"github.com/podmend/podmend/e2e/kubelet/internal/servers"
 )
 
 // TryServer is [Try] for the pod of a real server. It makes no lock, so that podmend has only the image's profile.
 func TryServer(ctx context.Context, pod servers.Pod, run Runner) (Trial, error) {
-	return try(ctx, generate.Case{Name: pod.Name, Manifest: pod.Manifest}, false, run)
+	t, err := try(ctx, generate.Case{Name: pod.Name, Manifest: pod.Manifest}, false, run)
+	// A server never ends, so its probe stands in for the exit code: it asks whether the server does its work.
+	for i, s := range t.original.Symptoms {
+		if s.Step() == node.Probe {
+			t.original.Symptoms[i].Reason = "Error"
+		}
+	}
+	return t, err
 }
 
 // NewServerReport takes the trials of the pods, in their order. Any disagreement falls short.
