@@ -16,7 +16,7 @@ SEED ?= 1
 COUNT ?= 500
 SLIPS ?= 5000
 
-.PHONY: build demo test test-tools lint dist bench bench-pull e2e-apiserver e2e-argocd e2e-container e2e-dist e2e-flux e2e-kubelet e2e-servers clean help bin/deployed
+.PHONY: build demo test test-tools lint picture dist bench bench-pull e2e-apiserver e2e-argocd e2e-container e2e-dist e2e-flux e2e-kubelet e2e-servers clean help bin/deployed
 
 build: ## Write bin/podmend
 	go build -ldflags '-X github.com/podmend/podmend/internal/cli.version=$(VERSION)' -o bin/podmend ./fn/podmend
@@ -34,6 +34,9 @@ lint: bin/golangci-lint bin/actionlint bin/shellcheck ## Lint all Go code, workf
 	for module in $(MODULES); do (cd $$module && go mod tidy -diff && golangci-lint run); done
 	actionlint .github/workflows/*.yaml examples/*/workflow.yaml
 	shellcheck .ci/run tools/demo tools/debian-programs
+
+picture: ## Draw docs/check.svg from what podmend prints
+	UPDATE=1 go test -count=1 ./e2e -run TestPicture
 
 dist: bin/goreleaser ## Write release archives and checksums to dist/
 	goreleaser release --config deploy/goreleaser.yaml --snapshot --clean
