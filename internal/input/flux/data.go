@@ -36,10 +36,11 @@ func (r *reconciler) entries(reference deployed.Place) (entries map[string]entry
 				decoded, err := base64.StdEncoding.DecodeString(value)
 				value, readable = string(decoded), err == nil
 			}
+			isSecret := found.IsSecret()
 			if !readable || deployed.IsEncrypted(value) {
-				value = workload.UnknownValue(key)
+				value, isSecret = workload.UnknownValue(key), false
 			}
-			entries[key] = entry{deployed.Variable{Value: value, At: at}, found.IsSecret() && !workload.HoldsUnknown(value)}
+			entries[key] = entry{deployed.Variable{Value: value, At: at}, isSecret}
 		}
 	}
 	// One without keys is there for something else to fill.
