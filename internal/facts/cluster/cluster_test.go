@@ -132,6 +132,11 @@ func TestTables(t *testing.T) {
 			t.Errorf("%s lacks a source or a trigger", inj.Name)
 		}
 	}
+	for _, entry := range builtinObjects() {
+		if entry.Source == "" || !slices.Contains(Kinds(), entry.Kind) {
+			t.Errorf("%v lack a source, or their kind is misspelt", entry.Names)
+		}
+	}
 	for _, known := range knownPaths() {
 		for _, pattern := range known.Paths {
 			if _, err := path.Match(pattern, ""); err != nil || HostPath(pattern) != pattern || known.Source == "" || known.Type == "" {

@@ -1,8 +1,11 @@
 package cluster
 
 import (
+	_ "embed"
 	"slices"
 	"strings"
+
+	"github.com/podmend/podmend/internal/manifest"
 )
 
 // The kinds that a snapshot lists, as kubectl spells them.
@@ -43,16 +46,20 @@ func BareKind(kind string) string {
 	return bare
 }
 
+//go:embed builtin.yaml
+var builtinTable string
+
+var builtinObjects = manifest.Table[[]struct {
+	Source, Kind string
+	Names        []string
+}](builtinTable)
+
 // AlwaysHas reports whether Kubernetes or OpenShift makes an object of this name by itself, in every namespace if it has one.
 func AlwaysHas(kind, name string) bool {
-	switch kind {
-	case KindAccount:
-		return name == "default"
-	case KindConfigMap:
-		return name == "kube-root-ca.crt" || name == "openshift-service-ca.crt"
-	case KindPriorityClass:
-		return name == "system-cluster-critical" || name == "system-node-critical"
-	default:
-		return false
+	for _, entry := range builtinObjects() {
+		if entry.Kind == kind && slices.Contains(entry.Names, name) {
+			return true
+		}
 	}
+	return false
 }
