@@ -23,8 +23,8 @@ const (
 	ApplicationSet = "ApplicationSet.argoproj.io"
 )
 
-// source is one source of an Application.
-type source struct {
+// appSource is one source of an Application.
+type appSource struct {
 	*deployed.Builder
 	deployed.Place
 	application deployed.Object
@@ -40,7 +40,7 @@ func Deploy(ctx context.Context, b *deployed.Builder, application deployed.Objec
 		if onlyLendsFiles(place) {
 			continue
 		}
-		s := &source{Builder: b, Place: place, application: application, options: []deployed.Place{place}}
+		s := &appSource{Builder: b, Place: place, application: application, options: []deployed.Place{place}}
 		part, err := s.render(ctx)
 		if err != nil {
 			part = deployed.Unavailable(err, "Correct it, or Argo CD cannot sync it either.")
@@ -86,7 +86,7 @@ func LentFiles(application deployed.Object) (names []string, all bool) {
 		if !isRemoteChart(place) && !onlyLendsFiles(place) {
 			return nil, false
 		}
-		s := &source{Place: place, application: application}
+		s := &appSource{Place: place, application: application}
 		for _, file := range append(place.Value.Get("helm", "valueFiles").Items(), place.Value.Get("helm", "fileParameters").Each("path")...) {
 			if ref, name, _ := strings.Cut(file.Text(), "/"); strings.HasPrefix(ref, "$") {
 				names = append(names, s.expand(name))
@@ -107,13 +107,13 @@ func Paths(application deployed.Object) []string {
 	return paths
 }
 
-func (s *source) render(ctx context.Context) (*deployed.App, error) {
+func (s *appSource) render(ctx context.Context) (*deployed.App, error) {
 	switch url := s.TextOf("repoURL"); {
 	case url == "":
 		return nil, errors.New("its source has no repoURL")
 	case isRemoteChart(s.Place):
 		return s.helm(ctx, ""), nil
-	case !s.Builder.Is(url):
+	case !s.HasRemote(url):
 		return nil, s.Elsewhere(url)
 	}
 	dir, err := s.Folder(s.Dir, s.TextOf("path"))
@@ -139,7 +139,7 @@ func (s *source) render(ctx context.Context) (*deployed.App, error) {
 // ownPlugin builds a folder as Argo CD would without options.
 const ownPlugin = "podmend"
 
-func (s *source) kind(dir string) build.Kind {
+func (s *appSource) kind(dir string) build.Kind {
 	switch {
 	case s.uses("helm"):
 		return build.KindChart
@@ -152,7 +152,7 @@ func (s *source) kind(dir string) build.Kind {
 }
 
 // readOverrides reads the files in which Argo CD Image Updater and `argocd app set` keep options.
-func (s *source) readOverrides(dir string) error {
+func (s *appSource) readOverrides(dir string) error {
 	for _, name := range []string{".argocd-source.yaml", ".argocd-source-" + s.application.Name + ".yaml"} {
 		path, err := s.Builder.Path(dir, name)
 		if err != nil {
@@ -170,7 +170,7 @@ func (s *source) readOverrides(dir string) error {
 }
 
 // option returns one option of a tool.
-func (s *source) option(tool, key string) deployed.Place {
+func (s *appSource) option(tool, key string) deployed.Place {
 	for _, options := range slices.Backward(s.options[1:]) {
 		if options.Has(tool, key) {
 			return options.Get(tool, key)
@@ -180,7 +180,7 @@ func (s *source) option(tool, key string) deployed.Place {
 }
 
 // uses reports whether a tool has an option. Argo CD drops a tool whose options are all empty.
-func (s *source) uses(tool string) bool {
+func (s *appSource) uses(tool string) bool {
 	return slices.ContainsFunc(s.options, func(options deployed.Place) bool {
 		return !isEmpty(options.Value.Get(tool)) || tool == "plugin" && options.Has(tool)
 	})
@@ -197,7 +197,7 @@ func isEmpty(v manifest.Value) bool {
 }
 
 // expand fills in Argo CD's build environment, which is the only one that an option sees.
-func (s *source) expand(text string) string {
+func (s *appSource) expand(text string) string {
 	return os.Expand(text, func(name string) string {
 		if strings.HasPrefix(name, "ARGOCD_APP_REVISION") || strings.HasPrefix(name, workload.UnknownVariable) {
 			return workload.UnknownValue(strings.TrimPrefix(name, workload.UnknownVariable))

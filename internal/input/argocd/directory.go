@@ -1,6 +1,8 @@
 package argocd
 
 import (
+	"cmp"
+	"fmt"
 	"io/fs"
 	"path"
 	"slices"
@@ -14,7 +16,7 @@ import (
 const jsonnet = ".jsonnet"
 
 // directory reads a folder of plain files.
-func (s *source) directory(dir string) (*deployed.App, error) {
+func (s *appSource) directory(dir string) (*deployed.App, error) {
 	include, exclude := s.option("directory", "include").Text(), s.option("directory", "exclude").Text()
 	var files []string
 	var gaps []*build.UnavailableError
@@ -22,9 +24,13 @@ func (s *source) directory(dir string) (*deployed.App, error) {
 		if entry.IsDir() && !s.option("directory", "recurse").Is() {
 			return fs.SkipDir
 		}
-		isWanted := (include == "" || matches(include, rel)) && !matches(exclude, rel)
-		if entry.IsDir() || !isWanted || !slices.Contains([]string{".yaml", ".yml", ".json", jsonnet}, path.Ext(rel)) {
+		if entry.IsDir() || !slices.Contains([]string{".yaml", ".yml", ".json", jsonnet}, path.Ext(rel)) {
 			return nil
+		}
+		included, includeErr := matches(cmp.Or(include, "*"), rel)
+		excluded, excludeErr := matches(exclude, rel)
+		if err := cmp.Or(includeErr, excludeErr); err != nil || !included || excluded {
+			return err
 		}
 		file, err := s.Builder.Path(dir, rel)
 		switch {
@@ -48,7 +54,13 @@ func (s *source) directory(dir string) (*deployed.App, error) {
 }
 
 // matches lets * cross slashes, and takes a faulty pattern for one that matches nothing, as Argo CD does.
-func matches(pattern, name string) bool {
-	compiled, err := glob.Compile(pattern)
-	return err == nil && compiled.Match(name)
+func matches(pattern, name string) (matched bool, err error) {
+	defer func() {
+		// The library, which is Argo CD's too, panics on some patterns with an empty or open brace.
+		if recover() != nil {
+			err = fmt.Errorf("its pattern %q is malformed", pattern)
+		}
+	}()
+	compiled, fault := glob.Compile(pattern)
+	return fault == nil && compiled.Match(name), nil
 }

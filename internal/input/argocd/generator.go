@@ -15,7 +15,7 @@ import (
 
 	"github.com/podmend/podmend/internal/input/build"
 	"github.com/podmend/podmend/internal/input/deployed"
-	files "github.com/podmend/podmend/internal/input/source"
+	"github.com/podmend/podmend/internal/input/source"
 )
 
 // maxElements bounds what one matrix generates.
@@ -25,7 +25,7 @@ const maxElements = 10_000
 type element struct {
 	parameters
 	// written are the entries of lists that the parameters come from.
-	written []files.Values
+	written []source.Values
 }
 
 // generate returns a generator's elements. outer are the parameters of the first generator of a matrix, for the second.
@@ -88,7 +88,7 @@ func (s *set) list(generator deployed.Place, outer parameters) ([]element, error
 	for i, p := range append(list.Elements, more...) {
 		e := element{parameters: p}
 		if i < len(written) {
-			e.written = []files.Values{{Value: written[i].Value}}
+			e.written = []source.Values{{Value: written[i].Value}}
 		}
 		elements = append(elements, e)
 	}
@@ -121,7 +121,7 @@ func (s *set) directories(generator deployed.Place, outer parameters) ([]element
 	if err := s.decode(generator, outer, &g); err != nil {
 		return nil, fmt.Errorf("its git generator: %w", err)
 	}
-	if !s.Is(g.RepoURL) {
+	if !s.HasRemote(g.RepoURL) {
 		return nil, s.Elsewhere(g.RepoURL)
 	}
 	var elements []element

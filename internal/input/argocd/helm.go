@@ -16,7 +16,7 @@ import (
 )
 
 // helm renders the chart in dir or, without one, the remote chart.
-func (s *source) helm(ctx context.Context, dir string) *deployed.App {
+func (s *appSource) helm(ctx context.Context, dir string) *deployed.App {
 	option := func(key string) deployed.Place { return s.option("helm", key) }
 	repository := s.TextOf("repoURL")
 	if !strings.Contains(repository, "://") {
@@ -42,7 +42,7 @@ func (s *source) helm(ctx context.Context, dir string) *deployed.App {
 }
 
 // pluginParameter returns a parameter of podmend's own plugin.
-func (s *source) pluginParameter(name string) deployed.Place {
+func (s *appSource) pluginParameter(name string) deployed.Place {
 	for _, parameter := range s.option("plugin", "parameters").Items() {
 		if parameter.TextOf("name") == name {
 			return parameter
@@ -51,7 +51,7 @@ func (s *source) pluginParameter(name string) deployed.Place {
 	return deployed.Place{}
 }
 
-func (s *source) valueFiles(chart *deployed.Chart) ([]deployed.Values, error) {
+func (s *appSource) valueFiles(chart *deployed.Chart) ([]deployed.Values, error) {
 	own := s.pluginParameter("values")
 	var layers []deployed.Values
 	for _, name := range slices.Concat(s.option("helm", "valueFiles").Strings(), own.Get("array").Strings(), []string{own.TextOf("string")}) {
@@ -79,13 +79,13 @@ func (s *source) valueFiles(chart *deployed.Chart) ([]deployed.Values, error) {
 var errElsewhere = errors.New("the file is not in this repository")
 
 // chartFile resolves a name from the chart, with a leading slash from the repository, and with $REF from that source.
-func (s *source) chartFile(chart *deployed.Chart, name string) (string, error) {
+func (s *appSource) chartFile(chart *deployed.Chart, name string) (string, error) {
 	first, rest, _ := strings.Cut(name, "/")
 	for _, lender := range sourcesOf(s.application) {
 		if !lender.Has("ref") || first != "$"+lender.TextOf("ref") {
 			continue
 		}
-		if !s.Builder.Is(lender.TextOf("repoURL")) {
+		if !s.HasRemote(lender.TextOf("repoURL")) {
 			return "", errElsewhere
 		}
 		return s.Builder.Path(s.Dir, s.expand(rest))
@@ -100,7 +100,7 @@ func (s *source) chartFile(chart *deployed.Chart, name string) (string, error) {
 }
 
 // inlineValues returns valuesObject, which takes the place of values.
-func (s *source) inlineValues() (deployed.Values, error) {
+func (s *appSource) inlineValues() (deployed.Values, error) {
 	if object := s.option("helm", "valuesObject"); object.Exists() {
 		return deployed.ValuesAt(object, nil)
 	}
@@ -115,7 +115,7 @@ func (s *source) inlineValues() (deployed.Values, error) {
 // bareComma matches a comma, with the backslash that may escape it.
 var bareComma = memo.Regexp(`\\?,`)
 
-func (s *source) parameters(chart *deployed.Chart) ([]deployed.Values, error) {
+func (s *appSource) parameters(chart *deployed.Chart) ([]deployed.Values, error) {
 	var layers []deployed.Values
 	for _, p := range s.option("helm", "parameters").Items() {
 		value := s.expand(p.TextOf("value"))

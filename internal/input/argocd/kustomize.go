@@ -17,7 +17,7 @@ import (
 )
 
 // kustomize builds a folder after the `kustomize edit` commands that Argo CD would run in it.
-func (s *source) kustomize(ctx context.Context, dir string) (*deployed.App, error) {
+func (s *appSource) kustomize(ctx context.Context, dir string) (*deployed.App, error) {
 	if _, ok := build.KustomizationFile(dir); !ok {
 		return nil, fmt.Errorf("it has options for kustomize, but %s has no kustomization", dir)
 	}
@@ -77,7 +77,7 @@ func setImage(k *types.Kustomization, argument string) {
 	slices.SortStableFunc(k.Images, func(a, b types.Image) int { return strings.Compare(a.Name, b.Name) })
 }
 
-func (s *source) addMetadata(k *types.Kustomization) {
+func (s *appSource) addMetadata(k *types.Kustomization) {
 	option := func(key string) deployed.Place { return s.option("kustomize", key) }
 	labels, annotations := map[string]string{}, map[string]string{}
 	for name, value := range option("commonLabels").Texts() {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/podmend/podmend/internal/input/build"
 	"github.com/podmend/podmend/internal/input/deployed"
-	files "github.com/podmend/podmend/internal/input/source"
+	"github.com/podmend/podmend/internal/input/source"
 	"github.com/podmend/podmend/internal/manifest"
 )
 
@@ -126,10 +126,10 @@ func (s *set) locate(at manifest.Span, e element) manifest.Position {
 		}
 		written = next
 	}
-	if span, ok := files.SameWords(written, at); ok {
+	if span, ok := source.SameWords(written, at); ok {
 		return template.Locate(span)
 	}
-	if _, found, ok := files.InValues(e.written, at); ok {
+	if _, found, ok := source.InValues(e.written, at); ok {
 		return template.Locate(found)
 	}
 	return template.Locate(manifest.Span{Value: written})

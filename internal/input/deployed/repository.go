@@ -43,8 +43,8 @@ func remotesOf(ctx context.Context, dir string) []string {
 	return remotes
 }
 
-// Is reports whether a URL is one of the repository's git remotes, in any spelling.
-func (r *Repository) Is(url string) bool {
+// HasRemote reports whether a URL is one of the repository's git remotes, in any spelling.
+func (r *Repository) HasRemote(url string) bool {
 	return r.Dir != "" && slices.ContainsFunc(r.remotes(), func(remote string) bool { return SameRepository(remote, url) })
 }
 

@@ -54,7 +54,7 @@ func (r *reconciler) artifact(ref deployed.Ref, name string) (artifact, error) {
 			Reason: fmt.Sprintf("its source %s is no git repository", ref),
 			Cure:   "Check what is published there by itself.",
 		}
-	case r.Is(url) || r.isBootstrapURL(url):
+	case r.HasRemote(url) || r.isBootstrapURL(url):
 		return artifact{r.Dir, ignore}, nil
 	}
 	return artifact{}, r.Elsewhere(url)

@@ -48,15 +48,15 @@ func (v *variables) areSubstituted() bool {
 }
 
 var (
-	// reference matches an escaped dollar, or an innermost ${NAME...} with its name and what follows that.
-	reference  = memo.Regexp(`\$\$|\$\{#?(\w+)([^{}]*)\}`)
-	hasDefault = memo.Regexp(`^:?[-=]`)
+	// variableUse matches an escaped dollar, or an innermost ${NAME...} with its name and what follows that.
+	variableUse = memo.Regexp(`\$\$|\$\{#?(\w+)([^{}]*)\}`)
+	hasDefault  = memo.Regexp(`^:?[-=]`)
 )
 
 // unknownVariables replaces each reference in a text by a stand-in.
 func unknownVariables(text string) string {
-	return reference().ReplaceAllStringFunc(text, func(match string) string {
-		if name := reference().FindStringSubmatch(match)[1]; name != "" {
+	return variableUse().ReplaceAllStringFunc(text, func(match string) string {
+		if name := variableUse().FindStringSubmatch(match)[1]; name != "" {
 			return workload.UnknownValue(name)
 		}
 		return match
@@ -69,7 +69,7 @@ func (v *variables) Substitute(object *manifest.Resource, text string) (string, 
 	if object.Annotation(optOut) == "disabled" || object.Root().TextOf("metadata", "labels", optOut) == "disabled" || config.IsOwn(object) {
 		return text, nil
 	}
-	filled, err := envsubst.Eval(reference().ReplaceAllStringFunc(text, v.prepare), v.lookup)
+	filled, err := envsubst.Eval(variableUse().ReplaceAllStringFunc(text, v.prepare), v.lookup)
 	if err != nil {
 		return "", fmt.Errorf("substituting variables in %s %s: %w", object.Kind, object.Name, err)
 	}
@@ -78,7 +78,7 @@ func (v *variables) Substitute(object *manifest.Resource, text string) (string, 
 
 // prepare replaces a whole reference whose result is unknown, since a stand-in would not survive being cut or trimmed.
 func (v *variables) prepare(text string) string {
-	parts := reference().FindStringSubmatch(text)
+	parts := variableUse().FindStringSubmatch(text)
 	name, operation := parts[1], parts[2]
 	switch e, isSet := v.set[name]; {
 	case name == "":
@@ -107,7 +107,7 @@ func (v *variables) lookup(name string) (value string, exists bool) {
 // In implements [deployed.Variables].
 func (v *variables) In(text string) []deployed.Variable {
 	var used []deployed.Variable
-	for _, parts := range reference().FindAllStringSubmatch(text, -1) {
+	for _, parts := range variableUse().FindAllStringSubmatch(text, -1) {
 		if e, isSet := v.set[parts[1]]; isSet {
 			used = append(used, e.Variable)
 		}

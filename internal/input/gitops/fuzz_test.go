@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -42,7 +43,7 @@ func fuzzFollow(f *testing.F, seeds string) {
 	path := filepath.Join(b.Dir, "cluster", "all.yaml")
 	f.Fuzz(func(t *testing.T, text string) {
 		file, err := source.Parse(path, text)
-		if err != nil {
+		if err != nil || !slices.ContainsFunc(file.Resources(), gitops.Deploys) {
 			return
 		}
 		must(t, os.WriteFile(path, []byte(text), 0o644))
@@ -68,7 +69,7 @@ func newFuzzedRepository(f *testing.F, top string) *deployed.Builder {
 		os.Chmod(filepath.Join(top, "bin", "helm"), 0o755),
 		os.Mkdir(filepath.Join(dir, "cluster"), 0o755),
 		os.Symlink("../outside", filepath.Join(dir, "out")),
-		os.Symlink("../../outside/canary.yaml", filepath.Join(dir, "chart", "out.yaml")),
+		os.Symlink("../../outside/canary.yaml", filepath.Join(dir, "linked", "out.yaml")),
 	))
 	git := testenv.Program(f, "git")
 	must(f, exec.CommandContext(f.Context(), git, "init", "--quiet", dir).Run())
@@ -76,7 +77,7 @@ func newFuzzedRepository(f *testing.F, top string) *deployed.Builder {
 	repository, err := deployed.OpenRepository(f.Context(), dir)
 	must(f, err)
 	// The remotes are read once, here, while git is still on PATH.
-	if !repository.Is(remote) {
+	if !repository.HasRemote(remote) {
 		f.Fatal("the repository does not know its remote")
 	}
 	return &deployed.Builder{Repository: repository, Options: func(string) (build.Options, error) {

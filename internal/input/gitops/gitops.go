@@ -25,7 +25,7 @@ func Follow(ctx context.Context, b *deployed.Builder, loaded []*source.App) []*d
 			continue
 		}
 		t := grow(ctx, b, repository, root, starts)
-		// A tree that was begun too early is a part of this one.
+		// What this tree deploys may have been taken for the start of an earlier one, which is then grown again without it.
 		for i, early := range trees {
 			rest := slices.DeleteFunc(slices.Clone(early.starts), func(o deployed.Object) bool { return t.readBy[ownPath(b, o)] != nil })
 			if len(rest) < len(early.starts) {

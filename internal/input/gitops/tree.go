@@ -111,7 +111,7 @@ func (t *tree) step(ctx context.Context, wanted func(deployed.Object) bool) bool
 
 // isSpared reports whether an object has a remote chart that the caller can do without.
 func (t *tree) isSpared(o deployed.Object) bool {
-	// Any new folder may make an ApplicationSet generate an Application.
+	// A generated Application is never spared: it may stem from a new folder, which is among no app's reads.
 	if t.builder.Wanted == nil || o.Written() != o.Resource {
 		return false
 	}

@@ -32,8 +32,8 @@ type teller struct {
 	secrets redact.Secrets
 	// findings are the pod's that no line has told yet.
 	findings []finding.Finding
-	// failure and horizon name the first step that fails, and the first that is unknown.
-	failure, horizon string
+	// firstFailure and firstUnknown each name a step, for the closing lines.
+	firstFailure, firstUnknown string
 }
 
 // Of tells a pod's start, with the findings that its resource owns.
@@ -84,8 +84,8 @@ func (t *teller) add(depth int, label string, mark finding.Severity, format stri
 // unknown adds a line about what podmend cannot see, where it changes what comes after.
 func (t *teller) unknown(depth int, label, since, text string) {
 	t.add(depth, label, finding.Warning, "%s", text)
-	if t.horizon == "" {
-		t.horizon = since
+	if t.firstUnknown == "" {
+		t.firstUnknown = since
 	}
 }
 
@@ -96,8 +96,8 @@ func (t *teller) tell(depth int, belongs func(*finding.Finding) bool) {
 			return false
 		}
 		t.add(depth, "", f.Severity, "%s[%s]: %s", f.Severity, f.Rule, f.Message())
-		if f.Severity == finding.Error && t.failure == "" {
-			t.failure = strings.TrimSuffix(fmt.Sprintf("%s of %s", f.Step, f.Container), " of ") + " (" + f.Rule + ")"
+		if f.Severity == finding.Error && t.firstFailure == "" {
+			t.firstFailure = strings.TrimSuffix(fmt.Sprintf("%s of %s", f.Step, f.Container), " of ") + " (" + f.Rule + ")"
 		}
 		return true
 	})
@@ -155,12 +155,12 @@ func describeNodes(w *startup.Walk) string {
 }
 
 func (t *teller) conclude() {
-	if t.failure != "" {
-		t.add(0, "", finding.Error, "Fails at %s.", t.failure)
+	if t.firstFailure != "" {
+		t.add(0, "", finding.Error, "Fails at %s.", t.firstFailure)
 	} else {
 		t.add(0, "", 0, "No step is known to fail.")
 	}
-	if t.horizon != "" {
-		t.add(0, "", finding.Warning, "Unknown from %s.", t.horizon)
+	if t.firstUnknown != "" {
+		t.add(0, "", finding.Warning, "Unknown from %s.", t.firstUnknown)
 	}
 }
