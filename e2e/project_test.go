@@ -22,11 +22,11 @@ func newProject(tb testing.TB) project {
 	return project{tb, tb.TempDir(), tb.TempDir()}
 }
 
-// pod writes a pod that runs a script.
+// pod writes a pod that runs a script. The name is that of its file too, and may start with a folder.
 func (p project) pod(name, image, script string) {
 	p.Helper()
 	const pod = "apiVersion: v1\nkind: Pod\nmetadata: {name: %s}\nspec:\n  containers:\n  - {name: main, image: %q, command: [sh, -ec, %q]}\n"
-	putFile(p, p.dir, name+".yaml", fmt.Sprintf(pod, name, image, script))
+	putFile(p, p.dir, name+".yaml", fmt.Sprintf(pod, filepath.Base(name), image, script))
 }
 
 // expect runs a shell command in the project, and checks its exit code and that it prints all of says.

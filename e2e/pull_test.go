@@ -98,7 +98,7 @@ func TestPullTellsOfABuildForOtherNodes(t *testing.T) {
 	nodes := func(arches string) {
 		putFile(t, p.dir, "podmend.yaml", "apiVersion: podmend.dev/v1alpha1\nkind: PodMend\nmetadata: {name: c}\nspec: {cluster: {nodeArch: ["+arches+"]}}\n")
 	}
-	other := map[bool]string{true: "arm64", false: "amd64"}[runtime.GOARCH == "amd64"]
+	const other = "s390x"
 	p.expect(0, "podmend check --pull --fail-on warning .")
 	nodes(other + ", " + runtime.GOARCH)
 	p.expect(0, "podmend check --pull .", "warning[image-platform]")

@@ -13,11 +13,16 @@ func TestSinceTellsWhetherAnImageBumpWillStart(t *testing.T) {
 	rt.Push(t, host+"/tools:1.0", busyBoxImage(t, rt.File("opt/old/tool", 0o755, "")))
 	rt.Push(t, host+"/tools:2.0", busyBoxImage(t, rt.File("opt/new/tool", 0o755, "")))
 	p := newProject(t)
-	p.pod("works", host+"/tools:1.0", "cp /opt/old/tool /tmp/")
-	p.pod("never-worked", host+"/tools:1.0", "cp /opt/none /tmp/")
-	p.expect(0, "mkdir bumped other && mv *.yaml bumped && sed s/1.0\\\"/absent\\\"/ bumped/works.yaml >other/pod.yaml && git init && git add . && "+commit+" -m first")
+	pods := func(image string) {
+		p.pod("bumped/works", image, "cp /opt/old/tool /tmp/")
+		p.pod("bumped/never-worked", image, "cp /opt/none /tmp/")
+	}
+	p.expect(0, "mkdir bumped other")
+	pods(host + "/tools:1.0")
+	p.pod("other/absent", host+"/tools:absent", "true")
+	p.expect(0, "git init && git add . && "+commit+" -m first")
 	p.expect(1, "podmend check --pull other", "image-absent")
 
-	p.expect(0, `for f in bumped/*; do sed s/tools:1.0/tools:2.0/ "$f" >new && mv new "$f"; done`)
+	pods(host + "/tools:2.0")
 	p.expect(1, "podmend check --pull --since HEAD", "error[copy-source]: Pod works", "1 error", "not new: 1 finding")
 }

@@ -72,7 +72,7 @@ func startSidecar(t *testing.T) string {
 	return ""
 }
 
-// newRepository copies the examples and adds files. Content that starts with "-> " makes a symbolic link.
+// newRepository copies the examples and adds files.
 func newRepository(t *testing.T, files map[string]string) string {
 	t.Helper()
 	dir := t.TempDir()
@@ -80,11 +80,7 @@ func newRepository(t *testing.T, files map[string]string) string {
 	for name, content := range files {
 		path := filepath.Join(dir, name)
 		must(t, os.MkdirAll(filepath.Dir(path), 0o755))
-		if target, ok := strings.CutPrefix(content, "-> "); ok {
-			must(t, os.Symlink(target, path))
-		} else {
-			must(t, os.WriteFile(path, []byte(content), 0o644))
-		}
+		must(t, os.WriteFile(path, []byte(content), 0o644))
 	}
 	return dir
 }
