@@ -1,6 +1,6 @@
 // Package build turns a folder into manifests: a kustomization, a chart, plain files, or a command's output.
 //
-// It is the only package that runs other programs, and with registry the only one that may reach the network.
+// A build reaches the network only for a remote base, or for a chart that its Options allow.
 package build
 
 import (

@@ -2,6 +2,7 @@ package build
 
 import (
 	"bytes"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -17,20 +18,29 @@ func Folder(dir string, o Options) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
+	return Manifests(dir, entries, o.Root)
+}
+
+// Manifests is Folder for a folder within the root that has been listed.
+func Manifests(dir string, entries []fs.DirEntry, root Root) ([]string, error) {
 	var paths []string
 	for _, entry := range entries {
 		if !IsManifestName(entry.Name()) {
 			continue
 		}
-		path := filepath.Join(dir, entry.Name())
-		if _, err := o.Root.Resolve(path); err != nil {
-			return nil, err
+		path, mode := filepath.Join(dir, entry.Name()), entry.Type()
+		if mode&fs.ModeSymlink != 0 {
+			resolved, err := root.Resolve(path)
+			if err != nil {
+				return nil, err
+			}
+			info, err := os.Stat(resolved)
+			if err != nil {
+				return nil, err
+			}
+			mode = info.Mode()
 		}
-		info, err := os.Stat(path)
-		if err != nil {
-			return nil, err
-		}
-		if info.Mode().IsRegular() {
+		if mode.IsRegular() {
 			paths = append(paths, path)
 		}
 	}

@@ -6,12 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
-	"sigs.k8s.io/kustomize/api/krusty"
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 	"sigs.k8s.io/yaml"
@@ -20,9 +17,6 @@ import (
 	"github.com/podmend/podmend/internal/lib/redact"
 	"github.com/podmend/podmend/internal/manifest"
 )
-
-// krustyMu serialises builds, since kustomize keeps its OpenAPI schema in a global.
-var krustyMu sync.Mutex
 
 // Output is what a build printed.
 type Output struct {
@@ -43,11 +37,11 @@ func Kustomization(ctx context.Context, dir string, o Options) (Output, error) {
 	if err != nil {
 		return Output{}, err
 	}
-	files, err := newView(ctx, o)
-	if err != nil {
+	if o.Overlay, err = byRealPath(o.Overlay); err != nil {
 		return Output{}, err
 	}
-	text, err := kustomize(files, top, o.AnyFile)
+	var files *view
+	text, err := kustomize(func() filesys.FileSystem { files = newView(ctx, o); return files }, top, o.AnyFile)
 	out := Output{Reads: append(slices.Sorted(maps.Keys(files.filesRead)), files.charts.reads...)}
 	if files.refused != nil {
 		return out, fmt.Errorf("building %s: %w", dir, files.refused)
@@ -80,7 +74,7 @@ func PostRender(text []byte, k types.Kustomization) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	out, err := kustomize(files, "/", false)
+	out, err := kustomize(func() filesys.FileSystem { return files }, "/", false)
 	if err != nil {
 		return nil, errors.New(filesRead{name: string(text)}.allSecrets().Hide(err.Error()))
 	}
@@ -89,27 +83,6 @@ func PostRender(text []byte, k types.Kustomization) ([]byte, error) {
 
 // outerBases matches what kustomize says of each kustomization on the way to the one that fails, and names that one.
 var outerBases = memo.Regexp(`(?s)^.*(?:recursed accumulation of|couldn't make target for) path '(.*?)': `)
-
-func kustomize(files filesys.FileSystem, dir string, anyFile bool) (text []byte, err error) {
-	krustyMu.Lock()
-	defer krustyMu.Unlock()
-	defer func() {
-		// kustomize panics on some malformed patches.
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("kustomize failed: %v", cause)
-		}
-	}()
-	options := krusty.MakeDefaultOptions()
-	options.Reorder = krusty.ReorderOptionUnspecified // the command's default
-	if anyFile {
-		options.LoadRestrictions = types.LoadRestrictionsNone
-	}
-	resources, err := krusty.MakeKustomizer(options).Run(files, dir)
-	if err != nil {
-		return nil, err
-	}
-	return resources.AsYaml()
-}
 
 // ErrNeedsPlugins marks a kustomization that only the kustomize command can build.
 var ErrNeedsPlugins = errors.New("podmend runs no plugins by itself")
@@ -127,25 +100,4 @@ func buildError(dir, cause string) error {
 	}
 	command := "podmend render " + dir + " -- kustomize build " + flags + " ."
 	return fmt.Errorf("building %s: %s\n%w; let kustomize build it:\n  %s", dir, cause, ErrNeedsPlugins, command)
-}
-
-// SplitFileSource reads a generator's [KEY=]FILE.
-func SplitFileSource(source string) (key, file string) {
-	if key, file, ok := strings.Cut(source, "="); ok {
-		return key, file
-	}
-	return filepath.Base(source), source
-}
-
-// HashPattern matches what kustomize appends to the name of a generated object.
-const HashPattern = `-[245-9bcdfghkmt]{10}`
-
-var nameHash = memo.Regexp(HashPattern + `$`)
-
-// UnhashedName returns the name of a built resource, less the hash that a generator gave it.
-func UnhashedName(r *manifest.Resource) string {
-	if r.Kind != "ConfigMap" && r.Kind != "Secret" {
-		return r.Name
-	}
-	return nameHash().ReplaceAllString(r.Name, "")
 }

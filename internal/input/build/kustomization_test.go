@@ -275,3 +275,30 @@ func TestKustomizationErrorsNameOnlyTheBaseAtFault(t *testing.T) {
 		t.Errorf("got error %v", err)
 	}
 }
+
+func TestASchemaCountsForItsOwnBuildAlone(t *testing.T) {
+	const (
+		objects = "{apiVersion: a/v1, kind: A, metadata: {name: a}, list: [{key: %[1]s-a}]}\n---\n" +
+			"{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {containers: [{name: %[1]s-pod}]}}\n"
+		kustomization = "resources: [../base]\npatches: [{path: patch.yaml}]\n"
+		schema        = `{"definitions": {"A": {"x-kubernetes-group-version-kind": [{"group": "a", "version": "v1", "kind": "A"}],
+			"properties": {"list": {"type": "array", "items": {}, "x-kubernetes-patch-strategy": "merge", "x-kubernetes-patch-merge-key": "key"}}}}}`
+	)
+	dir := files{
+		"base/kustomization.yaml":   "resources: [objects.yaml]\n",
+		"base/objects.yaml":         fmt.Sprintf(objects, "old"),
+		"usual/kustomization.yaml":  kustomization,
+		"usual/patch.yaml":          fmt.Sprintf(objects, "new"),
+		"custom/kustomization.yaml": kustomization + "openapi: {path: schema.json}\n",
+		"custom/patch.yaml":         fmt.Sprintf(objects, "new"),
+		"custom/schema.json":        schema,
+	}.write(t)
+	kustomize := testenv.Program(t, "kustomize")
+	for _, app := range []string{"usual", "custom", "custom", "usual"} {
+		want, err := build.Command(t.Context(), dir, []string{kustomize, "build", app}, build.Options{})
+		must(t, err)
+		if got, err := built(filepath.Join(dir, app), build.Options{}); err != nil || !bytes.Equal(got, want) {
+			t.Errorf("%s builds to\n%s(%v), want\n%s", app, got, err, want)
+		}
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -37,27 +38,33 @@ type view struct {
 	filesRead      filesRead
 }
 
-func newView(ctx context.Context, o Options) (*view, error) {
-	v := &view{
-		charts:         newInflater(ctx, o),
+// newView takes an overlay that has been through byRealPath.
+func newView(ctx context.Context, o Options) *view {
+	return &view{
 		FileSystem:     filesys.MakeFsOnDisk(),
+		charts:         newInflater(ctx, o),
 		root:           o.Root,
 		anyFile:        o.AnyFile,
 		basesAbove:     o.BasesAbove,
-		overlay:        map[string][]byte{},
+		overlay:        maps.Clone(o.Overlay),
 		kustomizations: map[string]string{},
 		pluginDirs:     map[string]bool{},
 		dataFiles:      map[string]bool{},
 		filesRead:      filesRead{},
 	}
-	for path, data := range o.Overlay {
+}
+
+// byRealPath resolves the links in the folders of an overlay's files. The result is never nil.
+func byRealPath(overlay map[string][]byte) (map[string][]byte, error) {
+	resolved := map[string][]byte{}
+	for path, data := range overlay {
 		dir, err := realPath(filepath.Dir(path))
 		if err != nil {
 			return nil, err
 		}
-		v.overlay[filepath.Join(dir, filepath.Base(path))] = data
+		resolved[filepath.Join(dir, filepath.Base(path))] = data
 	}
-	return v, nil
+	return resolved, nil
 }
 
 // CleanedAbs is how kustomize resolves every base and file before it reads them.
@@ -117,7 +124,7 @@ func (v *view) read(path string) ([]byte, error) {
 }
 
 func (v *view) confine(path string) error {
-	if v.basesAbove && !Within(v.root.dir, path) {
+	if v.root == (Root{}) || v.basesAbove && !Within(v.root.dir, path) {
 		return nil
 	}
 	_, err := v.root.Resolve(path)
