@@ -14,6 +14,8 @@ import (
 	"github.com/podmend/podmend/internal/input/deployed"
 	"github.com/podmend/podmend/internal/input/source"
 	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/model/inventory"
+	"github.com/podmend/podmend/internal/model/workload"
 	"github.com/podmend/podmend/internal/output/report"
 )
 
@@ -69,7 +71,8 @@ func isForCluster(r *manifest.Resource) bool {
 func (in *Input) Skipped() []source.Skipped {
 	all := slices.Clone(in.skipped)
 	for _, a := range in.Apps {
-		all = slices.Concat(all, slices.DeleteFunc(slices.Clone(a.Skipped), func(s source.Skipped) bool { return s.Cure != "" }), a.unopened())
+		all = append(all, slices.DeleteFunc(slices.Clone(a.Skipped), func(s source.Skipped) bool { return s.Cure != "" })...)
+		all = append(all, a.unopened()...)
 	}
 	return all
 }
@@ -77,9 +80,10 @@ func (in *Input) Skipped() []source.Skipped {
 // Failures tells which files do not parse and which folders do not build, each cause once.
 func (in *Input) Failures() []error {
 	var failures []error
+	isTold := map[string]bool{}
 	for _, s := range in.Skipped() {
-		if s.Err != nil && !slices.ContainsFunc(failures, func(told error) bool { return told.Error() == s.Err.Error() }) {
-			failures = append(failures, s.Err)
+		if s.Err != nil && !isTold[s.Err.Error()] {
+			failures, isTold[s.Err.Error()] = append(failures, s.Err), true
 		}
 	}
 	return failures
@@ -111,6 +115,19 @@ func (r *Result) add(a App, outcome *engine.Outcome) {
 	r.Report.Pulled = a.hasPulled()
 	r.Report.Add(outcome, a.origin())
 	r.Failed = r.Failed || report.Fails(outcome.Findings, a.config.FailOn)
+}
+
+func (a App) inventory() *inventory.Inventory {
+	return inventory.New(a.Resources(), inventory.Options{Kinds: a.config.Workloads, Namespace: a.config.Namespace})
+}
+
+func (a App) pods() []*workload.Pod {
+	var pods []*workload.Pod
+	view := a.inventory().View()
+	for _, r := range a.Resources() {
+		pods = append(pods, view.Pods(r)...)
+	}
+	return pods
 }
 
 // origin leads back to the app's files.

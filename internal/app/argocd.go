@@ -92,7 +92,8 @@ func (a *argoApp) set(p argoParameter) error {
 func (a argoApp) repository(dir string) (root string, ok bool) {
 	root, err := filepath.Abs(dir)
 	if a.sourcePath == "" || err != nil {
-		return source.RepositoryRoot(dir), len(source.FindUp(".git", dir, "")) > 0
+		var disk source.Disk
+		return disk.RepositoryRoot(dir), len(disk.FindUp(".git", dir, "")) > 0
 	}
 	// Argo CD's copy need not have .git, and may start below the true root. So climb while the names agree.
 	for rest := path.Clean(a.sourcePath); filepath.Base(root) == path.Base(rest) && rest != path.Dir(rest); rest = path.Dir(rest) {

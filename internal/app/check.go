@@ -4,6 +4,7 @@ import (
 	"github.com/podmend/podmend/internal/config"
 	"github.com/podmend/podmend/internal/engine"
 	"github.com/podmend/podmend/internal/input/build"
+	"github.com/podmend/podmend/internal/lib/parallel"
 	"github.com/podmend/podmend/internal/rules/finding"
 )
 
@@ -22,10 +23,9 @@ type Proposals struct{ Safe, Unsafe int }
 // Check finds the faults of every app, and repairs none. After LoadSince it leaves out those that the revision had.
 func (in *Input) Check() *Checked {
 	outcomes := make([]*engine.Outcome, len(in.Apps))
-	for i, a := range in.Apps {
-		var err error
-		if outcomes[i], err = a.judge(); err != nil {
-			in.Apps[i], outcomes[i] = a.failed(err), &engine.Outcome{}
+	for i, j := range judgeAll(in.Apps) {
+		if outcomes[i] = j.outcome; j.err != nil {
+			in.Apps[i], outcomes[i] = in.Apps[i].failed(j.err), &engine.Outcome{}
 		}
 	}
 	known := in.earlier.baseline()
@@ -42,6 +42,20 @@ func (in *Input) Check() *Checked {
 		c.Old = known.matched
 	}
 	return c
+}
+
+// judgement is what came of judging one app.
+type judgement struct {
+	outcome *engine.Outcome
+	err     error
+}
+
+// judgeAll works on several apps at once, since most have too few pods to keep all cores busy.
+func judgeAll(apps []App) []judgement {
+	return parallel.Map(apps, func(a App) (j judgement) {
+		j.outcome, j.err = a.judge()
+		return j
+	})
 }
 
 func (a App) judge() (*engine.Outcome, error) {

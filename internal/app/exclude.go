@@ -18,7 +18,7 @@ type exclusion struct {
 
 // excludes reports whether the walk of a tree leaves out a path. As in git, the last pattern that matches decides.
 func (l *loader) excludes(path string, isDir bool) bool {
-	path = source.Absolute(path)
+	path = l.disk.Absolute(path)
 	var excluded bool
 	for _, e := range l.exclusions.Get(filepath.Dir(path), func() []exclusion { return l.exclusionsIn(filepath.Dir(path)) }) {
 		if rel, err := filepath.Rel(e.dir, path); err == nil && filepath.IsLocal(rel) && rel != "." {
@@ -37,13 +37,13 @@ func (l *loader) exclusionsIn(dir string) []exclusion {
 	if l.ConfigFile != "" {
 		given = slices.Concat(l.patternsOf(l.ConfigFile), given)
 	} else {
-		for _, path := range slices.Backward(source.FindUp(source.ConfigFile, dir, source.Absolute(l.repositoryOf(dir)))) {
+		for _, path := range slices.Backward(l.disk.FindUp(source.ConfigFile, dir, l.disk.Absolute(l.repositoryOf(dir)))) {
 			all = append(all, exclusion{filepath.Dir(path), gitignore.Parse(l.patternsOf(path)...)})
 		}
 	}
 	// People write these from where they are, or from the tree that they name.
 	for _, from := range append([]string{l.workDir}, l.paths...) {
-		if from = source.Absolute(from); len(given) > 0 && build.Within(from, dir) {
+		if from = l.disk.Absolute(from); len(given) > 0 && build.Within(from, dir) {
 			all = append(all, exclusion{from, gitignore.Parse(given...)})
 		}
 	}
@@ -52,7 +52,7 @@ func (l *loader) exclusionsIn(dir string) []exclusion {
 
 // patternsOf returns none for a faulty config. Each app that it holds for tells of the fault.
 func (l *loader) patternsOf(configFile string) []string {
-	layers, _ := readCached(&l.readConfigs, source.Relative(source.Absolute(configFile)), config.FromResource)
+	layers, _ := l.configFile(source.Relative(l.disk.Absolute(configFile)))
 	return config.Merge(layers...).Exclude
 }
 
@@ -61,9 +61,9 @@ func (l *loader) isLeftOut(dir string) bool {
 	if dir == "" {
 		return false
 	}
-	root := source.Absolute(l.repositoryOf(dir))
-	for dir = source.Absolute(dir); dir != root && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if slices.ContainsFunc(l.paths, func(named string) bool { return source.Absolute(named) == dir }) {
+	root := l.disk.Absolute(l.repositoryOf(dir))
+	for dir = l.disk.Absolute(dir); dir != root && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if slices.ContainsFunc(l.paths, func(named string) bool { return l.disk.Absolute(named) == dir }) {
 			return false
 		}
 		if l.excludes(dir, true) {

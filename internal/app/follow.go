@@ -5,7 +5,6 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
-	"sync"
 
 	"github.com/podmend/podmend/internal/engine"
 	"github.com/podmend/podmend/internal/input/build"
@@ -25,7 +24,7 @@ func (l *loader) follow(ctx context.Context, in *Input, loads []load) error {
 	for _, one := range loads {
 		a := one.app
 		switch {
-		case isNamedChart(one.target) && (l.Release != "" || len(l.Values) > 0):
+		case isNamedChart(one.target) && l.hasChartOptions():
 			in.add(a, one.err)
 		case one.target.Kind != build.KindPlain && read.has(build.Entry(one.target.Dir), one.target.Kind):
 			if one.err == nil && a.Kind == build.KindKustomization && len(a.Files) > 0 {
@@ -62,19 +61,14 @@ func (l *loader) deployedBy(ctx context.Context, loads []load) ([]*deployed.App,
 		}
 		apps[dir] = append(apps[dir], one.app.App)
 	}
-	var mu sync.Mutex // for the loader's files
-	options := func(dir string) (build.Options, error) {
-		mu.Lock()
-		defer mu.Unlock()
-		return l.buildOptions(dir)
-	}
+	l.hasFollowed = len(repositories) > 0
 	var followed []*deployed.App
 	for _, dir := range repositories {
 		repository, err := deployed.OpenRepository(ctx, dir)
 		if err != nil {
 			return nil, err
 		}
-		followed = append(followed, gitops.Follow(ctx, &deployed.Builder{Repository: repository, Options: options, Wanted: l.wantsRelease}, apps[dir])...)
+		followed = append(followed, gitops.Follow(ctx, &deployed.Builder{Repository: repository, Options: l.buildOptions, Wanted: l.wantsRelease}, apps[dir])...)
 	}
 	return followed, ctx.Err()
 }
@@ -85,9 +79,9 @@ func (l *loader) repositoryOf(dir string) string {
 	if dir == "" {
 		return ""
 	}
-	root := source.RepositoryRoot(dir)
+	root := l.disk.RepositoryRoot(dir)
 	for _, path := range l.paths {
-		if named, err := filepath.Abs(path); err == nil && build.Within(named, root) && !build.Exists(filepath.Join(root, ".git")) {
+		if named := l.disk.Absolute(path); build.Within(named, root) && !l.disk.Exists(filepath.Join(root, ".git")) {
 			root = named
 		}
 	}

@@ -7,22 +7,10 @@ import (
 
 	"github.com/podmend/podmend/internal/facts/image"
 	"github.com/podmend/podmend/internal/input/registry"
-	"github.com/podmend/podmend/internal/model/inventory"
-	"github.com/podmend/podmend/internal/model/workload"
 )
 
 // usualArch is what is read for nodes of which nothing is known.
 var usualArch = []string{"amd64", "arm64"}
-
-func (a App) pods() []*workload.Pod {
-	var pods []*workload.Pod
-	resources := a.Resources()
-	view := inventory.New(resources, inventory.Options{Kinds: a.config.Workloads, Namespace: a.config.Namespace}).View()
-	for _, r := range resources {
-		pods = append(pods, view.Pods(r)...)
-	}
-	return pods
-}
 
 // wants gathers the images to read.
 type wants struct {

@@ -1,32 +1,28 @@
 package app
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io"
 	"os"
 	"slices"
+	"sync"
 
+	"github.com/podmend/podmend/internal/config"
 	"github.com/podmend/podmend/internal/facts/cluster"
+	"github.com/podmend/podmend/internal/facts/image"
 	"github.com/podmend/podmend/internal/input/build"
+	"github.com/podmend/podmend/internal/input/deployed"
 	"github.com/podmend/podmend/internal/input/gitops"
 	"github.com/podmend/podmend/internal/input/source"
+	"github.com/podmend/podmend/internal/lib/memo"
+	"github.com/podmend/podmend/internal/lib/parallel"
 	"github.com/podmend/podmend/internal/output/report"
 )
 
 // Load reads or builds the apps that paths name or hold, and those that these deploy. If piped is not nil, its text is the first app.
 func Load(ctx context.Context, o Options, paths []string, piped io.Reader) (*Input, error) {
-	return newLoader(o, paths).loadAll(ctx, piped)
-}
-
-func newLoader(o Options, paths []string) *loader {
-	return &loader{Options: o, paths: paths, charts: o.Charts, workDir: ".", wants: func(source.Target) bool { return true }}
-}
-
-var errNoChart = errors.New("a release name or values were given, but no path names a chart")
-
-func (l *loader) loadAll(ctx context.Context, piped io.Reader) (*Input, error) {
+	l := newLoader(o, paths)
 	var loads []load
 	if piped != nil {
 		a, err := l.read(piped)
@@ -35,15 +31,75 @@ func (l *loader) loadAll(ctx context.Context, piped io.Reader) (*Input, error) {
 		}
 		loads = append(loads, load{app: a})
 	}
-	targets, skipped, err := source.Discover(l.paths, l.excludes)
-	if err != nil {
+	if err := l.discover(); err != nil {
 		return nil, err
 	}
-	if (l.Release != "" || len(l.Values) > 0) && !slices.ContainsFunc(targets, isNamedChart) {
-		return nil, errNoChart
+	return l.loadAll(ctx, loads)
+}
+
+// loader finds, builds and reads the apps of one revision.
+type loader struct {
+	Options
+	// host is what the program that runs podmend says of the app.
+	host config.Layer
+	// root, if set, is the repository: the search for a config and a lock neither leaves it nor follows a link out.
+	root build.Root
+	// paths are those that the user named.
+	paths []string
+	// workDir is where the user is.
+	workDir string
+	// wants accepts the targets to judge.
+	wants func(source.Target) bool
+	// wantsRelease, if set, accepts the remote charts to fetch.
+	wantsRelease func(release deployed.Object, reads []string) bool
+	// charts is nil for a build on its way to a cluster, which gets no chart that its own tool would not.
+	// Elsewhere it holds the Store of the options, even a nil one, which tells what to do for each remote chart.
+	charts build.Charts
+
+	// targets and skipped are what discover found.
+	targets []source.Target
+	skipped []source.Skipped
+	// unwanted is filled by loadAll, which also takes what it finds there.
+	unwanted unwantedApps
+	// hasFollowed is set once it has met an object of Flux or Argo CD.
+	hasFollowed bool
+
+	// The apps of a tree mostly share their files, which are read once.
+	disk       source.Disk
+	configs    memo.Map[string, fileContent[[]config.Layer]]
+	locks      memo.Map[string, fileContent[[]image.Lock]]
+	snapshots  memo.Map[string, fileContent[*cluster.Snapshot]]
+	exclusions memo.Map[string, []exclusion]
+}
+
+// unwantedApps are not judged, but the others may need to know of them.
+type unwantedApps struct {
+	// loaded are those that may deploy something.
+	loaded []load
+	// loadRest, if set, returns the others.
+	loadRest func() []App
+}
+
+func newLoader(o Options, paths []string) *loader {
+	return &loader{Options: o, paths: paths, charts: o.Charts, workDir: ".", wants: func(source.Target) bool { return true }}
+}
+
+var errNoChart = errors.New("a release name or values were given, but no path names a chart")
+
+func (l *loader) discover() (err error) {
+	l.targets, l.skipped, err = source.Discover(l.paths, l.excludes)
+	if err == nil && l.hasChartOptions() && !slices.ContainsFunc(l.targets, isNamedChart) {
+		return errNoChart
 	}
+	return err
+}
+
+func (o Options) hasChartOptions() bool { return o.Release != "" || len(o.Values) > 0 }
+
+// loadAll adds to loads the targets that were discovered.
+func (l *loader) loadAll(ctx context.Context, loads []load) (*Input, error) {
 	in := &Input{}
-	for _, s := range skipped {
+	for _, s := range l.skipped {
 		switch target := source.Plain(s.Path, []string{s.Path}); {
 		case !l.wants(target):
 		case s.Err == nil:
@@ -52,23 +108,36 @@ func (l *loader) loadAll(ctx context.Context, piped io.Reader) (*Input, error) {
 			loads = append(loads, load{target, l.unloaded(target), s.Err})
 		}
 	}
-	var others []source.Target
-	for _, target := range targets {
-		if wanted := l.wants(target); wanted || mayDeploy(target) {
-			a, err := l.load(ctx, target)
-			a.isContext = !wanted
-			loads = append(loads, load{target, a, err})
-		} else {
-			others = append(others, target)
+	loads = append(loads, l.unwanted.loaded...)
+	var rest []source.Target
+	for i, one := range parallel.Map(l.targets, func(t source.Target) *load { return l.loadIfNeeded(ctx, t) }) {
+		if one == nil {
+			rest = append(rest, l.targets[i])
+		} else if loads = append(loads, *one); one.app.isContext {
+			l.unwanted.loaded = append(l.unwanted.loaded, *one)
 		}
+	}
+	if len(rest) > 0 {
+		l.unwanted.loadRest = sync.OnceValue(func() []App { return l.loadOffline(ctx, rest) })
 	}
 	if err := l.follow(ctx, in, loads); err != nil {
 		return nil, err
 	}
-	in.introduceApps(l.lazily(ctx, others))
+	in.introduceApps(l.unwanted.loadRest)
 	in.shareVersion()
 	in.Apps = slices.DeleteFunc(in.Apps, func(a App) bool { return a.isContext })
 	return in, nil
+}
+
+// loadIfNeeded returns nil for a target that is not wanted, and deploys nothing that may be.
+func (l *loader) loadIfNeeded(ctx context.Context, target source.Target) *load {
+	isWanted := l.wants(target)
+	if !isWanted && !mayDeploy(target) {
+		return nil
+	}
+	a, err := l.load(ctx, target)
+	a.isContext = !isWanted
+	return &load{target, a, err}
 }
 
 // load is what came of loading one target.
@@ -100,36 +169,18 @@ func mayDeploy(t source.Target) bool {
 	})
 }
 
-// lazily returns a function that loads targets, or nil if there are none.
-// It fetches no chart and leaves out what has a remote base, since the time for the network is over when it is called.
-func (l *loader) lazily(ctx context.Context, targets []source.Target) func() []App {
-	if len(targets) == 0 {
-		return nil
-	}
-	return func() (apps []App) {
-		l.charts = nil
-		for _, target := range targets {
-			if target.MayFetch() {
-				continue
-			}
-			if a, err := l.load(ctx, target); err == nil {
-				apps = append(apps, a)
-			}
+// loadOffline returns those of the targets that load with no chart or base to fetch. It is for after the analysis has begun.
+func (l *loader) loadOffline(ctx context.Context, targets []source.Target) []App {
+	l.charts = nil
+	return slices.Concat(parallel.Map(targets, func(target source.Target) []App {
+		if target.MayFetch() {
+			return nil
 		}
-		return apps
-	}
-}
-
-// shareVersion lets an API version in one app prove of all that their cluster is not old.
-func (in *Input) shareVersion() {
-	var proven cluster.Version
-	for _, a := range in.Apps {
-		proven = proven.Serving(a.Resources())
-	}
-	for i := range in.Apps {
-		version := &in.Apps[i].config.Cluster.Version
-		*version = cmp.Or(*version, proven)
-	}
+		if a, err := l.load(ctx, target); err == nil {
+			return []App{a}
+		}
+		return nil
+	})...)
 }
 
 func (l *loader) read(piped io.Reader) (App, error) {

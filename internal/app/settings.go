@@ -1,19 +1,17 @@
 package app
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"slices"
 
 	"github.com/podmend/podmend/internal/config"
 	"github.com/podmend/podmend/internal/engine"
+	"github.com/podmend/podmend/internal/facts/cluster"
 	"github.com/podmend/podmend/internal/facts/image"
 	"github.com/podmend/podmend/internal/input/build"
 	"github.com/podmend/podmend/internal/input/chart"
-	"github.com/podmend/podmend/internal/input/deployed"
 	"github.com/podmend/podmend/internal/input/source"
-	"github.com/podmend/podmend/internal/lib/memo"
 	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/model/inventory"
 	"github.com/podmend/podmend/internal/rules"
@@ -37,32 +35,6 @@ type Options struct {
 	Charts *chart.Store
 }
 
-// loader finds the settings of apps.
-type loader struct {
-	Options
-	// host is what the program that runs podmend says of the app.
-	host config.Layer
-	// root, if set, is the repository: the search for a config and a lock neither leaves it nor follows a link out.
-	root build.Root
-	// paths are those that the user named.
-	paths []string
-	// workDir is where the user is.
-	workDir string
-	// wants accepts the targets to judge.
-	wants func(source.Target) bool
-	// wantsRelease, if set, accepts the remote charts to fetch.
-	wantsRelease func(release deployed.Object, reads []string) bool
-	// charts is nil for a build on its way to a cluster, which gets no chart that its own tool would not.
-	// Elsewhere it holds the Store of the options, even a nil one, which tells what to do for each remote chart.
-	charts build.Charts
-
-	// The apps of a tree mostly share their files, which are read once.
-	readConfigs map[string][]config.Layer
-	exclusions  memo.Map[string, []exclusion]
-	readLocks   map[string][]image.Lock
-	snapshots   memo.Map[string, readSnapshot]
-}
-
 // settings are all that a run needs besides its resources.
 type settings struct {
 	config  config.Config
@@ -70,6 +42,11 @@ type settings struct {
 	outside inventory.Outside
 	// loose says that the app is a folder of files that nothing builds.
 	loose bool
+}
+
+// cluster is all that the settings say of the cluster.
+func (s settings) cluster() cluster.Cluster {
+	return s.config.Cluster.With(s.outside.Snapshot)
 }
 
 func (s settings) run(resources []*manifest.Resource) (*engine.Outcome, error) {
@@ -146,81 +123,4 @@ func streamLayers(streams []*manifest.Stream) ([]config.Layer, error) {
 		layers = append(layers, own...)
 	}
 	return layers, nil
-}
-
-// fileLayers reads the nearest config file. One that is there for kustomize to run lies on top of the next one above it.
-func (l *loader) fileLayers(dir string) ([]config.Layer, error) {
-	if l.ConfigFile != "" {
-		return readCached(&l.readConfigs, l.ConfigFile, config.FromResource)
-	}
-	var layers []config.Layer
-	for _, path := range l.findAll(source.ConfigFile, dir) {
-		if _, err := l.root.Resolve(path); err != nil {
-			return nil, err
-		}
-		read, err := readCached(&l.readConfigs, path, config.FromResource)
-		if layers = slices.Concat(read, layers); err != nil || !slices.ContainsFunc(read, func(layer config.Layer) bool { return layer.IsFunction }) {
-			return layers, err
-		}
-	}
-	return layers, nil
-}
-
-func (l *loader) fileLocks(dir string) ([]image.Lock, error) {
-	paths := l.LockFiles
-	if len(paths) == 0 {
-		path, err := l.find(source.LockFile, dir)
-		if path == "" {
-			return nil, err
-		}
-		paths = []string{path}
-	}
-	var locks []image.Lock
-	for _, path := range paths {
-		read, err := readCached(&l.readLocks, path, image.ReadLock)
-		if err != nil {
-			return nil, err
-		}
-		locks = append(locks, read...)
-	}
-	return locks, nil
-}
-
-// find returns the nearest file of a name in or above dir, within the repository, or "".
-func (l *loader) find(name, dir string) (string, error) {
-	paths := l.findAll(name, dir)
-	if len(paths) == 0 {
-		return "", nil
-	}
-	if _, err := l.root.Resolve(paths[0]); err != nil {
-		return "", err
-	}
-	return paths[0], nil
-}
-
-func (l *loader) findAll(name, dir string) []string {
-	if dir == "" {
-		return nil
-	}
-	return source.FindUp(name, dir, cmp.Or(l.root.Dir(), source.RepositoryRoot(dir)))
-}
-
-// readCached reads every document of a file, once.
-func readCached[T any](cache *map[string][]T, path string, read func(*manifest.Resource) (T, error)) ([]T, error) {
-	if values, ok := (*cache)[path]; ok {
-		return values, nil
-	}
-	file, err := source.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	values, err := manifest.ReadEach(file.Resources(), read)
-	if err != nil {
-		return nil, err
-	}
-	if *cache == nil {
-		*cache = map[string][]T{}
-	}
-	(*cache)[path] = values
-	return values, nil
 }

@@ -21,7 +21,7 @@ type change struct {
 
 func newChange(rev *revision.Revision, o Options) change {
 	c := change{Revision: rev, folders: map[string]bool{}}
-	for _, path := range rev.Changed {
+	for _, path := range rev.Changed() {
 		if source.IsOwnFile(path) {
 			c.settled = append(c.settled, filepath.Dir(path))
 		} else if build.IsManifestName(path) {
@@ -39,7 +39,7 @@ func (c change) hasNewSettings() bool {
 }
 
 func (c change) reaches(t source.Target) bool {
-	dir := source.RealPath(t.Dir)
+	dir := t.RealDir()
 	hasNewSettings := slices.ContainsFunc(c.settled, func(above string) bool { return build.Within(above, dir) })
 	return hasNewSettings || t.Kind == build.KindPlain && c.folders[dir] || c.Touches(t.Inputs()...)
 }

@@ -31,17 +31,18 @@ func (e *earlier) baseline() *baseline {
 		return nil
 	}
 	b := &baseline{earlier: e, findings: map[findingKey][]finding.Finding{}}
-	for _, a := range e.apps {
+	for i, j := range judgeAll(e.apps) {
+		a := e.apps[i]
 		var findings []finding.Finding
 		// An app that could not be judged then had no findings.
-		if outcome, err := a.judge(); err == nil {
-			findings = outcome.Findings
+		if j.err == nil {
+			findings = j.outcome.Findings
 		}
 		for _, part := range a.unopened() {
 			outcome, _ := a.notAnalysed(part)
 			findings = append(findings, outcome.Findings...)
 		}
-		app := e.acrossMoves(a.key(e.dir))
+		app := e.acrossMoves(a.key(e.Dir))
 		for _, f := range findings {
 			b.findings[keyOf(app, &f)] = append(b.findings[keyOf(app, &f)], f)
 		}

@@ -31,7 +31,6 @@ func (in *Input) Trace(name string) (*Traced, error) {
 	}
 	t := &Traced{Result: in.newResult(nil)}
 	for _, a := range in.Apps {
-
 		if !slices.ContainsFunc(a.pods(), wanted) {
 			continue
 		}

@@ -1,6 +1,7 @@
 package revision
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,91 +18,106 @@ import (
 	"github.com/podmend/podmend/internal/input/build"
 )
 
-// entry is a file of the revision.
-type entry struct {
-	name, object string
-	isLink       bool
+// Copy is a revision in a temporary folder, as far as builds need it. It starts with few files, since most changes reach few apps.
+//
+// Only changed files come from git. The others are copied from the work tree, where git's filters have run.
+type Copy struct {
+	// Dir is the folder's real path.
+	Dir string
+
+	of *Revision
+	to *os.Root
+	// leftOut is what Complete adds, by its path in the work tree.
+	leftOut paths
 }
 
-// Extract writes what builds may need of the revision into an empty folder. Only changed files come from git. The others are
-// copied from the work tree, where git's filters have run. So are those among the real paths in reads that git does not
-// know, such as a chart's fetched dependencies or a submodule.
-func (r *Revision) Extract(ctx context.Context, dir string, reads []string) error {
-	entries, err := r.entries(ctx)
+// Copy writes the files that have changed, links, and those in reads, which are real paths of the work tree. Of these it also takes
+// what git does not know, such as a chart's fetched dependencies or a submodule. The caller must Close the Copy.
+func (r *Revision) Copy(ctx context.Context, reads []string) (*Copy, error) {
+	dir, err := os.MkdirTemp("", "podmend-since-")
 	if err != nil {
-		return err
+		return nil, err
 	}
-	to, err := os.OpenRoot(dir)
+	c := &Copy{of: r}
+	if c.Dir, err = filepath.EvalSymlinks(dir); err == nil {
+		c.to, err = os.OpenRoot(c.Dir)
+	}
 	if err != nil {
-		return err
+		return nil, errors.Join(err, os.Remove(dir))
 	}
-	defer to.Close()
-	isRead := map[string]bool{}
-	for _, path := range reads {
-		name, _ := filepath.Rel(r.Root, path) // Both are absolute.
-		isRead[filepath.ToSlash(name)] = true
+	if err := c.start(ctx, newPaths(reads)); err != nil {
+		return nil, errors.Join(err, c.Close())
 	}
+	return c, nil
+}
+
+func (c *Copy) start(ctx context.Context, reads paths) error {
 	var changed []entry
-	for _, e := range neededByBuilds(entries, isRead) {
-		if r.isChanged(filepath.Join(r.Root, e.name)) {
+	var leftOut, links []string
+	for _, e := range c.of.neededByBuilds(reads) {
+		if path := filepath.Join(c.of.Root, e.name); c.of.changed.cover(path) {
 			changed = append(changed, e)
-		} else if err := r.copy(to, e.name); err != nil {
-			return err
+		} else if !reads.cover(path) {
+			// A link may be the way to what is read, and is of no use without what it leads to. So it counts as both.
+			if leftOut = append(leftOut, path); e.isLink {
+				links = append(links, path)
+			}
 		}
 	}
-	if err := r.writeBlobs(ctx, to, changed); err != nil {
+	c.leftOut = newPaths(leftOut)
+	if err := c.writeBlobs(ctx, changed); err != nil {
 		return err
 	}
-	for _, path := range reads {
-		if err := r.copyUnchanged(to, path); err != nil {
-			return err
-		}
+	if err := c.addUnchanged(slices.Concat(links, reads)); err != nil {
+		return err
 	}
 	// This makes the folder a repository of its own, with the same remotes.
-	gitDir, err := git(ctx, r.Root, "", "rev-parse", "--absolute-git-dir")
-	if err != nil {
-		return err
-	}
-	return to.WriteFile(".git", []byte("gitdir: "+gitDir), 0o600)
+	return c.to.WriteFile(".git", []byte("gitdir: "+c.of.gitDir), 0o600)
 }
 
-func (r *Revision) entries(ctx context.Context) ([]entry, error) {
-	listing, err := git(ctx, r.Root, "", "ls-tree", "-r", "-z", r.tree)
-	var entries []entry
-	for _, record := range records(listing) {
-		about, name, _ := strings.Cut(record, "\t")
-		if mode, object, isBlob := strings.Cut(about, " blob "); isBlob {
-			entries = append(entries, entry{name, object, mode == "120000"})
-		}
-	}
-	return entries, err
+// Lacks reports whether Complete would add to a real path of the copy. A folder stands for all in it.
+func (c *Copy) Lacks(path string) bool {
+	name, err := filepath.Rel(c.Dir, path)
+	return err == nil && filepath.IsLocal(name) && c.leftOut.meet(filepath.Join(c.of.Root, name))
+}
+
+// Complete adds all else that a build may need.
+func (c *Copy) Complete() error {
+	leftOut := c.leftOut
+	c.leftOut = nil
+	return c.addUnchanged(leftOut)
+}
+
+// Close removes the folder.
+func (c *Copy) Close() error {
+	return errors.Join(c.to.Close(), os.RemoveAll(c.Dir))
 }
 
 // neededByBuilds leaves out the rest of a monorepo. A build reads the files below its kustomization or chart,
 // and others only through a link or as Flux allows. Those are taken to be the ones that it reads today.
-func neededByBuilds(entries []entry, isRead map[string]bool) []entry {
+func (r *Revision) neededByBuilds(reads paths) []entry {
 	isBuilt := map[string]bool{}
-	for _, e := range entries {
+	for _, e := range r.entries {
 		if name := path.Base(e.name); name == build.ChartFile || slices.Contains(konfig.RecognizedKustomizationFileNames(), name) {
 			isBuilt[path.Dir(e.name)] = true
 		}
 	}
-	return slices.DeleteFunc(entries, func(e entry) bool {
+	return slices.DeleteFunc(slices.Clone(r.entries), func(e entry) bool {
 		dir := path.Dir(e.name)
 		for dir != "." && !isBuilt[dir] {
 			dir = path.Dir(dir)
 		}
 		isSetting := strings.HasPrefix(path.Base(e.name), ".") // such as .sourceignore
-		return !isBuilt[dir] && !isRead[e.name] && !build.IsManifestName(e.name) && !isSetting && !e.isLink
+		return !isBuilt[dir] && !build.IsManifestName(e.name) && !isSetting && !e.isLink && !reads.cover(filepath.Join(r.Root, e.name))
 	})
 }
 
-func (r *Revision) writeBlobs(ctx context.Context, to *os.Root, entries []entry) error {
+func (c *Copy) writeBlobs(ctx context.Context, entries []entry) error {
 	var objects strings.Builder
 	for _, e := range entries {
 		objects.WriteString(e.object + "\n")
 	}
-	rest, err := git(ctx, r.Root, objects.String(), "cat-file", "--batch=%(objectsize)")
+	rest, err := git(ctx, c.of.Root, objects.String(), "cat-file", "--batch=%(objectsize)")
 	if err != nil {
 		return err
 	}
@@ -111,7 +127,7 @@ func (r *Revision) writeBlobs(ctx context.Context, to *os.Root, entries []entry)
 		if err != nil {
 			return fmt.Errorf("git lacks the earlier content of %s", e.name)
 		}
-		if err := write(to, e.name, []byte(body[:size]), e.isLink); err != nil {
+		if err := c.write(e.name, []byte(body[:size]), e.isLink); err != nil {
 			return err
 		}
 		rest = body[size+len("\n"):]
@@ -119,44 +135,41 @@ func (r *Revision) writeBlobs(ctx context.Context, to *os.Root, entries []entry)
 	return nil
 }
 
-// copyUnchanged copies a file, or the files of a folder, unless they are there already or have changed.
-func (r *Revision) copyUnchanged(to *os.Root, path string) error {
-	if !build.Within(r.Root, path) || !build.Exists(path) {
-		return nil
-	}
-	return filepath.WalkDir(path, func(path string, d fs.DirEntry, err error) error {
-		name, _ := filepath.Rel(r.Root, path)
-		switch _, statErr := to.Lstat(name); {
+// addUnchanged copies files of the work tree, and the files of folders, unless they are there already or have changed.
+func (c *Copy) addUnchanged(from []string) error {
+	add := func(path string, d fs.DirEntry, err error) error {
+		name, _ := filepath.Rel(c.of.Root, path) // Both are absolute.
+		switch {
 		case err == nil && d.IsDir() && d.Name() == ".git":
 			return filepath.SkipDir
-		case err != nil || d.IsDir() || statErr == nil || r.isChanged(path):
+		case err != nil || d.IsDir() || c.of.changed.cover(path) || build.Exists(filepath.Join(c.Dir, name)):
 			return err
+		case d.Type()&fs.ModeSymlink != 0:
+			target, err := os.Readlink(path)
+			return cmp.Or(err, c.write(name, []byte(target), true))
 		default:
-			return r.copy(to, name)
+			data, err := os.ReadFile(path)
+			return cmp.Or(err, c.write(name, data, false))
 		}
-	})
+	}
+	for _, path := range from {
+		// A kustomization may name what is missing, and a sparse checkout leaves files out.
+		if !build.Within(c.of.Root, path) || !build.Exists(path) {
+			continue
+		}
+		if err := filepath.WalkDir(path, add); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-func (r *Revision) copy(to *os.Root, name string) error {
-	from := filepath.Join(r.Root, name)
-	if target, err := os.Readlink(from); err == nil {
-		return write(to, name, []byte(target), true)
-	}
-	data, err := os.ReadFile(from)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil // A sparse checkout leaves files out.
-	} else if err != nil {
-		return err
-	}
-	return write(to, name, data, false)
-}
-
-func write(to *os.Root, name string, data []byte, isLink bool) error {
-	if err := to.MkdirAll(filepath.Dir(name), 0o700); err != nil {
+func (c *Copy) write(name string, data []byte, isLink bool) error {
+	if err := c.to.MkdirAll(filepath.Dir(name), 0o700); err != nil {
 		return err
 	}
 	if isLink {
-		return to.Symlink(string(data), name)
+		return c.to.Symlink(string(data), name)
 	}
-	return to.WriteFile(name, data, 0o600)
+	return c.to.WriteFile(name, data, 0o600)
 }

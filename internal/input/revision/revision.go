@@ -3,11 +3,8 @@
 package revision
 
 import (
-	"bytes"
 	"context"
-	"errors"
 	"fmt"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,10 +14,17 @@ import (
 type Revision struct {
 	// Root is the real path of the work tree.
 	Root string
-	// Changed has the real path of each file that differs from the commit's, is new or is gone. What git ignores never counts.
-	Changed []string
 
-	tree string
+	gitDir  string
+	entries []entry
+	// changed has a submodule in place of its files.
+	changed paths
+}
+
+// entry is a file of the revision.
+type entry struct {
+	name, object string
+	isLink       bool
 }
 
 // Open finds what ref names in the repository around dir.
@@ -30,24 +34,17 @@ func Open(ctx context.Context, dir, ref string) (*Revision, error) {
 		return nil, err
 	}
 	r := &Revision{Root: filepath.FromSlash(strings.TrimSuffix(top, "\n"))}
-	if r.tree, err = r.treeOf(ctx, ref); err != nil {
+	if r.gitDir, err = git(ctx, r.Root, "", "rev-parse", "--absolute-git-dir"); err != nil {
 		return nil, err
 	}
-	// Unlike --name-only, this looks at the content of a file that was only touched.
-	differing, err := git(ctx, r.Root, "", "diff-index", "--numstat", "-z", "--no-renames", r.tree, "--")
+	tree, err := r.treeOf(ctx, ref)
 	if err != nil {
 		return nil, err
 	}
-	untracked, err := git(ctx, r.Root, "", "ls-files", "-z", "--others", "--exclude-standard")
-	names := records(untracked)
-	for _, record := range records(differing) {
-		const countsAndName = 3
-		names = append(names, strings.SplitN(record, "\t", countsAndName)[countsAndName-1])
+	if r.entries, err = r.entriesOf(ctx, tree); err != nil {
+		return nil, err
 	}
-	for _, name := range names {
-		r.Changed = append(r.Changed, filepath.Join(r.Root, name))
-	}
-	slices.Sort(r.Changed)
+	r.changed, err = r.changedSince(ctx, tree)
 	return r, err
 }
 
@@ -63,40 +60,39 @@ func (r *Revision) treeOf(ctx context.Context, ref string) (string, error) {
 	return strings.TrimSpace(tree), nil
 }
 
-// Touches reports whether any of the real paths has changed. A folder stands for all in it.
-func (r *Revision) Touches(paths ...string) bool {
-	return slices.ContainsFunc(paths, func(path string) bool {
-		i, _ := slices.BinarySearch(r.Changed, path+string(filepath.Separator))
-		holdsChange := i < len(r.Changed) && strings.HasPrefix(r.Changed[i], path+string(filepath.Separator))
-		return holdsChange || r.isChanged(path)
-	})
-}
-
-// isChanged looks at the folders above a path too, since git names a submodule and not its files.
-func (r *Revision) isChanged(path string) bool {
-	for ; len(path) > len(r.Root); path = filepath.Dir(path) {
-		if _, found := slices.BinarySearch(r.Changed, path); found {
-			return true
+func (r *Revision) entriesOf(ctx context.Context, tree string) ([]entry, error) {
+	const linkMode = "120000"
+	listing, err := git(ctx, r.Root, "", "ls-tree", "-r", "-z", tree)
+	var entries []entry
+	for _, record := range records(listing) {
+		about, name, _ := strings.Cut(record, "\t")
+		if mode, object, isBlob := strings.Cut(about, " blob "); isBlob {
+			entries = append(entries, entry{name, object, mode == linkMode})
 		}
 	}
-	return false
+	return entries, err
 }
 
-func git(ctx context.Context, dir, stdin string, args ...string) (string, error) {
-	var stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, "git", args...)
-	cmd.Dir, cmd.Stdin, cmd.Stderr = dir, strings.NewReader(stdin), &stderr
-	out, err := cmd.Output()
-	switch {
-	case errors.Is(err, exec.ErrNotFound):
-		return "", errors.New("comparing with a revision needs git, which is not on PATH")
-	case err != nil:
-		return "", fmt.Errorf("git %s failed in %s: %w\n%s", args[0], dir, err, strings.TrimSpace(stderr.String()))
+func (r *Revision) changedSince(ctx context.Context, tree string) (paths, error) {
+	// Unlike --name-only, this looks at the content of a file that was only touched.
+	differing, err := git(ctx, r.Root, "", "diff-index", "--numstat", "-z", "--no-renames", tree, "--")
+	if err != nil {
+		return nil, err
 	}
-	return string(out), nil
+	untracked, err := git(ctx, r.Root, "", "ls-files", "-z", "--others", "--exclude-standard")
+	names := records(untracked)
+	for _, record := range records(differing) {
+		const countsAndName = 3
+		names = append(names, strings.SplitN(record, "\t", countsAndName)[countsAndName-1])
+	}
+	for i, name := range names {
+		names[i] = filepath.Join(r.Root, name)
+	}
+	return newPaths(names), err
 }
 
-// records splits what git prints with -z.
-func records(text string) []string {
-	return strings.FieldsFunc(text, func(r rune) bool { return r == 0 })
-}
+// Changed returns the real path of each file that differs from the commit's, is new or is gone. What git ignores never counts.
+func (r *Revision) Changed() []string { return slices.Clone(r.changed) }
+
+// Touches reports whether any of the real paths has changed. A folder stands for all in it.
+func (r *Revision) Touches(paths ...string) bool { return slices.ContainsFunc(paths, r.changed.meet) }

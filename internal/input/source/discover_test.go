@@ -110,16 +110,20 @@ func TestDiscoverKeepsOneOfACycle(t *testing.T) {
 func TestFindUpStaysInTheRepository(t *testing.T) {
 	enter(t, "-- podmend.yaml --\n-- repo/podmend.lock.yaml --\n-- repo/a/b/pod.yaml --\n")
 	dir := filepath.Join("repo", "a", "b")
-	if len(FindUp(ConfigFile, dir, RepositoryRoot(dir))) == 0 {
+	find := func(name string) []string {
+		disk := new(Disk)
+		return disk.FindUp(name, dir, disk.RepositoryRoot(dir))
+	}
+	if len(find(ConfigFile)) == 0 {
 		t.Error("with no repository, the search must reach the working directory")
 	}
 	if err := os.Mkdir(filepath.Join("repo", ".git"), 0o700); err != nil {
 		t.Fatal(err)
 	}
-	if path := FindUp(ConfigFile, dir, RepositoryRoot(dir)); len(path) > 0 {
+	if path := find(ConfigFile); len(path) > 0 {
 		t.Errorf("found %s, outside the repository", path)
 	}
-	if path := FindUp(LockFile, dir, RepositoryRoot(dir)); !slices.Equal(path, []string{filepath.Join("repo", LockFile)}) {
+	if path := find(LockFile); !slices.Equal(path, []string{filepath.Join("repo", LockFile)}) {
 		t.Errorf("found the lock at %q", path)
 	}
 }

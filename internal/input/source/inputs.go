@@ -3,7 +3,6 @@ package source
 import (
 	"cmp"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,9 +12,10 @@ import (
 
 // Inputs returns, without a build, the real paths of all that the target may read. A folder stands for all in it, and some may be missing.
 func (t Target) Inputs() []string {
+	disk := t.onDisk()
 	switch t.Kind {
 	case build.KindKustomization:
-		top, _ := readKustomization(RealPath(t.Dir))
+		top, _ := disk.kustomization(disk.RealPath(t.Dir))
 		var paths []string
 		for _, k := range top.tree() {
 			paths = append(paths, k.inputs()...)
@@ -24,18 +24,19 @@ func (t Target) Inputs() []string {
 	case build.KindChart:
 		return chartInputs(t.Dir, nil)
 	default:
-		return realPaths(t.files)
+		return disk.realPaths(t.files)
 	}
 }
 
 // MayFetch reports, without a build, whether the target may name a base or a file that is not on disk.
 func (t Target) MayFetch() bool {
-	top, isKustomization := readKustomization(RealPath(t.Dir))
+	disk := t.onDisk()
+	top, isKustomization := disk.kustomization(disk.RealPath(t.Dir))
 	return isKustomization && slices.ContainsFunc(top.tree(), kustomization.mayFetch)
 }
 
 func (k kustomization) mayFetch() bool {
-	isAbsent := func(path string) bool { return !build.Exists(path) }
+	isAbsent := func(path string) bool { return !k.disk.Exists(path) }
 	isURL := func(path string) bool {
 		return slices.ContainsFunc(strings.Split(path, string(filepath.Separator)), func(name string) bool { return name == "http:" || name == "https:" })
 	}
@@ -44,23 +45,18 @@ func (k kustomization) mayFetch() bool {
 
 // inputs leaves out the kustomizations that k includes.
 func (k kustomization) inputs() []string {
-	paths := append(slices.DeleteFunc(k.parts(), isFolder), k.file)
+	paths := append(slices.DeleteFunc(k.parts(), k.disk.isFolder), k.file)
 	for _, path := range k.paths("resources", "bases", "components") {
-		if _, ok := build.KustomizationFile(path); !ok {
+		if _, ok := k.disk.kustomization(path); !ok {
 			paths = append(paths, path)
 		}
 	}
-	paths = realPaths(paths)
+	paths = k.disk.realPaths(paths)
 	for _, chart := range k.Get("helmCharts").Items() {
 		home := k.path(cmp.Or(k.TextOf("helmGlobals", "chartHome"), "charts"))
 		paths = chartInputs(filepath.Join(home, chart.TextOf("name")), paths)
 	}
 	return paths
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }
 
 // chartInputs adds a chart's folder, its files, where its links lead, and the same for its dependencies on disk.

@@ -13,26 +13,38 @@ import (
 type kustomization struct {
 	manifest.Value
 	dir, file string
+	// disk has what it names.
+	disk *Disk
 }
 
-func readKustomization(dir string) (kustomization, bool) {
-	path, ok := build.KustomizationFile(dir)
-	if !ok {
-		return kustomization{}, false
+func (d *Disk) kustomization(dir string) (kustomization, bool) {
+	k := d.kustomizations.Get(d.Absolute(dir), func() (k kustomization) {
+		if d.isFolder(dir) {
+			k.file, _ = build.KustomizationFile(dir)
+		}
+		if documents := readDocuments(k.file); len(documents) > 0 {
+			k.Value = documents[0].Root()
+		}
+		return k
+	})
+	if k.file == "" {
+		return kustomization{disk: d}, false
 	}
-	k := kustomization{dir: dir, file: path}
-	if documents := readDocuments(path); len(documents) > 0 {
-		k.Value = documents[0].Root()
-	}
-	return k, true
+	// It may have been read under another spelling of the folder.
+	return kustomization{k.Value, dir, filepath.Join(dir, filepath.Base(k.file)), d}, true
 }
 
 // readDocuments returns what can be read of a path that may be anything, a folder or a URL included.
 func readDocuments(path string) []*manifest.Resource {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+	// The endless files of /proc claim to be empty.
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 || info.Size() > manifest.MaxInput {
 		return nil
 	}
-	file, err := ReadFile(path)
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil
+	}
+	file, err := Parse(path, string(text))
 	if err != nil {
 		return nil
 	}
@@ -45,14 +57,6 @@ func (k kustomization) isComponent() bool {
 
 func (k kustomization) path(entry string) string {
 	return pathFrom(k.dir, entry)
-}
-
-// pathFrom returns the path that an entry in a file of dir leads to.
-func pathFrom(dir, entry string) string {
-	if filepath.IsAbs(entry) {
-		return entry
-	}
-	return filepath.Join(dir, entry)
 }
 
 // paths returns the entries of the lists under keys, as paths.
@@ -72,11 +76,11 @@ var includingKeys = []string{"components", "resources", "bases", "generators", "
 // tree returns k and all the local kustomizations that it includes, each before those that it includes.
 func (k kustomization) tree() []kustomization {
 	tree := []kustomization{k}
-	seen := map[string]bool{Absolute(k.dir): true}
+	seen := map[string]bool{k.disk.Absolute(k.dir): true}
 	for i := 0; i < len(tree); i++ {
 		for _, dir := range tree[i].paths(includingKeys...) {
-			if included, ok := readKustomization(dir); ok && !seen[Absolute(dir)] {
-				seen[Absolute(dir)] = true
+			if included, ok := k.disk.kustomization(dir); ok && !seen[k.disk.Absolute(dir)] {
+				seen[k.disk.Absolute(dir)] = true
 				tree = append(tree, included)
 			}
 		}

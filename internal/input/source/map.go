@@ -43,7 +43,7 @@ func (a *App) readValues() (layers []Values) {
 }
 
 func (a *App) readSources() *sources {
-	top, _ := readKustomization(a.Dir)
+	top, _ := new(Disk).kustomization(a.Dir)
 	return a.sourcesOf(top, top)
 }
 

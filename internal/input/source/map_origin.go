@@ -77,21 +77,21 @@ func (s *sources) likeliest(r *manifest.Resource, candidates []origin) origin {
 // declaredIn adds the resources of k to those that are there already, which a component also renames.
 // outer has the folders on the way to k, in case a cycle was made since the build.
 func (s *sources) declaredIn(k kustomization, declared []origin, outer []string) []origin {
-	if slices.Contains(outer, Absolute(k.dir)) {
+	if slices.Contains(outer, k.disk.Absolute(k.dir)) {
 		return declared
 	}
-	outer = append(outer, Absolute(k.dir))
+	outer = append(outer, k.disk.Absolute(k.dir))
 	add := func(file string, document *manifest.Resource, id identity) {
 		declared = append(declared, origin{file, document, id, id})
 	}
 	for _, path := range k.paths("resources", "bases") {
-		if base, ok := readKustomization(path); ok {
+		if base, ok := k.disk.kustomization(path); ok {
 			declared = append(declared, s.declaredIn(base, nil, outer)...)
 		}
 		for _, document := range s.read(path) {
 			add(path, document, identity{document.Kind, document.Namespace, document.Name})
 		}
-		s.hasRemote = s.hasRemote || !build.Exists(path)
+		s.hasRemote = s.hasRemote || !k.disk.Exists(path)
 	}
 	s.hasRemote = s.hasRemote || k.Has("helmCharts")
 	for _, generated := range [][2]string{{"configMapGenerator", "ConfigMap"}, {"secretGenerator", "Secret"}} {
@@ -100,7 +100,7 @@ func (s *sources) declaredIn(k kustomization, declared []origin, outer []string)
 		}
 	}
 	for _, path := range k.paths("components") {
-		component, ok := readKustomization(path)
+		component, ok := k.disk.kustomization(path)
 		if ok {
 			declared = s.declaredIn(component, declared, outer)
 		}

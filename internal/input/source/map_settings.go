@@ -12,8 +12,8 @@ import (
 // The places that it gives are all on disk.
 func (a *App) MapAs(text string) *Map {
 	return &Map{app: a, sources: sync.OnceValue(func() *sources {
-		built := kustomization{dir: a.Dir}
-		written, _ := readKustomization(a.Dir)
+		written, _ := new(Disk).kustomization(a.Dir)
+		built := kustomization{dir: a.Dir, disk: written.disk}
 		if file, err := Parse("", text); err == nil && len(file.Resources()) > 0 {
 			built.Value, built.file = file.Resources()[0].Root(), written.file
 		}

@@ -3,6 +3,7 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -20,10 +21,12 @@ type Target struct {
 	Kind build.Kind
 	Dir  string
 
-	key   string   // Dir as an absolute path
 	files []string // of a plain folder
 	named bool
+	disk  *Disk // on which it was discovered, or nil
 }
+
+func (t Target) onDisk() *Disk { return cmp.Or(t.disk, new(Disk)) }
 
 // Plain returns the target that is made of files in dir.
 func Plain(dir string, files []string) Target {
@@ -102,6 +105,9 @@ func Parse(name, text string) (File, error) {
 	return File{name, text, stream}, err
 }
 
+// RealDir returns the real path of the target's folder.
+func (t Target) RealDir() string { return t.onDisk().RealPath(t.Dir) }
+
 // IsNamed reports whether the user named the target or its files, rather than a tree that holds it.
 func (t Target) IsNamed() bool { return t.named }
 
@@ -113,7 +119,7 @@ func (t Target) Load(ctx context.Context, o build.Options) (*App, error) {
 	case build.KindKustomization:
 		out, err = build.Kustomization(ctx, t.Dir, o)
 	case build.KindChart:
-		out.Reads = realPaths(append([]string{t.Dir}, o.Values...))
+		out.Reads = t.onDisk().realPaths(append([]string{t.Dir}, o.Values...))
 		noting := o
 		noting.OnRead = func(path string) { out.Reads = append(out.Reads, path) }
 		out.Text, err = build.Chart(ctx, t.Dir, noting)
@@ -143,7 +149,7 @@ func needs(buildError error) (reason, cure string) {
 }
 
 func (t Target) read() *App {
-	app := &App{Target: t, Reads: realPaths(t.files)}
+	app := &App{Target: t, Reads: t.onDisk().realPaths(t.files)}
 	for _, path := range t.files {
 		file, err := ReadFile(path)
 		switch {
