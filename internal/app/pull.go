@@ -15,6 +15,9 @@ func (in *Input) Pull(ctx context.Context, from *registry.Source) ([]*registry.P
 	var wanted wants
 	lists := [][]App{in.Apps}
 	if in.earlier != nil {
+		if err := in.earlier.load(); err != nil {
+			return nil, err
+		}
 		lists = append(lists, in.earlier.apps)
 	}
 	for _, a := range slices.Concat(lists...) {

@@ -17,7 +17,7 @@ import (
 )
 
 // LoadSince is Load for the apps that the changes since a git revision reach. Their earlier
-// versions are loaded too, so that Check can tell what is new. The caller must Close the Input.
+// versions are found too, so that Check can tell what is new. The caller must Close the Input.
 func LoadSince(ctx context.Context, o Options, paths []string, ref string) (*Input, error) {
 	l := newLoader(o, paths)
 	discovered := make(chan error)
@@ -32,12 +32,12 @@ func LoadSince(ctx context.Context, o Options, paths []string, ref string) (*Inp
 	if err != nil {
 		return nil, err
 	}
-	in.earlier = &earlier{root: rev.Root}
+	in.earlier = &earlier{root: rev.Root, load: func() error { return nil }}
 	in.Apps = slices.DeleteFunc(in.Apps, func(a App) bool { return len(a.Files) == 0 && len(a.unopened()) == 0 })
 	if len(in.Apps) == 0 {
 		return in, nil
 	}
-	if err := in.loadEarlier(ctx, l, change); err != nil {
+	if err := in.findEarlier(ctx, l, change); err != nil {
 		return nil, errors.Join(err, in.Close())
 	}
 	in.dropUnchanged(change)

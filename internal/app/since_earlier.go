@@ -5,6 +5,7 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/podmend/podmend/internal/input/build"
 	"github.com/podmend/podmend/internal/input/deployed"
@@ -21,15 +22,18 @@ type appKey struct {
 
 // earlier is the apps of an Input as they were at a revision.
 type earlier struct {
+	// apps is empty until load has been called.
 	apps []App
+	// load builds them, once. Only a finding of today calls for that, and most changes have none.
+	load func() error
 	// root is the real path of the work tree.
 	root string
 	// Copy is nil if the change reaches no app.
 	*revision.Copy
 }
 
-// loadEarlier loads the same apps from a copy of the revision, with the settings that it had.
-func (in *Input) loadEarlier(ctx context.Context, now *loader, c change) (err error) {
+// findEarlier finds the same apps in a copy of the revision, with the settings that it had.
+func (in *Input) findEarlier(ctx context.Context, now *loader, c change) (err error) {
 	e := in.earlier
 	reads, reached := now.settingsFiles(in.Apps), map[appKey]bool{}
 	for _, a := range in.Apps {
@@ -54,11 +58,17 @@ func (in *Input) loadEarlier(ctx context.Context, now *loader, c change) (err er
 	isWanted := func(key appKey) bool { return keys[e.acrossMoves(key)] }
 	l.wants = func(t source.Target) bool { return isWanted(appKey{dir: within(e.Dir, t.Dir)}) }
 	l.wantsRelease = func(release deployed.Object, _ []string) bool { return isWanted(deployedKey(release, e.Dir)) }
-	old, err := l.loadAll(ctx, nil)
-	if err != nil {
+	e.load = sync.OnceValue(func() error {
+		old, err := l.loadAll(ctx, nil)
+		if err == nil {
+			e.apps = slices.DeleteFunc(old.Apps, func(a App) bool { return !isWanted(a.key(e.Dir)) })
+		}
 		return err
+	})
+	// The network is used before the analysis or not at all, and which deployments have changed shows only in their renderings.
+	if now.Charts != nil || now.hasFollowed || slices.ContainsFunc(l.targets, func(t source.Target) bool { return t.MayFetch() || mayDeploy(t) }) {
+		return e.load()
 	}
-	e.apps = slices.DeleteFunc(old.Apps, func(a App) bool { return !isWanted(a.key(e.Dir)) })
 	return nil
 }
 

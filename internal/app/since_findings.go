@@ -16,7 +16,7 @@ type findingKey struct {
 // baseline holds the findings of a revision that no finding of today has been matched with yet.
 type baseline struct {
 	earlier  *earlier
-	findings map[findingKey][]finding.Finding
+	findings map[findingKey][]finding.Finding // nil until they are needed
 	// matched counts those that have been.
 	matched int
 }
@@ -25,12 +25,18 @@ func keyOf(app appKey, f *finding.Finding) findingKey {
 	return findingKey{app, identityOf(f.Owner), f.Container, f.Rule}
 }
 
-// baseline judges the earlier apps. It is nil, and holds nothing, where there is no revision.
+// baseline is nil, and holds nothing, where there is no revision.
 func (e *earlier) baseline() *baseline {
 	if e == nil {
 		return nil
 	}
-	b := &baseline{earlier: e, findings: map[findingKey][]finding.Finding{}}
+	return &baseline{earlier: e}
+}
+
+// judge returns the findings of the earlier apps.
+func (e *earlier) judge() map[findingKey][]finding.Finding {
+	all := map[findingKey][]finding.Finding{}
+	_ = e.load() // What waits until now fails only when the run is interrupted.
 	for i, j := range judgeAll(e.apps) {
 		a := e.apps[i]
 		var findings []finding.Finding
@@ -44,10 +50,10 @@ func (e *earlier) baseline() *baseline {
 		}
 		app := e.acrossMoves(a.key(e.Dir))
 		for _, f := range findings {
-			b.findings[keyOf(app, &f)] = append(b.findings[keyOf(app, &f)], f)
+			all[keyOf(app, &f)] = append(all[keyOf(app, &f)], f)
 		}
 	}
-	return b
+	return all
 }
 
 // likenesses pair findings of one key, the surest first. They only decide which is shown where there are more than there were.
@@ -59,8 +65,11 @@ var likenesses = []func(a, b *finding.Finding) bool{
 
 // subtract takes out of an app's findings one for each that it had.
 func (b *baseline) subtract(a App, findings []finding.Finding) []finding.Finding {
-	if b == nil {
+	if b == nil || len(findings) == 0 {
 		return findings
+	}
+	if b.findings == nil {
+		b.findings = b.earlier.judge()
 	}
 	app := b.earlier.acrossMoves(a.key(b.earlier.root))
 	for _, alike := range likenesses {
