@@ -33,6 +33,7 @@ func FuzzArgoCD(f *testing.F) { fuzzFollow(f, "testdata/seeds/argocd.txtar") }
 // fuzzFollow follows any text as a file of a small repository. It checks that nothing outside the repository
 // is read, that no Secret's value can be shown, that each object and each gap has a place, and that it is repeatable.
 func fuzzFollow(f *testing.F, seeds string) {
+	f.Helper()
 	archive, err := txtar.ParseFile(seeds)
 	must(f, err)
 	for _, seed := range archive.Files {
@@ -60,6 +61,7 @@ func fuzzFollow(f *testing.F, seeds string) {
 }
 
 func newFuzzedRepository(f *testing.F, top string) *deployed.Builder {
+	f.Helper()
 	const remote = "https://git.example.com/apps"
 	archive, err := txtar.ParseFile("testdata/seeds/repository.txtar")
 	must(f, err)
@@ -87,6 +89,7 @@ func newFuzzedRepository(f *testing.F, top string) *deployed.Builder {
 
 // stayOffline keeps kustomize from fetching whatever a fuzzed path may look like: it gets no git and no connection.
 func stayOffline(t *testing.T, bin string) {
+	t.Helper()
 	t.Setenv("PATH", bin)
 	transport := http.DefaultTransport
 	t.Cleanup(func() { http.DefaultTransport = transport })
@@ -95,6 +98,7 @@ func stayOffline(t *testing.T, bin string) {
 
 // shown returns all that a report could show of the apps.
 func shown(t *testing.T, b *deployed.Builder, apps []*deployed.App) string {
+	t.Helper()
 	var all strings.Builder
 	for _, a := range apps {
 		for _, path := range a.Reads {
