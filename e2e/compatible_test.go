@@ -54,14 +54,14 @@ func TestOldCommandsTakeTheirFlags(t *testing.T) {
 	delete(commands, "help")
 	p := newProject(t)
 	for name, command := range commands {
-		line := command
+		line := []string{command}
 		for _, flag := range oldMatches(t, "help/"+name+".txt", `(?m)^ +(?:(-\w), )?(--[\w-]+)(?: (\w+))?  `) {
-			for _, spelling := range strings.Fields(flag[1] + " " + flag[2]) {
-				line += fmt.Sprintf(" %s=%s", spelling, values[flag[3]])
+			for spelling := range strings.FieldsSeq(flag[1] + " " + flag[2]) {
+				line = append(line, spelling+"="+values[flag[3]])
 			}
 		}
 		// The line has --help, which is heeded only once all flags are understood.
-		p.expect(0, line, "Usage:\n  "+command)
+		p.expect(0, strings.Join(line, " "), "Usage:\n  "+command)
 		p.expect(0, strings.Replace(command, "podmend", "podmend help", 1), "Usage:\n  "+command)
 	}
 }
