@@ -79,7 +79,7 @@ func (c *Cache) Get(key string) ([]byte, bool) {
 		return nil, false
 	}
 	path := c.path(key)
-	file, used, err := read(path)
+	file, used, err := c.read(path)
 	if err != nil || len(file) < sha256.Size {
 		return nil, false
 	}
@@ -93,8 +93,8 @@ func (c *Cache) Get(key string) ([]byte, bool) {
 	return data, true
 }
 
-// read returns a file and the time of its last use. A warm run does little else, so it makes no call to spare.
-func read(path string) (data []byte, used time.Time, err error) {
+// read returns a file and the time of its last use.
+func (c *Cache) read(path string) (data []byte, used time.Time, err error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, used, err
@@ -103,6 +103,9 @@ func read(path string) (data []byte, used time.Time, err error) {
 	info, err := file.Stat()
 	if err != nil {
 		return nil, used, err
+	}
+	if info.Size() > c.maxSize {
+		return nil, used, fs.ErrInvalid
 	}
 	data = make([]byte, info.Size())
 	_, err = io.ReadFull(file, data)

@@ -29,8 +29,7 @@ func open(t *testing.T, root string) *Cache {
 func TestADamagedEntryIsAMiss(t *testing.T) {
 	c := open(t, t.TempDir())
 	c.Put("other", []byte("data"))
-	other, err := os.ReadFile(c.path("other"))
-	must(t, err)
+	other := fileOf(t, c, "other")
 	for name, damage := range map[string]func([]byte) []byte{
 		"empty":         func([]byte) []byte { return nil },
 		"cut short":     func(file []byte) []byte { return file[:len(file)-1] },
@@ -41,9 +40,7 @@ func TestADamagedEntryIsAMiss(t *testing.T) {
 		if got, _ := c.Get("key"); string(got) != "data" {
 			t.Fatalf("got %q for a sound entry", got)
 		}
-		file, err := os.ReadFile(c.path("key"))
-		must(t, err)
-		must(t, os.WriteFile(c.path("key"), damage(file), 0o600))
+		must(t, os.WriteFile(c.path("key"), damage(fileOf(t, c, "key")), 0o600))
 		if got, ok := c.Get("key"); ok {
 			t.Errorf("%s: got %q", name, got)
 		}
@@ -118,4 +115,33 @@ func TestAFailedWriteIsToldAtTheEnd(t *testing.T) {
 	if c.Put("key", nil); c.Close() == nil {
 		t.Error("got no error")
 	}
+}
+
+func FuzzEntry(f *testing.F) {
+	f.Setenv("PODMEND_CACHE", f.TempDir())
+	c, err := Open()
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Add("key", []byte("data"), append(checksum("key", []byte("data")), "date"...))
+	f.Add("key", []byte("\x00data"), append(checksum("key\x00", []byte("data")), "data"...))
+	f.Fuzz(func(t *testing.T, key string, data, other []byte) {
+		defer os.Remove(c.path(key))
+		c.Put(key, data)
+		if got, ok := c.Get(key); !ok || !bytes.Equal(got, data) {
+			t.Fatalf("got %q (%v), want %q", got, ok, data)
+		}
+		must(t, os.WriteFile(c.path(key), other, 0o600))
+		got, ok := c.Get(key)
+		if c.Put(key, got); ok && !bytes.Equal(fileOf(t, c, key), other) {
+			t.Errorf("got %q from a file that Put does not write", got)
+		}
+	})
+}
+
+func fileOf(t *testing.T, c *Cache, key string) []byte {
+	t.Helper()
+	file, err := os.ReadFile(c.path(key))
+	must(t, err)
+	return file
 }

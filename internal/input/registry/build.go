@@ -18,6 +18,8 @@ import (
 const (
 	// maxIndexDepth bounds indexes that hold indexes.
 	maxIndexDepth = 3
+	// maxManifests bounds all that an index leads to. Those of images for every platform have a few dozen.
+	maxManifests = 1024
 	// maxDocument bounds an index, a manifest or a configuration.
 	maxDocument = 16 << 20
 )
@@ -42,18 +44,19 @@ type configFile struct {
 }
 
 // builds lists the images below a manifest. It leaves out attestations and other artifacts.
-func (s *Source) builds(ctx context.Context, at image.Ref, d v1.Descriptor, depth int) ([]build, error) {
-	switch {
-	case d.MediaType.IsIndex() && depth < maxIndexDepth:
-		index, err := document[v1.IndexManifest](ctx, s, s.origin.manifest, at, d.Digest)
-		var all []build
-		for i := 0; i < len(index.Manifests) && err == nil; i++ {
-			var more []build
-			more, err = s.builds(ctx, at, index.Manifests[i], depth+1)
-			all = append(all, more...)
+func (s *Source) builds(ctx context.Context, at image.Ref, top v1.Descriptor) ([]build, error) {
+	if err := checkType(top); err != nil {
+		return nil, err
+	}
+	manifests, err := s.manifestsBelow(ctx, at, top)
+	if err != nil {
+		return nil, err
+	}
+	var all []build
+	for _, d := range manifests {
+		if !d.MediaType.IsImage() {
+			continue
 		}
-		return all, err
-	case d.MediaType.IsImage():
 		b := build{manifest: d.Digest}
 		if d.Platform == nil {
 			if err := s.open(ctx, at, &b); err != nil {
@@ -61,14 +64,33 @@ func (s *Source) builds(ctx context.Context, at image.Ref, d v1.Descriptor, dept
 			}
 			d.Platform = &b.content.config.Platform
 		}
-		if !b.setPlatform(*d.Platform) {
-			return nil, nil
+		if b.setPlatform(*d.Platform) {
+			all = append(all, b)
 		}
-		return []build{b}, nil
-	case depth == 0:
-		return nil, checkType(d)
 	}
-	return nil, nil
+	return all, nil
+}
+
+// manifestsBelow puts in the place of each index what it lists.
+func (s *Source) manifestsBelow(ctx context.Context, at image.Ref, top v1.Descriptor) ([]v1.Descriptor, error) {
+	manifests := []v1.Descriptor{top}
+	for range maxIndexDepth {
+		var below []v1.Descriptor
+		for _, d := range manifests {
+			index := v1.IndexManifest{Manifests: []v1.Descriptor{d}}
+			if d.MediaType.IsIndex() {
+				var err error
+				if index, err = document[v1.IndexManifest](ctx, s, s.origin.manifest, at, d.Digest); err != nil {
+					return nil, err
+				}
+			}
+			if below = append(below, index.Manifests...); len(below) > maxManifests {
+				return nil, fmt.Errorf("its index leads to more than %d manifests", maxManifests)
+			}
+		}
+		manifests = below
+	}
+	return manifests, nil
 }
 
 // checkType refuses what is neither an image nor an index, such as a proxy's login page.
@@ -100,7 +122,7 @@ type fetcher func(context.Context, image.Ref, v1.Hash) (io.ReadCloser, error)
 
 // document decodes the JSON with that digest, from the cache if it is there.
 func document[T any](ctx context.Context, s *Source, fetch fetcher, at image.Ref, digest v1.Hash) (decoded T, err error) {
-	data, err := s.Kept("document "+digest.String(), func() ([]byte, error) {
+	data, err := s.Kept(documentKey(digest), func() ([]byte, error) {
 		stream, err := fetch(ctx, at, digest)
 		if err != nil {
 			return nil, err
@@ -112,6 +134,8 @@ func document[T any](ctx context.Context, s *Source, fetch fetcher, at image.Ref
 	}
 	return decoded, err
 }
+
+func documentKey(digest v1.Hash) string { return "document " + digest.String() }
 
 // archAliases and variantOrder follow github.com/containerd/platforms.
 var (

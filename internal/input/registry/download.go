@@ -1,9 +1,7 @@
 package registry
 
 import (
-	"bytes"
 	"context"
-	"encoding/gob"
 	"fmt"
 	"io"
 	"sync"
@@ -14,12 +12,8 @@ import (
 	"github.com/podmend/podmend/internal/facts/image"
 )
 
-const (
-	// listingFormat is in the key of a cached listing. Count it up when a scan records anything else than before.
-	listingFormat = "listing 1 "
-	// layerTries is how often a download that breaks off is begun.
-	layerTries = 3
-)
+// layerTries is how often a download that breaks off is begun.
+const layerTries = 3
 
 // Kept returns what the cache has under key, or else gets that and keeps it there.
 func (s *Source) Kept(key string, get func() ([]byte, error)) ([]byte, error) {
@@ -46,13 +40,13 @@ func readAll(stream io.ReadCloser, limit int) ([]byte, error) {
 // layerState is locked while its layer is looked for, so that it is downloaded once.
 type layerState struct {
 	sync.Mutex
-	// spoilt tells, by registry, how its copy was damaged or broke off. Every other image on that base would fare alike.
-	spoilt map[string]error
+	// damage tells, by registry, how its copy was damaged or broke off. Every other image on that base would fare alike.
+	damage map[string]error
 }
 
 // listing returns what a layer holds, from the cache if it is there.
 func (s *Source) listing(ctx context.Context, at image.Ref, digest v1.Hash) (*listing, error) {
-	state := s.layers.Get(digest, func() *layerState { return &layerState{spoilt: map[string]error{}} })
+	state := s.layers.Get(digest, func() *layerState { return &layerState{damage: map[string]error{}} })
 	state.Lock()
 	defer state.Unlock()
 
@@ -60,7 +54,7 @@ func (s *Source) listing(ctx context.Context, at image.Ref, digest v1.Hash) (*li
 	key, unverifiedKey := listingFormat+digest.String(), listingFormat+at.Name()+"@"+digest.String()
 	for _, key := range []string{key, unverifiedKey} {
 		if data, ok := s.cache.Get(key); ok {
-			if l := new(listing); gob.NewDecoder(bytes.NewReader(data)).Decode(l) == nil {
+			if l, ok := unmarshalListing(data); ok {
 				return l, nil
 			}
 		}
@@ -72,18 +66,13 @@ func (s *Source) listing(ctx context.Context, at image.Ref, digest v1.Hash) (*li
 	if l.TooLarge {
 		key = unverifiedKey
 	}
-	// Unlike JSON, gob keeps names that are not UTF-8.
-	var data bytes.Buffer
-	if err := gob.NewEncoder(&data).Encode(l); err != nil {
-		return nil, err
-	}
-	s.cache.Put(key, data.Bytes())
+	s.cache.Put(key, l.marshal())
 	return l, nil
 }
 
 // download starts again when a layer breaks off. Failed requests are retried by the transport.
 func (s *Source) download(ctx context.Context, at image.Ref, digest v1.Hash, state *layerState) (*listing, error) {
-	if err := state.spoilt[at.Registry]; err != nil {
+	if err := state.damage[at.Registry]; err != nil {
 		return nil, err
 	}
 	defer s.downloads.take()()
@@ -95,7 +84,7 @@ func (s *Source) download(ctx context.Context, at image.Ref, digest v1.Hash, sta
 		l, err := s.scanBlob(ctx, blob)
 		_ = blob.Close() // it was only read
 		if err == nil || try == layerTries || !brokeOff(err) {
-			state.spoilt[at.Registry] = err
+			state.damage[at.Registry] = err
 			return l, err
 		}
 	}

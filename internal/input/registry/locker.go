@@ -178,7 +178,7 @@ func (l *Locker) lacksPlatform(ctx context.Context, j *job) bool {
 	published := j.entry.Published
 	if len(unlocked) > 0 && len(published.Builds) == 0 && l.find(ctx, j) {
 		defer l.Source.reads.take()()
-		builds, err := l.Source.builds(ctx, j.found.at, j.found.Manifest, 0)
+		builds, err := l.Source.builds(ctx, j.found.at, j.found.Manifest)
 		if published.Builds, published.Index = platforms(builds), j.found.Manifest.MediaType.IsIndex(); err != nil {
 			j.Err = explain(err)
 		}

@@ -26,7 +26,7 @@ type meddler func(w http.ResponseWriter, r *http.Request) bool
 // newRun returns the source of another run of podmend.
 type newRun func() *Source
 
-var hasty = patience{answer: time.Minute, stall: time.Minute, pause: time.Millisecond, retryAfter: 5 * time.Second}
+var hasty = patience{answer: time.Minute, stall: time.Minute, pause: time.Millisecond, retryAfter: 5 * time.Second, helper: time.Minute}
 
 // serve starts a registry on loopback, and returns sources that pause little and have no cache.
 func serve(t *testing.T, meddle meddler) (source newRun, host string) {
@@ -308,7 +308,15 @@ func TestTransientFaultsAreRetried(t *testing.T) {
 		"a rate limit":      {"/manifests/", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusTooManyRequests) }},
 		"a bad gateway":     {digest.String(), func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) }},
 		"a broken download": {digest.String(), func(w http.ResponseWriter, _ *http.Request) { half(w); panic(http.ErrAbortHandler) }},
-		"a stall":           {digest.String(), func(w http.ResponseWriter, r *http.Request) { half(w); <-r.Context().Done() }},
+		"a drip": {digest.String(), func(w http.ResponseWriter, r *http.Request) {
+			// A gzip header whose file name has no end.
+			for text := "\x1f\x8b\x08\x08\x00\x00\x00\x00\x00\x00"; r.Context().Err() == nil; text = "a" {
+				_, _ = io.WriteString(w, text)
+				_ = http.NewResponseController(w).Flush()
+				time.Sleep(200 * time.Millisecond)
+			}
+		}},
+		"a stall": {digest.String(), func(w http.ResponseWriter, r *http.Request) { half(w); <-r.Context().Done() }},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var failed atomic.Bool

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"sync"
+	"time"
 
 	"github.com/docker/cli/cli/config"
 	"github.com/docker/cli/cli/config/configfile"
@@ -18,16 +19,38 @@ import (
 type logins struct {
 	file      func() (*configfile.ConfigFile, error)
 	bySubject memo.Map[string, *login]
+	patience  time.Duration
 }
 
-func newLogins() *logins {
-	return &logins{file: sync.OnceValues(func() (*configfile.ConfigFile, error) { return config.Load(os.Getenv("DOCKER_CONFIG")) })}
+func newLogins(patience time.Duration) *logins {
+	return &logins{patience: patience, file: sync.OnceValues(func() (*configfile.ConfigFile, error) { return config.Load(os.Getenv("DOCKER_CONFIG")) })}
 }
 
+// login is a lookup under way. Its outcome is set once ready is closed.
 type login struct {
 	ready chan struct{}
 	auth  authn.Authenticator
 	err   error
+}
+
+// lookUp stops waiting for a helper that hangs. The library gives no way to end it.
+func (l *logins) lookUp(subject authn.Resource) *login {
+	entry := &login{ready: make(chan struct{})}
+	var once sync.Once
+	finish := func(auth authn.Authenticator, err error) {
+		once.Do(func() {
+			if entry.auth = auth; err != nil {
+				entry.err = fmt.Errorf("%w: %w", errNoCredentials, err)
+			}
+			close(entry.ready)
+		})
+	}
+	alarm := time.AfterFunc(l.patience, func() { finish(nil, fmt.Errorf("no answer for %v", l.patience)) })
+	go func() {
+		defer alarm.Stop()
+		finish(authn.DefaultKeychain.Resolve(subject))
+	}()
+	return entry
 }
 
 // Resolve implements [authn.Keychain].
@@ -35,19 +58,10 @@ func (l *logins) Resolve(repository authn.Resource) (authn.Authenticator, error)
 	return l.ResolveContext(context.Background(), repository)
 }
 
-// ResolveContext stops waiting for a helper that hangs. The library gives no way to end it.
+// ResolveContext implements [authn.ContextKeychain].
 func (l *logins) ResolveContext(ctx context.Context, repository authn.Resource) (authn.Authenticator, error) {
 	subject := l.subject(repository)
-	entry := l.bySubject.Get(subject.String(), func() *login {
-		entry := &login{ready: make(chan struct{})}
-		go func() {
-			defer close(entry.ready)
-			if entry.auth, entry.err = authn.DefaultKeychain.Resolve(subject); entry.err != nil {
-				entry.err = fmt.Errorf("%w: %w", errNoCredentials, entry.err)
-			}
-		}()
-		return entry
-	})
+	entry := l.bySubject.Get(subject.String(), func() *login { return l.lookUp(subject) })
 	select {
 	case <-entry.ready:
 		return entry.auth, entry.err

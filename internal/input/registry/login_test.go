@@ -131,6 +131,23 @@ echo '{"Username": "me", "Secret": "right"}'
 	}
 }
 
+func TestAHelperThatHangsIsGivenUp(t *testing.T) {
+	_, host := serve(t, tokenService(http.StatusForbidden))
+	dir := os.Getenv("DOCKER_CONFIG")
+	t.Setenv("PATH", dir+string(os.PathListSeparator)+os.Getenv("PATH"))
+	writeToDockerFolder(t, "config.json", fmt.Sprintf(`{"credHelpers": {%q: "test"}}`, host))
+	// It ends with the test, which removes the folder.
+	writeToDockerFolder(t, "docker-credential-test", "#!/bin/sh\nwhile [ -d \"$DOCKER_CONFIG\" ]; do sleep 0.1; done\n")
+	p := hasty
+	p.helper = 100 * time.Millisecond
+	for name, wanted := range map[string]string{"public": "read", "private": "denied"} {
+		rt.Push(t, host+"/"+name+":1", rt.Simple(t))
+		if got := outcome(pullOne(t, runs(p, nil), want(t, host+"/"+name+":1"))); got != wanted {
+			t.Errorf("%s: got %q, want %q", name, got, wanted)
+		}
+	}
+}
+
 func TestALoginMayBeForOneRepository(t *testing.T) {
 	source, host := serve(t, tokenService(http.StatusForbidden))
 	rt.Push(t, host+"/private:1", rt.Simple(t))

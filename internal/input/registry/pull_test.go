@@ -55,14 +55,19 @@ func refuse(w http.ResponseWriter, status int, code string) bool {
 	return true
 }
 
-func withCache(t *testing.T) newRun {
-	t.Helper()
-	t.Setenv("PODMEND_CACHE", t.TempDir())
+func openCache(tb testing.TB) *cache.Cache {
+	tb.Helper()
+	tb.Setenv("PODMEND_CACHE", tb.TempDir())
 	c, err := cache.Open()
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
-	return runs(hasty, c)
+	return c
+}
+
+func withCache(t *testing.T) newRun {
+	t.Helper()
+	return runs(hasty, openCache(t))
 }
 
 func pullOne(t *testing.T, source newRun, w Want) *Pulled {
@@ -137,6 +142,31 @@ func TestASharedLayerIsDownloadedOnceAndAWarmRunAsksOnceForEachTag(t *testing.T)
 	}
 	if got := strings.Count(run(), baseDigest.String()); got != 1 {
 		t.Errorf("after damage to the cache, the base was asked for %d times", got)
+	}
+}
+
+func TestAWarmRunAsksWhetherATagHasMoved(t *testing.T) {
+	var current atomic.Value
+	var unmoved atomic.Int32
+	_, host := serve(t, func(w http.ResponseWriter, r *http.Request) bool {
+		if r.Header.Get("If-None-Match") != current.Load() {
+			return false
+		}
+		unmoved.Add(1)
+		return refuse(w, http.StatusNotModified, "")
+	})
+	source := withCache(t)
+	for _, name := range []string{"first", "second"} {
+		index := rt.Index(t, rt.Simple(t, rt.Dir(name, 0o755)))
+		digest, _ := index.Digest()
+		rt.Push(t, host+"/app:1", index)
+		current.Store(strconv.Quote(digest.String()))
+		for run := range 2 {
+			p := pullOne(t, source, want(t, host+"/app:1"))
+			if outcome(p) != "read" || p.Entry.Digest != digest.String() || !p.Entry.Index || int(unmoved.Swap(0)) != run {
+				t.Fatalf("run %d of the %s image: got %+v", run, name, p)
+			}
+		}
 	}
 }
 

@@ -20,7 +20,7 @@ var errNotLinux = errors.New("its content is unknown: it is not an image for Lin
 // read returns all that is known of a found image. omitted says why that is less than it could be.
 func (s *Source) read(ctx context.Context, want Want, f found) (entry image.Entry, omitted, err error) {
 	defer s.reads.take()()
-	builds, err := s.builds(ctx, f.at, f.Manifest, 0)
+	builds, err := s.builds(ctx, f.at, f.Manifest)
 	if err != nil {
 		return entry, nil, explain(err)
 	}

@@ -39,10 +39,10 @@ type client struct {
 }
 
 func newRegistries(p patience) *registries {
-	r, connections := &registries{logins: newLogins()}, newTransport()
+	r, connections := &registries{logins: newLogins(p.helper)}, newTransport()
 	newClient := func(auth remote.Option) client {
 		pings := &pings{next: newRetrier(connections, p)}
-		puller, err := remote.NewPuller(auth, remote.WithTransport(pings), remote.WithUserAgent("podmend"),
+		puller, err := remote.NewPuller(auth, remote.WithTransport(conditional{pings}), remote.WithUserAgent("podmend"),
 			remote.WithJobs(imagesAtOnce), remote.WithRetryBackoff(remote.Backoff{Steps: 1}))
 		if err != nil {
 			panic(err) // only options that contradict each other fail
@@ -63,6 +63,7 @@ func (r *registries) resolve(ctx context.Context, ref image.Ref, last target) (t
 	if err != nil {
 		return target{}, err
 	}
+	ctx = expecting(ctx, last.Manifest)
 	var wanted name.Reference = repository.Tag(ref.Tag)
 	if ref.Digest != "" {
 		wanted = repository.Digest(ref.Digest)

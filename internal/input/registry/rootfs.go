@@ -88,7 +88,7 @@ func (fs *rootFS) put(c change, file image.File) error {
 		fs.tree.PutScript(at, script)
 	}
 	if delete(fs.clues, at); learnt != nil {
-		fs.clues[at] = learnt
+		fs.clues[strings.Clone(at)] = learnt // The clone lets go of the listing.
 	}
 	if fs.tree.Size() > maxEntries { // a short list of deep paths implies many directories
 		return errTooLarge
