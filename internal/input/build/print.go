@@ -40,7 +40,7 @@ func printOne(r *resource.Resource) ([]byte, error) {
 func everyday(n *yaml.Node, inFlow bool) (value any, ok bool) {
 	inFlow = inFlow || n.Style&yaml.FlowStyle != 0
 	switch tag := n.ShortTag(); {
-	case n.Style&yaml.TaggedStyle != 0:
+	case n.Style&yaml.TaggedStyle != 0, hasOddComment(n, inFlow):
 		return nil, false
 	case n.Kind == yaml.MappingNode && tag == yaml.NodeTagMap:
 		return everydayMap(n, inFlow)
@@ -54,6 +54,11 @@ func everyday(n *yaml.Node, inFlow bool) (value any, ok bool) {
 	return nil, false
 }
 
+// hasOddComment finds those after which the YAML writer may lose its indentation, so that kustomize fails.
+func hasOddComment(n *yaml.Node, inFlow bool) bool {
+	return n.FootComment != "" || n.LineComment != "" && (inFlow || n.Kind != yaml.ScalarNode) || n.HeadComment != "" && inFlow
+}
+
 func everydayMap(n *yaml.Node, inFlow bool) (map[string]any, bool) {
 	const longestKey = 128 // Longer ones are written in another form.
 	entries := make(map[string]any, len(n.Content)/2)
@@ -61,7 +66,7 @@ func everydayMap(n *yaml.Node, inFlow bool) (map[string]any, bool) {
 		key, keyOK := everyday(n.Content[i], inFlow)
 		value, valueOK := everyday(n.Content[i+1], inFlow)
 		name, isText := key.(string)
-		if !keyOK || !valueOK || !isText || len(name) > longestKey {
+		if !keyOK || !valueOK || !isText || len(name) > longestKey || n.Content[i].LineComment != "" {
 			return nil, false
 		}
 		entries[name] = value

@@ -14,12 +14,13 @@ const objectHead = "apiVersion: v1\nkind: A\nmetadata: {name: a}\n"
 var (
 	everydayFields = []string{
 		"a: {b: [1, -2, true, null, '3', \"on\", yes, '', {}, []]}\nc:\nd: é <&> 1:20\n",
-		"# above\na: | # beside\n  one\n\n    two\t\n# below\n\nb: 'x\n\n  y'\n",
+		"# above\na: | # beside\n  one\n\n    two\t\n\nb: 'x\n\n  y'\n",
 		"a: &x {b: c}\nd: {<<: *x, e: *x}\n",
 	}
 	oddFields = []string{
 		"a: 1.0", "a: 010", "a: 0x1F", "a: 1_000", "a: 99999999999999999999", "a: True", "a: ~", "a: 2001-01-01", "a: {b: }", "1: a", "a: !!binary YQ==",
 		"a: >\n  b\n   c\n  d\n", "a: |2\n   b\n", "a: |+\n  b\n\n", "a: \"\\x85\\x7f\"", "a: {b: 1, b: 2}", "a: '<<'",
+		"a: # beside\n  []\n", "a: [b, # beside\n  c]\n", "a:\n  b: c\n  # below\n\nd: e\n",
 	}
 )
 
