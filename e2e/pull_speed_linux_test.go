@@ -120,6 +120,7 @@ func BenchmarkPull(b *testing.B) {
 		b.ReportMetric(median(heads).wall.Seconds(), "heads-s")
 		report("warm", median(warm))
 		report("locked", median(locked))
+		b.ReportMetric(float64(median(warm).wall)/float64(median(locked).wall), "warm/locked")
 		for i := range exported {
 			crane = append(crane, p.measure(fmt.Sprintf("crane export %s/app-%d:1 /dev/null", host, i)))
 		}

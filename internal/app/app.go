@@ -142,3 +142,25 @@ func (a App) origin() report.Origin {
 	}
 	return origin
 }
+
+// run judges resources of the app, and leaves out what rests on values that only the cluster has.
+func (a App) run(resources []*manifest.Resource) (*engine.Outcome, error) {
+	outcome, err := a.settings.run(resources)
+	if err == nil && a.deployed != nil {
+		outcome.Findings = a.deployed.Sift(outcome.Findings)
+	}
+	return outcome, err
+}
+
+// Deployer names the object that deploys the app, and the folder where its tree starts, which tells one cluster from another.
+// It is "" for an app that nothing deploys.
+func (a App) Deployer() string {
+	if a.deployed == nil {
+		return ""
+	}
+	name := a.deployed.By.Ref().String()
+	if root := a.deployed.Lineage()[0]; root.Dir != "" {
+		name += " (" + root.Dir + ")"
+	}
+	return a.Secrets.Hide(name)
+}

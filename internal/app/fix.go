@@ -10,6 +10,7 @@ import (
 	"github.com/podmend/podmend/internal/engine"
 	"github.com/podmend/podmend/internal/input/build"
 	"github.com/podmend/podmend/internal/lib/atomicfile"
+	"github.com/podmend/podmend/internal/lib/parallel"
 	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/output/patch"
 	"github.com/podmend/podmend/internal/rules/finding"
@@ -29,16 +30,21 @@ type Fixed struct {
 // Fix plans the repair of every app's files, and changes none. In a preview the report tells of the repairs as proposals.
 func (in *Input) Fix(ctx context.Context, preview bool) (*Fixed, error) {
 	fixed := &Fixed{Result: in.newResult(nil)}
-	for _, a := range in.Apps {
-		if a.deployed != nil {
-			continue
-		}
+	type planned struct {
+		*mending
+		err error
+	}
+	apps := slices.DeleteFunc(slices.Clone(in.Apps), func(a App) bool { return a.deployed != nil })
+	plans := parallel.Map(apps, func(a App) planned {
 		m, err := a.mend(ctx)
-		if err != nil {
-			return nil, err
+		return planned{m, err}
+	})
+	for i, p := range plans {
+		if p.err != nil {
+			return nil, p.err
 		}
-		fixed.addMade(a, m, preview)
-		fixed.add(m.after, m.left)
+		fixed.addMade(apps[i], p.mending, preview)
+		fixed.add(p.after, p.left)
 	}
 	if err := in.fixDeployed(ctx, fixed, preview); err != nil {
 		return nil, err

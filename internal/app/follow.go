@@ -3,15 +3,12 @@ package app
 import (
 	"cmp"
 	"context"
-	"path/filepath"
 	"slices"
 
-	"github.com/podmend/podmend/internal/engine"
 	"github.com/podmend/podmend/internal/input/build"
 	"github.com/podmend/podmend/internal/input/deployed"
 	"github.com/podmend/podmend/internal/input/gitops"
 	"github.com/podmend/podmend/internal/input/source"
-	"github.com/podmend/podmend/internal/manifest"
 )
 
 // follow fills the input with what was loaded and with what that deploys. What is deployed is not judged again alone.
@@ -37,9 +34,9 @@ func (l *loader) follow(ctx context.Context, in *Input, loads []load) error {
 			in.add(a, one.err)
 		}
 	}
-	settled := map[*deployed.App]settings{}
+	settingsOf := map[*deployed.App]settings{}
 	for _, d := range followed {
-		if a, err := l.asDeployed(d, settled); !l.isLeftOut(d.Dir) {
+		if a, err := l.asDeployed(d, settingsOf); !l.isLeftOut(d.Dir) {
 			in.add(a, err)
 		}
 	}
@@ -73,24 +70,6 @@ func (l *loader) deployedBy(ctx context.Context, loads []load) ([]*deployed.App,
 	return followed, ctx.Err()
 }
 
-// repositoryOf returns the root of the repository around dir, spelt like dir. Outside a git checkout
-// it is the outermost folder that the user is in or has named. It is "" for a stream.
-func (l *loader) repositoryOf(dir string) string {
-	if dir == "" {
-		return ""
-	}
-	root := l.disk.RepositoryRoot(dir)
-	for _, path := range l.paths {
-		if named := l.disk.Absolute(path); build.Within(named, root) && !l.disk.Exists(filepath.Join(root, ".git")) {
-			root = named
-		}
-	}
-	if filepath.IsAbs(dir) {
-		return root
-	}
-	return source.Relative(root)
-}
-
 // reads tells, by real path, who has read a file or a chart.
 type reads struct{ deployments, kustomizations map[string]bool }
 
@@ -111,7 +90,7 @@ func readsOf(followed []*deployed.App, loads []load) reads {
 	return r
 }
 
-// has reports whether something deploys a path. A kustomization does so with the charts in its helmCharts.
+// has reports whether a path is judged as a part of something else: of a deployment or, for a chart, also of a kustomization's helmCharts.
 func (r reads) has(path string, kind build.Kind) bool {
 	if kind == build.KindChart {
 		path = source.RealPath(path)
@@ -130,7 +109,7 @@ func (a App) only(keep func(source.File) bool) App {
 }
 
 // asDeployed gives an app the settings in and above its folder. What it finds none of there, it takes from what deploys it.
-func (l *loader) asDeployed(d *deployed.App, settled map[*deployed.App]settings) (App, error) {
+func (l *loader) asDeployed(d *deployed.App, settingsOf map[*deployed.App]settings) (App, error) {
 	dir := d.Dir
 	for _, outer := range slices.Backward(d.Lineage()) {
 		if len(l.findAll(source.ConfigFile, outer.Dir)) > 0 {
@@ -138,9 +117,9 @@ func (l *loader) asDeployed(d *deployed.App, settled map[*deployed.App]settings)
 			break
 		}
 	}
-	outer, isSettled := settled[d.By.In]
+	outer, isKnown := settingsOf[d.By.In]
 	var outerErr error
-	if !isSettled {
+	if !isKnown {
 		outer, outerErr = l.settings(d.By.In.Dir, nil)
 	}
 	a, err := l.withSettings(dir, d.App)
@@ -153,28 +132,6 @@ func (l *loader) asDeployed(d *deployed.App, settled map[*deployed.App]settings)
 	}
 	a.outside.Snapshot = cmp.Or(a.outside.Snapshot, outer.outside.Snapshot)
 	a.deployed, a.loose, a.config.Namespace = d, false, cmp.Or(d.Namespace, a.config.Namespace)
-	settled[d] = a.settings
+	settingsOf[d] = a.settings
 	return a, cmp.Or(err, outerErr)
-}
-
-// run judges resources of the app, and leaves out what rests on values that only the cluster has.
-func (a App) run(resources []*manifest.Resource) (*engine.Outcome, error) {
-	outcome, err := a.settings.run(resources)
-	if err == nil && a.deployed != nil {
-		outcome.Findings = a.deployed.Sift(outcome.Findings)
-	}
-	return outcome, err
-}
-
-// Deployer names the object that deploys the app, and the folder where its tree starts, which tells one cluster from another.
-// It is "" for an app that nothing deploys.
-func (a App) Deployer() string {
-	if a.deployed == nil {
-		return ""
-	}
-	name := a.deployed.By.Ref().String()
-	if root := a.deployed.Lineage()[0]; root.Dir != "" {
-		name += " (" + root.Dir + ")"
-	}
-	return a.Secrets.Hide(name)
 }

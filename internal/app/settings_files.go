@@ -2,11 +2,13 @@ package app
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 
 	"github.com/podmend/podmend/internal/config"
 	"github.com/podmend/podmend/internal/facts/cluster"
 	"github.com/podmend/podmend/internal/facts/image"
+	"github.com/podmend/podmend/internal/input/build"
 	"github.com/podmend/podmend/internal/input/source"
 	"github.com/podmend/podmend/internal/lib/memo"
 	"github.com/podmend/podmend/internal/manifest"
@@ -121,4 +123,22 @@ func readOnce[T any](files *memo.Map[string, fileContent[T]], path string, decod
 		return content
 	})
 	return content.value, content.err
+}
+
+// repositoryOf returns the root of the repository around dir, spelt like dir. Outside a git checkout
+// it is the outermost folder that the user is in or has named. It is "" for a stream.
+func (l *loader) repositoryOf(dir string) string {
+	if dir == "" {
+		return ""
+	}
+	root := l.disk.RepositoryRoot(dir)
+	for _, path := range l.paths {
+		if named := l.disk.Absolute(path); build.Within(named, root) && !l.disk.Exists(filepath.Join(root, ".git")) {
+			root = named
+		}
+	}
+	if filepath.IsAbs(dir) {
+		return root
+	}
+	return source.Relative(root)
 }

@@ -15,32 +15,32 @@ type change struct {
 	*revision.Revision
 	// folders are those in which a manifest has changed, or is gone.
 	folders map[string]bool
-	// settled are the folders in and below which the settings have changed.
-	settled []string
+	// reconfigured are the folders in and below which the settings have changed.
+	reconfigured []string
 }
 
 func newChange(rev *revision.Revision, o Options) change {
 	c := change{Revision: rev, folders: map[string]bool{}}
 	for _, path := range rev.Changed() {
 		if source.IsOwnFile(path) {
-			c.settled = append(c.settled, filepath.Dir(path))
+			c.reconfigured = append(c.reconfigured, filepath.Dir(path))
 		} else if build.IsManifestName(path) {
 			c.folders[filepath.Dir(path)] = true
 		}
 	}
 	if slices.ContainsFunc(o.paths(), func(path string) bool { return rev.Touches(source.RealPath(path)) }) {
-		c.settled = append(c.settled, rev.Root)
+		c.reconfigured = append(c.reconfigured, rev.Root)
 	}
 	return c
 }
 
 func (c change) hasNewSettings() bool {
-	return len(c.settled) > 0
+	return len(c.reconfigured) > 0
 }
 
 func (c change) reaches(t source.Target) bool {
 	dir := t.RealDir()
-	hasNewSettings := slices.ContainsFunc(c.settled, func(above string) bool { return build.Within(above, dir) })
+	hasNewSettings := slices.ContainsFunc(c.reconfigured, func(above string) bool { return build.Within(above, dir) })
 	return hasNewSettings || t.Kind == build.KindPlain && c.folders[dir] || c.Touches(t.Inputs()...)
 }
 

@@ -1,7 +1,6 @@
 package source
 
 import (
-	"os"
 	"path/filepath"
 
 	"github.com/podmend/podmend/internal/input/build"
@@ -32,23 +31,6 @@ func (d *Disk) kustomization(dir string) (kustomization, bool) {
 	}
 	// It may have been read under another spelling of the folder.
 	return kustomization{k.Value, dir, filepath.Join(dir, filepath.Base(k.file)), d}, true
-}
-
-// readDocuments returns what can be read of a path that may be anything, a folder or a URL included.
-func readDocuments(path string) []*manifest.Resource {
-	// The endless files of /proc claim to be empty.
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 || info.Size() > manifest.MaxInput {
-		return nil
-	}
-	text, err := os.ReadFile(path)
-	if err != nil {
-		return nil
-	}
-	file, err := Parse(path, string(text))
-	if err != nil {
-		return nil
-	}
-	return file.Resources()
 }
 
 func (k kustomization) isComponent() bool {

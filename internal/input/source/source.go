@@ -6,8 +6,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
-	"os"
 	"slices"
 	"strings"
 
@@ -52,12 +50,6 @@ type App struct {
 	Options build.Options
 }
 
-// File is parsed text.
-type File struct {
-	Path, Text string
-	*manifest.Stream
-}
-
 // Skipped is a file or folder that is not judged.
 type Skipped struct {
 	Path, Reason string
@@ -78,31 +70,6 @@ func (s Skipped) Explanation() string {
 // Broken returns the Skipped for a file that does not parse, or a folder that does not build.
 func Broken(path string, err error) Skipped {
 	return Skipped{path, strings.Join(strings.Fields(err.Error()), " "), "Mend it, or leave it out with `exclude`.", err}
-}
-
-// ReadFile reads and parses a file.
-func ReadFile(path string) (File, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return File{}, err
-	}
-	defer file.Close()
-	return Read(path, file)
-}
-
-// Read parses what r gives under a name. It stops reading once the input is known to be too large.
-func Read(name string, r io.Reader) (File, error) {
-	text, err := manifest.ReadAll(name, r)
-	if err != nil {
-		return File{}, err
-	}
-	return Parse(name, text)
-}
-
-// Parse parses text under a name.
-func Parse(name, text string) (File, error) {
-	stream, err := manifest.Parse(name, text)
-	return File{name, text, stream}, err
 }
 
 // RealDir returns the real path of the target's folder.
@@ -162,16 +129,6 @@ func (t Target) read() *App {
 		}
 	}
 	return app
-}
-
-// IsForeign reports whether a file that does not parse was never a manifest, like another tool's template.
-func IsForeign(file File) bool {
-	return file.Text != "" && !strings.Contains(file.Text, "apiVersion") && !strings.Contains(file.Text, "\x00")
-}
-
-// IsObject tells a Kubernetes object from any other document.
-func IsObject(r *manifest.Resource) bool {
-	return r.APIVersion != ""
 }
 
 // Streams returns the parsed text of each file.
