@@ -16,7 +16,7 @@ func (o *options) filter(cmd *cobra.Command, _ []string) error {
 		return cmd.Help()
 	}
 	in, err := o.open(cmd, func(options app.Options) (*app.Input, error) {
-		return app.Load(cmd.Context(), options, nil, cmd.InOrStdin())
+		return app.Filter(options, cmd.InOrStdin())
 	})
 	if err != nil {
 		return err
