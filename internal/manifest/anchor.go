@@ -61,8 +61,8 @@ func (e *editor) relink(n *node) *node {
 		}
 		return n
 	case listNode:
-		kids := make([]*node, len(n.kids))
-		for i, kid := range n.kids {
+		kids := make([]*node, len(n.kids()))
+		for i, kid := range n.kids() {
 			kids[i] = e.relink(kid)
 		}
 		return e.substitute(n, n.withKids(kids))
@@ -88,7 +88,7 @@ func (e *editor) checkMerged(before, after *node, p *plan) {
 func (e *editor) unmerge(n *node, without string) *node {
 	var kids []*node
 	own := map[string]bool{without: true}
-	for entry := range slices.Chunk(n.kids, 2) {
+	for entry := range slices.Chunk(n.kids(), 2) {
 		if entry[0].typ == mergeType {
 			e.discard(entry[1])
 		} else {
@@ -122,7 +122,7 @@ func pinAnchors(root *node, items []*Resource) {
 		count(item.root, -1)
 		item.root.walk(func(n *node) {
 			if users[n] > 0 {
-				n.extra.pinned = true
+				n.extra().pinned = true
 			}
 		})
 		count(item.root, +1)

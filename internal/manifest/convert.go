@@ -34,7 +34,7 @@ type anchored struct {
 
 // convert returns nil when a limit is passed.
 func (c *converter) convert(y *yaml.Node) *node {
-	// Two allocations hold the whole tree, which spares the collector.
+	// Two allocations hold most of the tree, which spares the collector.
 	count := countNodes(y, 0)
 	c.nodes, c.kids = make([]node, 0, count), make([]*node, 0, count)
 	if root := c.node(y, 0); c.problem == "" {
@@ -97,9 +97,10 @@ func (c *converter) build(y *yaml.Node, depth int) *node {
 		return n
 	}
 	if y.Anchor != "" || y.Style&yaml.TaggedStyle != 0 {
-		n.extra, n.hasAnchors = &details{anchor: y.Anchor}, y.Anchor != ""
+		n.setExtra(&details{anchor: y.Anchor})
+		n.hasAnchors = y.Anchor != ""
 		if y.Style&yaml.TaggedStyle != 0 {
-			n.extra.tag = y.Tag
+			n.extra().tag = y.Tag
 		}
 	}
 	switch {
@@ -130,7 +131,7 @@ func (c *converter) findLoneTag(n *node) {
 		rest = strings.TrimLeft(strings.TrimPrefix(rest, "&"+anchor), " \t")
 	}
 	if isMarker(rest, "!") {
-		n.extra = &details{anchor: n.anchor(), tag: "!"}
+		n.setExtra(&details{anchor: n.anchor(), tag: "!"})
 	}
 }
 
@@ -143,10 +144,11 @@ func (c *converter) reach(n *node, depth int) {
 func (c *converter) collection(n *node, content []*yaml.Node, depth int) {
 	first := len(c.kids)
 	c.kids = slices.Grow(c.kids, len(content))[:first+len(content)]
-	n.kids = slices.Clip(c.kids[first:])
+	kids := slices.Clip(c.kids[first:])
+	n.setKids(kids)
 	for i, y := range content {
-		n.kids[i] = c.node(y, depth+1)
-		if n.hasAnchors = n.hasAnchors || n.kids[i].hasAnchors; c.problem != "" {
+		kids[i] = c.node(y, depth+1)
+		if n.hasAnchors = n.hasAnchors || kids[i].hasAnchors; c.problem != "" {
 			return
 		}
 	}
@@ -164,7 +166,7 @@ func (c *converter) alias(n *node, y *yaml.Node, depth int) {
 		return
 	}
 	n.kind, n.hasAnchors, n.text = aliasNode, true, target.node.text
-	n.extra = &details{anchor: y.Value, target: target.node.resolve()}
+	n.setExtra(&details{anchor: y.Value, target: target.node.resolve()})
 	c.reach(n, depth+target.height)
 	if c.size.added += target.size; c.size.isExcessive() {
 		c.refuse(n, tooExpansive)

@@ -190,7 +190,7 @@ func (v Value) checkMap() error {
 		return nil
 	}
 	seen := map[string]bool{}
-	for entry := range slices.Chunk(v.node.kids, 2) {
+	for entry := range slices.Chunk(v.node.kids(), 2) {
 		key := entry[0]
 		if seen[key.text] && key.typ != mergeType {
 			return v.Get(key.text).Errorf("%s is given twice", v.Get(key.text).Path())

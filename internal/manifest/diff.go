@@ -15,14 +15,14 @@ type gap struct {
 // diff compares a parsed map or list with an edited copy of it.
 func diff(old, edited *node) []gap {
 	stride := old.stride()
-	index := make(map[*node]int, len(old.kids)/stride)
-	for i := 0; i < len(old.kids); i += stride {
-		index[old.kids[i]] = i / stride
+	index := make(map[*node]int, len(old.kids())/stride)
+	for i := 0; i < len(old.kids()); i += stride {
+		index[old.kids()[i]] = i / stride
 	}
-	gaps := make([]gap, 0, len(edited.kids)/stride+1)
+	gaps := make([]gap, 0, len(edited.kids())/stride+1)
 	var current gap
-	for i := 0; i < len(edited.kids); i += stride {
-		entry := edited.kids[i : i+stride]
+	for i := 0; i < len(edited.kids()); i += stride {
+		entry := edited.kids()[i : i+stride]
 		at, stays := index[entry[0].origin()]
 		if !stays {
 			current.added = append(current.added, entry)
@@ -32,6 +32,6 @@ func diff(old, edited *node) []gap {
 		gaps = append(gaps, current)
 		current = gap{from: at + 1}
 	}
-	current.to = len(old.kids) / stride
+	current.to = len(old.kids()) / stride
 	return append(gaps, current)
 }

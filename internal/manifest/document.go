@@ -104,7 +104,8 @@ func (s *source) parseList(parts listParts) (*document, error) {
 		if i == 0 {
 			list.start = item.start
 		}
-		list.kids, list.hasAnchors = append(list.kids, item.kids...), list.hasAnchors || item.hasAnchors
+		list.setKids(append(list.kids(), item.kids()...))
+		list.hasAnchors = list.hasAnchors || item.hasAnchors
 		d.size = d.size.plus(item.size)
 	}
 	d.hasAnchors = d.hasAnchors || list.hasAnchors
@@ -114,18 +115,19 @@ func (s *source) parseList(parts listParts) (*document, error) {
 // parseEnvelope returns a List with items in place of its own. It returns nil for
 // any other text; parsing the whole finds the true fault, if there is one.
 func (s *source) parseEnvelope(parts listParts, items *node) *document {
-	isPlainMap := func(n *node) bool { return n.isBlock() && n.kind == mapNode && n.extra == nil }
+	isPlainMap := func(n *node) bool { return n.isBlock() && n.kind == mapNode && n.extra() == nil }
 	head, headErr := s.parseYAML(parts.head)
 	tail, tailErr := s.parseYAML(parts.tail)
-	endsAtItems := isPlainMap(head.node) && head.kids[len(head.kids)-1].hasNoText()
+	endsAtItems := isPlainMap(head.node) && head.kids()[len(head.kids())-1].hasNoText()
 	restIsKeys := tail.node == nil || isPlainMap(tail.node)
 	if errors.Join(headErr, tailErr) != nil || !endsAtItems || !restIsKeys {
 		return nil
 	}
 	d := &document{parsed: parsed{head.node, head.size.plus(tail.size)}}
-	d.kids[len(d.kids)-1] = items
+	d.kids()[len(d.kids())-1] = items
 	if tail.node != nil {
-		d.kids, d.hasAnchors = slices.Concat(d.kids, tail.kids), d.hasAnchors || tail.hasAnchors
+		d.setKids(slices.Concat(d.kids(), tail.kids()))
+		d.hasAnchors = d.hasAnchors || tail.hasAnchors
 	}
 	if d.get("items") != items || !hasListKind(d.node) {
 		return nil

@@ -98,8 +98,8 @@ func (e Edit) After() string {
 		return "|"
 	case e.value == nil:
 		return ""
-	case e.op == insertOp && len(e.value.kids) == 1:
-		return e.show(e.value.kids[0])
+	case e.op == insertOp && len(e.value.kids()) == 1:
+		return e.show(e.value.kids()[0])
 	}
 	return e.show(e.value)
 }

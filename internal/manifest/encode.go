@@ -21,8 +21,8 @@ func (l layout) entry(kids []*node, pad string) string {
 }
 
 func (l layout) block(n *node, pad string) string {
-	entries := make([]string, 0, len(n.kids))
-	for entry := range slices.Chunk(n.kids, n.stride()) {
+	entries := make([]string, 0, len(n.kids()))
+	for entry := range slices.Chunk(n.kids(), n.stride()) {
 		entries = append(entries, l.entry(entry, pad))
 	}
 	return strings.Join(entries, l.newline+pad)
@@ -97,13 +97,13 @@ func (l layout) flow(n *node) string { return l.nested(n, "", false) }
 // nested writes a node in flow style and, if spread, each entry on a line of its own.
 func (l layout) nested(n *node, pad string, spread bool) string {
 	if n.kind == aliasNode {
-		return "*" + n.extra.anchor
+		return "*" + n.extra().anchor
 	}
 	if n.kind == scalarNode {
 		return l.properties(n) + l.scalar(n, true)
 	}
 	var entries []string
-	for entry := range slices.Chunk(n.kids, n.stride()) {
+	for entry := range slices.Chunk(n.kids(), n.stride()) {
 		entries = append(entries, l.flowEntry(entry, pad+l.indent, spread))
 	}
 	inside := strings.Join(entries, l.comma)

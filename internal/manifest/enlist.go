@@ -17,8 +17,8 @@ func (e *editor) enlist(n, copied *node) *node {
 
 // enlisted returns the item of a list that [Enlist] made of old, or nil.
 func (n *node) enlisted(old *node) *node {
-	if old.is(mapNode) && n.is(listNode) && len(n.kids) == 1 && n.kids[0].origin() == old && n.kids[0].continues(old) {
-		return n.kids[0]
+	if old.is(mapNode) && n.is(listNode) && len(n.kids()) == 1 && n.kids()[0].origin() == old && n.kids()[0].continues(old) {
+		return n.kids()[0]
 	}
 	return nil
 }

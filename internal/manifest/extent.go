@@ -47,9 +47,9 @@ func (n *node) isEmpty() bool { return n.kind == scalarNode && n.style == plainS
 func (s *source) end(n *node) int {
 	switch {
 	case n.kind == aliasNode:
-		return int(n.start) + len("*") + len(n.extra.anchor)
+		return int(n.start) + len("*") + len(n.extra().anchor)
 	case n.isBlock():
-		return s.entryEnd(n, len(n.kids)-n.stride())
+		return s.entryEnd(n, len(n.kids())-n.stride())
 	case n.isCollection():
 		return s.flowEnd(n)
 	case n.style == singleStyle || n.style == doubleStyle:
@@ -62,16 +62,16 @@ func (s *source) end(n *node) int {
 
 // entryEnd returns the end of the entry whose first kid has index i.
 func (s *source) entryEnd(n *node, i int) int {
-	value := n.kids[i+n.stride()-1]
+	value := n.kids()[i+n.stride()-1]
 	if n.kind == listNode || !value.hasNoText() {
 		return s.end(value)
 	}
-	end, _ := s.afterColon(n.kids[i])
+	end, _ := s.afterColon(n.kids()[i])
 	return end
 }
 
 // hasNoText reports whether n is written as nothing at all, with no anchor or tag either, so that its start is not reliable.
-func (n *node) hasNoText() bool { return n.isEmpty() && n.extra == nil }
+func (n *node) hasNoText() bool { return n.isEmpty() && n.extra() == nil }
 
 // afterColon returns the offset after a key's colon, or after the key if it has none.
 func (s *source) afterColon(key *node) (at int, found bool) {
@@ -92,8 +92,8 @@ func (s *source) afterComma(end int) int {
 
 func (s *source) flowEnd(n *node) int {
 	at := s.contentStart(n) + 1
-	if len(n.kids) > 0 {
-		at = s.entryEnd(n, len(n.kids)-n.stride())
+	if len(n.kids()) > 0 {
+		at = s.entryEnd(n, len(n.kids())-n.stride())
 		if s.isBracketless(n) {
 			return at
 		}
@@ -103,7 +103,7 @@ func (s *source) flowEnd(n *node) int {
 
 // isBracketless recognises the map in [a: b].
 func (s *source) isBracketless(n *node) bool {
-	return n.kind == mapNode && len(n.kids) > 0 && (n.start == n.kids[0].start || s.at(s.contentStart(n)) != '{')
+	return n.kind == mapNode && len(n.kids()) > 0 && (n.start == n.kids()[0].start || s.at(s.contentStart(n)) != '{')
 }
 
 // quotedEnd returns the offset after the closing quote of a scalar, or the end of the text.

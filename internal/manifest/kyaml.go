@@ -29,7 +29,7 @@ func FromNodes(nodes []*yaml.RNode) ([]*Resource, error) {
 		return nil, err
 	}
 	resources := make([]*Resource, len(nodes))
-	for i, root := range list.kids {
+	for i, root := range list.kids() {
 		resources[i] = newResource(root, &placement{source: s})
 	}
 	pinAnchors(list, resources)
@@ -76,7 +76,7 @@ func (s *source) commit(old, edited *node) *yaml.Node {
 	switch {
 	case edited == old || edited.kind == aliasNode:
 	case edited.isCollection() && edited.continues(old):
-		if y.Content = s.commitEntries(old, edited); len(old.kids) == 0 {
+		if y.Content = s.commitEntries(old, edited); len(old.kids()) == 0 {
 			y.Style &^= yaml.FlowStyle
 		}
 	default:
@@ -95,7 +95,7 @@ func (s *source) commitEntries(old, edited *node) []*yaml.Node {
 			content = append(content, toKYAML(kid))
 		}
 		for i, kid := range g.kept {
-			content = append(content, s.commit(old.kids[g.to*old.stride()+i], kid))
+			content = append(content, s.commit(old.kids()[g.to*old.stride()+i], kid))
 		}
 		if len(g.kept) > 0 {
 			liftComment(content[len(content)-len(g.kept):])
@@ -134,7 +134,7 @@ func toKYAML(n *node) *yaml.Node {
 	case n.typ == stringType && n.style == plainStyle && looksTyped(n.text):
 		y.Style = yaml.DoubleQuotedStyle
 	}
-	for _, kid := range n.kids {
+	for _, kid := range n.kids() {
 		y.Content = append(y.Content, toKYAML(kid))
 	}
 	return y

@@ -35,8 +35,8 @@ func (s *source) layoutOf(root *node, json bool) layout {
 		seen.applyTo(&s.layout)
 	})
 	l := s.layout
-	hasFlowEntries := root.style == flowStyle && len(root.kids) > 0
-	if hasFlowEntries && (json || root.kids[0].style == doubleStyle) {
+	hasFlowEntries := root.style == flowStyle && len(root.kids()) > 0
+	if hasFlowEntries && (json || root.kids()[0].style == doubleStyle) {
 		s.observeJSON(root, &l)
 	}
 	if l.json = l.json || json; !l.json {
@@ -63,10 +63,10 @@ func (s *source) newlineAt(at int, otherwise string) string {
 
 func (s *source) observeJSON(root *node, l *layout) {
 	l.json, l.indent = true, ""
-	if colon, _ := s.afterColon(root.kids[0]); !isBlank(s.at(colon)) {
+	if colon, _ := s.afterColon(root.kids()[0]); !isBlank(s.at(colon)) {
 		l.colon, l.comma = ":", ","
 	}
-	if inner, leads := s.indentation(int(root.kids[0].start)); leads {
+	if inner, leads := s.indentation(int(root.kids()[0].start)); leads {
 		outer, _ := s.indentation(s.end(root) - 1)
 		l.indent = cmp.Or(strings.TrimPrefix(inner, outer), defaultLayout.indent)
 	}
@@ -83,11 +83,11 @@ func (h *indentations) observe(s *source, n *node) {
 	if !n.isBlock() || h.indent > 0 && h.sawList {
 		return
 	}
-	for entry := range slices.Chunk(n.kids, n.stride()) {
+	for entry := range slices.Chunk(n.kids(), n.stride()) {
 		switch value := entry[len(entry)-1]; {
 		case n.kind != mapNode || !value.isBlock():
 		case value.kind == mapNode && h.indent == 0:
-			h.indent = s.column(int(value.kids[0].start)) - s.column(int(entry[0].start))
+			h.indent = s.column(int(value.kids()[0].start)) - s.column(int(entry[0].start))
 		case value.kind == listNode && !h.sawList:
 			dash := s.contentStart(value)
 			h.listIndent, h.sawList = s.column(dash)-s.column(int(entry[0].start)), true

@@ -25,20 +25,20 @@ func Bool(b bool) Literal { return Literal{newScalar(boolType, strconv.FormatBoo
 
 // List returns a list.
 func List(items ...Literal) Literal {
-	list := &node{kind: listNode, start: nowhere, kids: make([]*node, 0, len(items))}
+	kids := make([]*node, 0, len(items))
 	for _, item := range items {
-		list.kids = append(list.kids, item.tree())
+		kids = append(kids, item.tree())
 	}
-	return Literal{list}
+	return Literal{&node{kind: listNode, start: nowhere, links: &links{kids: kids}}}
 }
 
 // Map returns a map with its keys in the order given.
 func Map(pairs ...Pair) Literal {
-	object := &node{kind: mapNode, start: nowhere, kids: make([]*node, 0, 2*len(pairs))}
+	kids := make([]*node, 0, 2*len(pairs))
 	for _, pair := range pairs {
-		object.kids = append(object.kids, String(pair.Key).node, pair.Value.tree())
+		kids = append(kids, String(pair.Key).node, pair.Value.tree())
 	}
-	return Literal{object}
+	return Literal{&node{kind: mapNode, start: nowhere, links: &links{kids: kids}}}
 }
 
 // Copy returns what v holds, with aliases expanded and without comments.
@@ -52,8 +52,8 @@ func Copy(v Value) Literal {
 		if v.resource.document.isJSON() {
 			n.style = plainStyle
 		}
-		if n.extra != nil {
-			n.extra = &details{tag: n.extra.tag}
+		if n.extra() != nil {
+			n.setExtra(&details{tag: n.extra().tag})
 		}
 	})
 	return Literal{c}

@@ -10,12 +10,12 @@ func (n *node) lookup(name string) (key, value *node) {
 	if !n.is(mapNode) {
 		return nil, nil
 	}
-	merges := false
-	for i := len(n.kids) - 2; i >= 0; i -= 2 {
-		if key := n.kids[i]; key.typ == mergeType {
+	kids, merges := n.kids(), false
+	for i := len(kids) - 2; i >= 0; i -= 2 {
+		if key := kids[i]; key.typ == mergeType {
 			merges = true
 		} else if key.text == name {
-			return key, n.kids[i+1]
+			return key, kids[i+1]
 		}
 	}
 	if merges {
@@ -37,14 +37,14 @@ func (n *node) get(name string) *node {
 // merged returns the maps that n's `<<` keys name, the strongest first.
 func (n *node) merged() []*node {
 	var maps []*node
-	for i := len(n.kids) - 2; i >= 0; i -= 2 {
-		if n.kids[i].typ != mergeType {
+	for i := len(n.kids()) - 2; i >= 0; i -= 2 {
+		if n.kids()[i].typ != mergeType {
 			continue
 		}
-		value := n.kids[i+1].resolve()
+		value := n.kids()[i+1].resolve()
 		sources := []*node{value}
 		if value.kind == listNode {
-			sources = value.kids
+			sources = value.kids()
 		}
 		for _, source := range sources {
 			if source = source.resolve(); source.kind == mapNode {
@@ -59,21 +59,21 @@ func (n *node) merged() []*node {
 // with merged keys after its own.
 func (n *node) content() []*node {
 	if n.kind != mapNode || n.isSimpleMap() {
-		return n.kids
+		return n.kids()
 	}
 	var kids []*node
 	index := map[string]int{}
-	for i := 0; i < len(n.kids); i += 2 {
-		key := n.kids[i]
+	for i := 0; i < len(n.kids()); i += 2 {
+		key := n.kids()[i]
 		if key.typ == mergeType {
 			continue
 		}
 		if at, repeated := index[key.text]; repeated {
-			copy(kids[at:], n.kids[i:i+2])
+			copy(kids[at:], n.kids()[i:i+2])
 			continue
 		}
 		index[key.text] = len(kids)
-		kids = append(kids, key, n.kids[i+1])
+		kids = append(kids, key, n.kids()[i+1])
 	}
 	for _, merged := range n.merged() {
 		for entry := range slices.Chunk(merged.content(), 2) {
@@ -89,15 +89,16 @@ func (n *node) content() []*node {
 // isSimpleMap recognises, without allocating, a small map with no merge or repeated key.
 func (n *node) isSimpleMap() bool {
 	const small = 64
-	if len(n.kids) > small {
+	kids := n.kids()
+	if len(kids) > small {
 		return false
 	}
-	for i := 0; i < len(n.kids); i += 2 {
-		if n.kids[i].typ == mergeType {
+	for i := 0; i < len(kids); i += 2 {
+		if kids[i].typ == mergeType {
 			return false
 		}
 		for j := 0; j < i; j += 2 {
-			if n.kids[j].text == n.kids[i].text {
+			if kids[j].text == kids[i].text {
 				return false
 			}
 		}
@@ -113,12 +114,12 @@ func (n *node) detach() *node {
 	}
 	n = n.resolve()
 	c := *n
-	c.hasAnchors, c.was, c.kids = false, nil, nil
-	if d := n.extra; d != nil {
-		c.extra = &details{tag: d.tag, base: d.base, patches: d.patches}
+	c.hasAnchors, c.links = false, &links{}
+	if d := n.extra(); d != nil {
+		c.links.extra = &details{tag: d.tag, base: d.base, patches: d.patches}
 	}
 	for _, kid := range n.content() {
-		c.kids = append(c.kids, kid.detach())
+		c.links.kids = append(c.links.kids, kid.detach())
 	}
 	return &c
 }
@@ -134,7 +135,7 @@ func equal(a, b *node) bool {
 	case a.kind == scalarNode:
 		return equalScalars(a, b)
 	case a.kind == listNode:
-		return slices.EqualFunc(a.kids, b.kids, equal)
+		return slices.EqualFunc(a.kids(), b.kids(), equal)
 	}
 	as, bs := a.content(), b.content()
 	if len(as) != len(bs) {

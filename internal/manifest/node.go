@@ -24,7 +24,7 @@ const (
 // nowhere is the start of a node that an edit made.
 const nowhere = -1
 
-// node is an immutable YAML node, at well under half the size of kyaml's.
+// node is an immutable YAML node. The nodes are most of a run's memory, so one takes only 32 bytes.
 type node struct {
 	kind  kind
 	style style
@@ -36,12 +36,42 @@ type node struct {
 	start int32
 	// text is a scalar's value. An alias repeats its target's, to serve as a key.
 	text string
+	// links is nil for a usual scalar. Copies of a node share it, so it is replaced and never changed.
+	links *links
+}
+
+// links holds what a node points at.
+type links struct {
 	// kids are a list's items, or a map's keys and values in turn.
 	kids []*node
 	// was is the parsed node whose place this one took.
 	was   *node
 	extra *details
 }
+
+func (n *node) linked() links {
+	if n.links == nil {
+		return links{}
+	}
+	return *n.links
+}
+
+func (n *node) kids() []*node {
+	if n.links == nil {
+		return nil
+	}
+	return n.links.kids
+}
+
+func (n *node) was() *node { return n.linked().was }
+
+func (n *node) extra() *details { return n.linked().extra }
+
+func (n *node) setKids(kids []*node) { n.links = &links{kids, n.was(), n.extra()} }
+
+func (n *node) setWas(was *node) { n.links = &links{n.kids(), was, n.extra()} }
+
+func (n *node) setExtra(extra *details) { n.links = &links{n.kids(), n.was(), extra} }
 
 // details holds what few nodes have.
 type details struct {
@@ -55,16 +85,16 @@ type details struct {
 }
 
 func (n *node) details() details {
-	if n.extra == nil {
+	if n.extra() == nil {
 		return details{}
 	}
-	return *n.extra
+	return *n.extra()
 }
 
 // with returns a copy of n that has other details.
 func (n *node) with(d details) *node {
 	c := *n
-	c.extra = &d
+	c.setExtra(&d)
 	return &c
 }
 
@@ -78,8 +108,8 @@ func (n *node) anchor() string {
 
 // origin returns the parsed node that stood in n's place, or else n.
 func (n *node) origin() *node {
-	if n.was != nil {
-		return n.was
+	if n.was() != nil {
+		return n.was()
 	}
 	return n
 }
@@ -87,7 +117,7 @@ func (n *node) origin() *node {
 // resolve follows an alias.
 func (n *node) resolve() *node {
 	if n != nil && n.kind == aliasNode {
-		return n.extra.target
+		return n.extra().target
 	}
 	return n
 }
@@ -101,7 +131,7 @@ func (n *node) isString() bool { return n.is(scalarNode) && n.typ == stringType 
 func (n *node) isCollection() bool { return n.is(mapNode) || n.is(listNode) }
 
 // isBlock reports whether n is a map or list with its entries on lines of their own.
-func (n *node) isBlock() bool { return n.isCollection() && n.style != flowStyle && len(n.kids) > 0 }
+func (n *node) isBlock() bool { return n.isCollection() && n.style != flowStyle && len(n.kids()) > 0 }
 
 func (n *node) isBlockScalar() bool { return n.style == literalStyle || n.style == foldedStyle }
 
@@ -116,7 +146,7 @@ func (n *node) stride() int {
 // walk visits n and all that is written inside it. It follows no alias.
 func (n *node) walk(visit func(*node)) {
 	visit(n)
-	for _, kid := range n.kids {
+	for _, kid := range n.kids() {
 		kid.walk(visit)
 	}
 }

@@ -73,19 +73,21 @@ func (r *jsonReader) value(depth int) (*node, error) {
 
 func (r *jsonReader) collection(n *node, depth int) error {
 	n.style = flowStyle
+	var kids []*node
 	for r.at++; ; {
 		switch r.text[r.at] {
 		case ',', ':', ' ', '\t', '\r', '\n':
 			r.at++
 		case ']', '}':
 			r.at++
+			n.setKids(kids)
 			return nil
 		default:
 			kid, err := r.value(depth + 1)
 			if err != nil {
 				return err
 			}
-			n.kids = append(n.kids, kid)
+			kids = append(kids, kid)
 		}
 	}
 }

@@ -18,7 +18,10 @@ type quickReader struct {
 	lineStart int
 	// pending holds the kids of the maps and lists that are still open.
 	pending []node
-	size    treeSize
+	// closed holds the kids of the others, and counts how many each has, in the order of their ends.
+	closed []node
+	counts []int
+	size   treeSize
 	// anchors is nil until the text shows an anchor or an alias.
 	anchors  map[string]anchored
 	declined bool
@@ -38,24 +41,29 @@ func (s *source) parseQuickly(e extent) (tree parsed, ok bool) {
 	}
 	r := quickReaders.Get().(*quickReader)
 	defer quickReaders.Put(r)
-	*r = quickReader{text: s.text[:e.end], at: e.start, pending: r.pending[:0]}
+	*r = quickReader{text: s.text[:e.end], at: e.start, pending: r.pending[:0], closed: r.closed[:0], counts: r.counts[:0]}
 	if r.skipToContent(); r.column() == endOfText {
 		return parsed{}, false
 	}
 	root := r.collection(0)
-	r.require(r.at == e.end)
-	if r.size.own += nodeSize; r.anchors != nil && !r.declined {
+	if r.require(r.at == e.end); r.declined {
+		return parsed{}, false
+	}
+	r.assemble(&root)
+	if r.size.own += nodeSize; r.anchors != nil {
 		r.require(r.link(&root).height <= maxDepth)
 	}
 	return parsed{&root, r.size}, !r.declined
 }
 
-// byteSet answers with one look-up, where the reader passes over every byte of the input.
-type byteSet [256]bool
+// byteSet has 1 for each of its members. It answers with one look-up, where the reader passes over every byte of the input.
+type byteSet [256]uint8
 
 func bytesWhere(test func(c byte) bool) (set byteSet) {
 	for c := range set {
-		set[c] = test(byte(c))
+		if test(byte(c)) {
+			set[c] = 1
+		}
 	}
 	return set
 }
@@ -64,16 +72,24 @@ var unusualBytes = bytesWhere(func(c byte) bool { return (c < ' ' || c > '~') &&
 
 // isOrdinary reports whether text is UTF-8 in which only tabs and line feeds would need an escape.
 func isOrdinary(text string) bool {
-	for i := 0; i < len(text); i++ {
-		if unusualBytes[text[i]] {
-			r, size := utf8.DecodeRuneInString(text[i:])
-			if size == 1 || needsEscape(r) {
-				return false
-			}
-			i += size - 1
+	for text != "" {
+		if len(text) >= 8 && isPrintable(text[:8]) {
+			text = text[8:]
+			continue
 		}
+		r, size := utf8.DecodeRuneInString(text)
+		if unusualBytes[text[0]] == 1 && (size == 1 || needsEscape(r)) {
+			return false
+		}
+		text = text[size:]
 	}
 	return true
+}
+
+// isPrintable tests eight bytes with one branch.
+func isPrintable(b string) bool {
+	u := &unusualBytes
+	return u[b[0]]|u[b[1]]|u[b[2]]|u[b[3]]|u[b[4]]|u[b[5]]|u[b[6]]|u[b[7]] == 0
 }
 
 // require declines the text unless ok holds.
@@ -165,18 +181,40 @@ func (r *quickReader) collection(depth int) node {
 		}
 	}
 	r.require(r.column() <= column)
-	return r.close(n, first)
+	r.close(first)
+	return n
 }
 
-// close gives a map or list the kids that were added from an index on.
-func (r *quickReader) close(n node, first int) node {
-	kids := slices.Clone(r.pending[first:])
-	n.kids = make([]*node, len(kids))
-	for i := range kids {
-		n.kids[i] = &kids[i]
+// close ends a map or list, whose kids were added from an index on.
+func (r *quickReader) close(first int) {
+	if !r.keepsNothing {
+		r.closed, r.counts = append(r.closed, r.pending[first:]...), append(r.counts, len(r.pending)-first)
+		r.pending = r.pending[:first]
 	}
-	r.pending = r.pending[:first]
-	return n
+}
+
+// assemble gives each map and list its kids. The whole tree takes three allocations, since
+// the garbage collector's time goes by the number of objects.
+func (r *quickReader) assemble(root *node) {
+	nodes, all := slices.Clone(r.closed), make([]links, len(r.counts))
+	kids := make([]*node, len(nodes))
+	for i := range nodes {
+		kids[i] = &nodes[i]
+	}
+	// What was closed last is the root, and before it its last map or list.
+	var adopt func(n *node)
+	adopt = func(n *node) {
+		last := len(all) - 1
+		first := len(kids) - r.counts[last]
+		all[last] = links{kids: slices.Clip(kids[first:]), extra: n.extra()}
+		n.links, kids, all = &all[last], kids[:first], all[:last]
+		for _, kid := range slices.Backward(n.kids()) {
+			if kid.isCollection() {
+				adopt(kid)
+			}
+		}
+	}
+	adopt(root)
 }
 
 func (r *quickReader) item(column, depth int) {
@@ -288,5 +326,6 @@ func (r *quickReader) flow(k kind, closing byte, depth int) node {
 	if !r.declined {
 		r.at++
 	}
-	return r.close(n, first)
+	r.close(first)
+	return n
 }

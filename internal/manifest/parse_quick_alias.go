@@ -22,7 +22,8 @@ func (r *quickReader) anchor() anchorMark {
 func (r *quickReader) addValue(n node, anchor anchorMark) {
 	if anchor.name != "" {
 		r.require(n.kind != aliasNode && !n.isEmpty())
-		n.start, n.extra = anchor.start, &details{anchor: anchor.name}
+		n.start = anchor.start
+		n.setExtra(&details{anchor: anchor.name})
 	}
 	r.add(n)
 }
@@ -30,7 +31,7 @@ func (r *quickReader) addValue(n node, anchor anchorMark) {
 func (r *quickReader) alias() node {
 	n := r.here()
 	n.kind, n.text = aliasNode, r.anchorName()
-	n.extra = &details{anchor: n.text}
+	n.setExtra(&details{anchor: n.text})
 	r.require(strings.IndexByte(" \n,]}", r.peek(0)) >= 0)
 	return n
 }
@@ -50,16 +51,16 @@ func (r *quickReader) anchorName() string {
 // It declines a name that is defined twice, and leaves it to kyaml to tell which limit a tree has passed.
 func (r *quickReader) link(n *node) anchored {
 	whole := anchored{node: n, size: nodeSize + int64(len(n.text))}
-	if n.hasAnchors = n.extra != nil; n.kind == aliasNode {
-		target := r.anchors[n.extra.anchor]
+	if n.hasAnchors = n.extra() != nil; n.kind == aliasNode {
+		target := r.anchors[n.extra().anchor]
 		r.size.added += target.size
 		if r.require(target.node != nil && !r.size.isExcessive()); r.declined {
 			return anchored{}
 		}
-		n.text, n.extra.target = target.node.text, target.node
+		n.text, n.extra().target = target.node.text, target.node
 		return anchored{n, whole.size + target.size, target.height}
 	}
-	for _, kid := range n.kids {
+	for _, kid := range n.kids() {
 		below := r.link(kid)
 		whole.size, whole.height = whole.size+below.size, max(whole.height, below.height+1)
 		n.hasAnchors = n.hasAnchors || kid.hasAnchors

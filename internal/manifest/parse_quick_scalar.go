@@ -66,10 +66,10 @@ var (
 func (r *quickReader) plain(inFlow bool) string {
 	text, start, first := r.text, r.at, r.peek(0)
 	mayBeMarker := r.column() == 0 && (first == '-' || first == '.')
-	r.require(!indicators[first] && !r.atIndicator('-') && !mayBeMarker)
+	r.require(indicators[first] == 0 && !r.atIndicator('-') && !mayBeMarker)
 	at := r.at
 	for ; at < len(text); at++ {
-		if c := text[at]; plainEndings[c] {
+		if c := text[at]; plainEndings[c] == 1 {
 			startsComment, endsFlowEntry := c == '#' && text[at-1] == ' ', inFlow && c != ':' && c != '#'
 			if r.at = at; c < ' ' || r.atIndicator(':') || startsComment || endsFlowEntry {
 				break
@@ -83,10 +83,16 @@ func (r *quickReader) plain(inFlow bool) string {
 	return text[start:at]
 }
 
+// mayStartTyped holds the first bytes of numbers, dates, booleans, nulls and the merge key.
+var mayStartTyped = bytesWhere(func(c byte) bool { return strings.IndexByte("+,-.0123456789~<=yYnNtTfFoO", c) >= 0 })
+
 // plainType spares most words kyaml's search for a number or a date.
 func plainType(text string) scalarType {
 	const longestInt = 18
 	only := func(letters string) bool { return strings.Trim(text, letters) == "" }
+	if text != "" && mayStartTyped[text[0]] == 0 {
+		return stringType
+	}
 	_, isBool := parseBool(text)
 	switch mayBeNumber := text != "" && '+' <= text[0] && text[0] <= '9' && text[0] != '/'; {
 	case isBool:

@@ -89,7 +89,7 @@ func checkQuickReader(t failer, text string) {
 func sameNodes(a, b *node) bool {
 	return a.kind == b.kind && a.style == b.style && a.typ == b.typ && a.start == b.start && a.text == b.text &&
 		a.hasAnchors == b.hasAnchors && a.details().anchor == b.details().anchor && a.details().tag == b.details().tag &&
-		a.resolve().start == b.resolve().start && slices.EqualFunc(a.kids, b.kids, sameNodes)
+		a.resolve().start == b.resolve().start && slices.EqualFunc(a.kids(), b.kids(), sameNodes)
 }
 
 // failer is what testing.T and rapid.T share.

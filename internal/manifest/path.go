@@ -23,8 +23,8 @@ func (s Step) from(n *node) *node {
 	if s.Index == noIndex {
 		return n.get(s.Key)
 	}
-	if n.is(listNode) && s.Index < len(n.kids) {
-		return n.kids[s.Index].resolve()
+	if n.is(listNode) && s.Index < len(n.kids()) {
+		return n.kids()[s.Index].resolve()
 	}
 	return nil
 }

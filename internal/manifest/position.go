@@ -51,7 +51,7 @@ func (v Value) nearestParsed() *node {
 	if v.node == nil {
 		return nil
 	}
-	replacesScalar := v.IsScalar() && v.node.was != nil
+	replacesScalar := v.IsScalar() && v.node.was() != nil
 	if _, last := v.path.split(); v.path != "" && last.Index == noIndex && !replacesScalar {
 		key, _ := v.Parent().node.lookup(last.Key)
 		return key
@@ -67,7 +67,7 @@ func (r *Resource) position(n *node, part extent) Position {
 	}
 	if n.kind != scalarNode || n.text == "" || part == (extent{}) {
 		if n.isBlock() && n.kind == mapNode {
-			n = n.kids[0]
+			n = n.kids()[0]
 		}
 		if n.isCollection() {
 			return s.position(extent{int(n.start), int(n.start) + 1})

@@ -43,14 +43,15 @@ func (e *editor) substitute(n, edited *node) *node {
 	}
 	if edited != nil {
 		heir := *edited
-		heir.was = n.origin()
+		heir.setWas(n.origin())
 		edited = &heir
 	}
 	if name := n.anchor(); name != "" {
 		if edited != nil {
 			d := edited.details()
 			d.anchor = name
-			edited.extra, edited.hasAnchors = &d, true
+			edited.setExtra(&d)
+			edited.hasAnchors = true
 		}
 		e.moveAnchor(n, edited)
 	}
@@ -88,7 +89,7 @@ func (e *editor) overwrite(n, value *node) *node {
 	if equal(n, value) {
 		return e.content(n, &plan{})
 	}
-	for _, kid := range n.kids {
+	for _, kid := range n.kids() {
 		e.discard(kid)
 	}
 	if value == nil || value.style != plainStyle {
@@ -105,35 +106,35 @@ func (e *editor) overwrite(n, value *node) *node {
 // An empty map or list is always in flow style, and so shows no preference.
 func canTakeStyle(value, old *node) bool {
 	if old.isCollection() {
-		return value.isCollection() && len(old.kids) > 0
+		return value.isCollection() && len(old.kids()) > 0
 	}
 	return old.is(scalarNode) && value.isString()
 }
 
 func (e *editor) list(n *node, p *plan) *node {
 	for _, s := range p.order {
-		if (s.Index == noIndex || s.Index >= len(n.kids)) && p.below[s].writes() {
+		if (s.Index == noIndex || s.Index >= len(n.kids())) && p.below[s].writes() {
 			e.fail(errShape)
 		}
 	}
 	inserted := map[int][]*node{}
 	for _, insert := range p.edits {
-		inserted[insert.index] = append(inserted[insert.index], insert.value.kids...)
+		inserted[insert.index] = append(inserted[insert.index], insert.value.kids()...)
 	}
-	kids := make([]*node, 0, len(n.kids)+len(p.edits))
-	for i, kid := range n.kids {
+	kids := make([]*node, 0, len(n.kids())+len(p.edits))
+	for i, kid := range n.kids() {
 		kids = append(kids, inserted[i]...)
 		if kid = e.rewrite(kid, p.at(Step{Index: i})); kid != nil {
 			kids = append(kids, kid)
 		}
 	}
-	return n.withKids(append(kids, inserted[len(n.kids)]...))
+	return n.withKids(append(kids, inserted[len(n.kids())]...))
 }
 
 func (e *editor) object(n *node, p *plan) *node {
-	kids := make([]*node, 0, len(n.kids)+2*len(p.order))
+	kids := make([]*node, 0, len(n.kids())+2*len(p.order))
 	own, taken := make(map[Step]bool, len(p.order)), p.takenKeys()
-	for entry := range slices.Chunk(n.kids, 2) {
+	for entry := range slices.Chunk(n.kids(), 2) {
 		key, value := e.rewrite(entry[0], nil), entry[1]
 		if key.typ == mergeType {
 			kids = append(kids, key, e.relink(value))
@@ -179,15 +180,15 @@ func (e *editor) ensure(n *node, key string, want *node) *node {
 	case want == nil:
 		return e.unmerge(n, key)
 	}
-	return n.withKids(slices.Concat(n.kids, []*node{String(key).node, want}))
+	return n.withKids(slices.Concat(n.kids(), []*node{String(key).node, want}))
 }
 
 // isAmbiguous reports whether YAML readers differ on a key's value: it is
 // repeated, or a merge key that comes after it supplies it too.
 func (n *node) isAmbiguous(name string) bool {
 	seen := false
-	for entry := range slices.Chunk(n.kids, 2) {
-		if key, _ := (&node{kind: mapNode, kids: entry}).lookup(name); key != nil && seen {
+	for entry := range slices.Chunk(n.kids(), 2) {
+		if key, _ := (&node{kind: mapNode, links: &links{kids: entry}}).lookup(name); key != nil && seen {
 			return true
 		}
 		seen = seen || entry[0].typ != mergeType && entry[0].text == name
@@ -197,11 +198,11 @@ func (n *node) isAmbiguous(name string) bool {
 
 // withKids returns n itself when its kids are the same.
 func (n *node) withKids(kids []*node) *node {
-	if slices.Equal(n.kids, kids) {
+	if slices.Equal(n.kids(), kids) {
 		return n
 	}
 	c := *n
-	c.kids = kids
+	c.setKids(kids)
 	return &c
 }
 

@@ -44,7 +44,7 @@ func (p *splicer) attempt(splice func() bool) bool {
 // root splices a whole resource, which inFlow says is an item of a flow list.
 func (p *splicer) root(old, edited *node, inFlow bool) {
 	at := slot{flow: inFlow || old.style == flowStyle, spread: p.layout.json && p.layout.indent != ""}
-	if len(edited.kids) > 0 && p.inPlace(at, old, edited) {
+	if len(edited.kids()) > 0 && p.inPlace(at, old, edited) {
 		return
 	}
 	start, end := int(old.start), p.end(old)
@@ -85,7 +85,7 @@ func (p *splicer) inPlace(at slot, old, edited *node) bool {
 }
 
 func (p *splicer) overwriteInFlow(at slot, old, edited *node) {
-	text := p.layout.nested(edited, at.pad, at.spread && len(old.kids) == 0)
+	text := p.layout.nested(edited, at.pad, at.spread && len(old.kids()) == 0)
 	if !old.hasNoText() || at.key == nil {
 		p.put(int(old.start), p.end(old), text)
 	} else if _, found := p.afterColon(at.key); found {
@@ -102,7 +102,7 @@ func (p *splicer) overwriteInBlock(at slot, old, edited *node) {
 			l.indent = spaces(indent)
 		}
 	}
-	if old.isCollection() && len(old.kids) == 0 && edited.continues(old) {
+	if old.isCollection() && len(old.kids()) == 0 && edited.continues(old) {
 		opened := *edited // [] and {} are how block style, too, writes an empty one.
 		opened.style, edited = plainStyle, &opened
 	}

@@ -13,7 +13,7 @@ func (p *splicer) blockEntries(at slot, old, edited *node) bool {
 	b := blockSplice{splicer: p, old: old}
 	first := b.start(0)
 	b.pad = spaces(p.column(first))
-	if !b.isRegular() || len(edited.kids) == 0 && !b.markEmpty(at, edited) {
+	if !b.isRegular() || len(edited.kids()) == 0 && !b.markEmpty(at, edited) {
 		return false
 	}
 	for _, g := range diff(old, edited) {
@@ -26,7 +26,7 @@ func (p *splicer) blockEntries(at slot, old, edited *node) bool {
 		if len(g.kept) == 0 {
 			continue
 		}
-		entry := old.kids[g.to*old.stride():][:old.stride()]
+		entry := old.kids()[g.to*old.stride():][:old.stride()]
 		if old.kind == mapNode {
 			p.key(entry[0], g.kept[0])
 		}
@@ -44,8 +44,8 @@ func (p *splicer) blockEntries(at slot, old, edited *node) bool {
 
 // isRegular is false for a map with a key that is written after a "?".
 func (b blockSplice) isRegular() bool {
-	for i := 0; b.old.kind == mapNode && i < len(b.old.kids); i += 2 {
-		if key := b.old.kids[i]; b.column(int(key.start)) != len(b.pad) || b.at(b.skipBlanks(b.source.end(key))) != ':' {
+	for i := 0; b.old.kind == mapNode && i < len(b.old.kids()); i += 2 {
+		if key := b.old.kids()[i]; b.column(int(key.start)) != len(b.pad) || b.at(b.skipBlanks(b.source.end(key))) != ':' {
 			return false
 		}
 	}
@@ -56,7 +56,7 @@ func (b blockSplice) isRegular() bool {
 func (b blockSplice) start(entry int) int {
 	switch {
 	case b.old.kind == mapNode:
-		return int(b.old.kids[2*entry].start)
+		return int(b.old.kids()[2*entry].start)
 	case entry == 0:
 		return b.contentStart(b.old)
 	}
@@ -68,7 +68,7 @@ func (b blockSplice) end(entry int) int { return b.lineEnd(b.entryEnd(b.old, ent
 
 // markEmpty writes [] or {} on the line of the key, so that the comments below it can stay.
 func (b blockSplice) markEmpty(at slot, edited *node) bool {
-	if _, leads := b.indentation(b.start(0)); !leads || b.old.extra != nil {
+	if _, leads := b.indentation(b.start(0)); !leads || b.old.extra() != nil {
 		return false
 	}
 	b.put(at.lead, at.lead, " "+b.layout.flow(edited))
@@ -118,7 +118,7 @@ func (b blockSplice) aboveComments(at int) int {
 func (b blockSplice) stripLastBlock() {
 	last := b.old
 	for last.isBlock() {
-		last = last.kids[len(last.kids)-1]
+		last = last.kids()[len(last.kids())-1]
 	}
 	if !last.isBlockScalar() {
 		return

@@ -13,11 +13,11 @@ type flowSplice struct {
 }
 
 func (p *splicer) flowEntries(at slot, old, edited *node) bool {
-	if len(old.kids) == 0 || len(edited.kids) == 0 || p.isBracketless(old) {
+	if len(old.kids()) == 0 || len(edited.kids()) == 0 || p.isBracketless(old) {
 		return false
 	}
 	f := flowSplice{splicer: p, old: old, inner: slot{flow: true, depth: at.depth + 1}, separator: p.layout.comma}
-	count := len(old.kids) / old.stride()
+	count := len(old.kids()) / old.stride()
 	if f.inner.pad, f.ownLines = p.indentation(f.start(count - 1)); f.ownLines {
 		f.separator, f.inner.spread = ","+p.layout.newline+f.inner.pad, p.layout.json
 	} else if count > 1 && p.text[f.end(0):f.start(1)] == "," {
@@ -33,7 +33,7 @@ func (p *splicer) flowEntries(at slot, old, edited *node) bool {
 		if len(g.kept) == 0 {
 			continue
 		}
-		entry, inner := old.kids[g.to*old.stride():][:old.stride()], f.inner
+		entry, inner := old.kids()[g.to*old.stride():][:old.stride()], f.inner
 		if old.kind == mapNode {
 			p.key(entry[0], g.kept[0])
 			inner.key = entry[0]
@@ -44,7 +44,7 @@ func (p *splicer) flowEntries(at slot, old, edited *node) bool {
 	return true
 }
 
-func (f flowSplice) start(entry int) int { return int(f.old.kids[entry*f.old.stride()].start) }
+func (f flowSplice) start(entry int) int { return int(f.old.kids()[entry*f.old.stride()].start) }
 
 func (f flowSplice) end(entry int) int { return f.entryEnd(f.old, entry*f.old.stride()) }
 
@@ -66,7 +66,7 @@ func (f flowSplice) insert(g gap) {
 
 // quotedLikeTheRest gives a new string in a list the quotes of the first item.
 func (f flowSplice) quotedLikeTheRest(entry []*node) []*node {
-	item, first := *entry[0], f.old.kids[0]
+	item, first := *entry[0], f.old.kids()[0]
 	if f.old.kind != listNode || !item.isString() || first.kind != scalarNode {
 		return entry
 	}

@@ -121,5 +121,5 @@ func (p *splicer) readsAs(at slot, text string, n *node) bool {
 		text = at.pad + "- " + text
 	}
 	list, err := (&source{text: text}).parseYAML(extent{0, len(text)})
-	return err == nil && list.node != nil && len(list.kids) == 1 && equal(list.kids[0], n)
+	return err == nil && list.node != nil && len(list.kids()) == 1 && equal(list.kids()[0], n)
 }

@@ -100,13 +100,17 @@ type listParts struct {
 }
 
 func (s *source) splitList(body extent) (parts listParts, ok bool) {
+	if !strings.Contains(s.text[body.start:body.end], "items:") {
+		return parts, false
+	}
 	const unknown = -1
 	keyIndent, dashIndent, inItems := unknown, unknown, false
 	var starts []int
+	var withinItem string // the indentation that an item's further lines have at least
 	end := body.end
 scan:
 	for at, line := range s.lines(body) {
-		if dashIndent != unknown && len(line) > dashIndent && strings.TrimLeft(line[:dashIndent+1], " ") == "" {
+		if dashIndent != unknown && strings.HasPrefix(line, withinItem) {
 			continue
 		}
 		content := strings.TrimLeft(line, " ")
@@ -118,7 +122,7 @@ scan:
 			}
 			inItems = indent == keyIndent && isMarker(content, "items:") && isBlankOrComment(content[len("items:"):])
 		case isMarker(content, "-") && (indent == dashIndent || dashIndent == unknown && indent >= keyIndent):
-			dashIndent, starts = indent, append(starts, at)
+			dashIndent, starts, withinItem = indent, append(starts, at), line[:indent]+" "
 		case indent == keyIndent:
 			end = at
 			break scan

@@ -111,10 +111,10 @@ func listItems(root *node) (items []*node, isList bool) {
 	switch kind := root.get("kind").text; {
 	case list.isNull():
 		return nil, kind == "List" || key != nil
-	case list.kind != listNode || !slices.Contains(root.kids, key):
+	case list.kind != listNode || !slices.Contains(root.kids(), key):
 		return nil, false
 	}
-	return list.kids, true
+	return list.kids(), true
 }
 
 // unwrap takes the stream's one document for the ResourceList of a function.

@@ -89,14 +89,14 @@ func (v Value) Len() int {
 	if !v.IsList() {
 		return 0
 	}
-	return len(v.node.kids)
+	return len(v.node.kids())
 }
 
 // Each returns a key's value in each item of a list that has one.
 func (v Value) Each(key string) []Value {
 	var values []Value
 	for i := range v.Len() {
-		if !v.node.kids[i].resolve().get(key).isNull() {
+		if !v.node.kids()[i].resolve().get(key).isNull() {
 			values = append(values, v.follow(Step{Index: i}, keyStep(key)))
 		}
 	}
@@ -146,6 +146,12 @@ func (v Value) Has(keys ...string) bool { return v.peek(keys).Exists() }
 
 // TextOf returns Get(keys...).Text(), and allocates nothing.
 func (v Value) TextOf(keys ...string) string { return v.peek(keys).Text() }
+
+// IsTrue reports whether Get(keys...) is the boolean true, and allocates nothing.
+func (v Value) IsTrue(keys ...string) bool {
+	set, _ := v.peek(keys).Bool()
+	return set
+}
 
 // peek is Get without the path, which is most of its cost.
 func (v Value) peek(keys []string) Value {

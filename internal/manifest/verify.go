@@ -35,7 +35,7 @@ func changedDepth(old, edited *node) int {
 		return 0
 	}
 	depth := 0
-	for _, kid := range edited.kids {
+	for _, kid := range edited.kids() {
 		depth = max(depth, changedDepth(kid.origin(), kid))
 	}
 	return depth + 1
@@ -76,7 +76,7 @@ func (r *Resource) readsBack(changes []replacement) bool {
 	case err != nil || root.node == nil:
 		return false
 	case needsAnchors:
-		return len(root.kids) == 2 && identical(root.kids[1], r.root)
+		return len(root.kids()) == 2 && identical(root.kids()[1], r.root)
 	default:
 		return identical(root.node, r.root)
 	}
@@ -87,7 +87,7 @@ func anchorsFor(n *node) string {
 	var anchors []string
 	n.walk(func(n *node) {
 		if n.kind == aliasNode {
-			anchors = append(anchors, "&"+n.extra.anchor+" x")
+			anchors = append(anchors, "&"+n.extra().anchor+" x")
 		}
 	})
 	return "[" + strings.Join(anchors, ", ") + "]"
@@ -101,5 +101,5 @@ func identical(a, b *node) bool {
 	case a.kind == scalarNode:
 		return equalScalars(a, b)
 	}
-	return slices.EqualFunc(a.kids, b.kids, identical)
+	return slices.EqualFunc(a.kids(), b.kids(), identical)
 }

@@ -114,9 +114,9 @@ func (s *source) editEnvelope(d *document, p *plan) ([]replacement, error) {
 	}
 	splicer := splicer{source: s, layout: s.layoutOf(d.node, d.json), reach: maxDepth}
 	splicer.layout.oneLine = true
-	if last := len(edited.kids) - 2; edited.kids[last].start == nowhere && d.isBlock() {
-		splicer.addClearOfItems(d.node, edited.kids[last:])
-		edited = edited.withKids(edited.kids[:last])
+	if last := len(edited.kids()) - 2; edited.kids()[last].start == nowhere && d.isBlock() {
+		splicer.addClearOfItems(d.node, edited.kids()[last:])
+		edited = edited.withKids(edited.kids()[:last])
 	}
 	if !splicer.inPlace(slot{}, d.node, edited) {
 		return nil, s.errorAt(int(d.start), `cannot write into a list that has keys after a "?"`)
@@ -127,7 +127,7 @@ func (s *source) editEnvelope(d *document, p *plan) ([]replacement, error) {
 // addClearOfItems adds an entry to a List where no change to an item reaches: after
 // its last line or, since a line break added there could change a value, before its first.
 func (p *splicer) addClearOfItems(list *node, entry []*node) {
-	first := int(list.kids[0].start)
+	first := int(list.kids()[0].start)
 	pad := spaces(p.column(first))
 	line := pad + p.layout.entry(entry, pad) + p.layout.newline
 	at := p.skipComments(p.end(list))
