@@ -38,6 +38,9 @@ func (m *Map[K, V]) Get(key K, compute func() V) V {
 	return e.value
 }
 
+// Clear forgets all values.
+func (m *Map[K, V]) Clear() { m.entries.Clear() }
+
 // Regexp is [regexp.MustCompile] on first use. Compiling them all would take a tenth of a usual run.
 func Regexp(expr string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })

@@ -45,3 +45,12 @@ func panics(f func()) (did bool) {
 	f()
 	return false
 }
+
+func TestAClearedMapComputesAgain(t *testing.T) {
+	var m Map[string, int]
+	m.Get("a", func() int { return 1 })
+	m.Clear()
+	if got := m.Get("a", func() int { return 2 }); got != 2 {
+		t.Errorf("got %d", got)
+	}
+}

@@ -24,6 +24,9 @@ const (
 	maxFrames = 10_000
 )
 
+// maxCached bounds the bytes of the scripts that are kept parsed. Their trees take about twenty times as much.
+const maxCached = 512 << 10
+
 // A step is about the work of one plain statement. Each of these amounts counts as one step.
 const (
 	bytesPerStep  = 64 // of a value
@@ -47,20 +50,25 @@ var errTooDeep = errors.New("the script nests too deep")
 
 // shallowReader fails when it is called from too deep a stack. The parser has no
 // limit of its own, and reads a kilobyte at a time; an overflow cannot be recovered.
-type shallowReader struct{ io.Reader }
-
-func readerOf(script string) io.Reader {
-	// A script cannot nest deeper than it is long, and a look at the stack is slow.
-	const harmless = 4 << 10
-	if len(script) <= harmless {
-		return strings.NewReader(script)
-	}
-	return shallowReader{strings.NewReader(script)}
+type shallowReader struct {
+	rest io.Reader
+	// unchecked counts the bytes that were read since the last look at the stack.
+	unchecked int
 }
 
-func (r shallowReader) Read(p []byte) (int, error) {
-	if runtime.Callers(maxFrames, make([]uintptr, 1)) > 0 {
-		return 0, errTooDeep
+func readerOf(script string) io.Reader {
+	return &shallowReader{rest: strings.NewReader(script)}
+}
+
+func (r *shallowReader) Read(p []byte) (int, error) {
+	// A text cannot nest deeper than it is long, and a look at the stack is slow.
+	const harmless = 4 << 10
+	if r.unchecked > harmless {
+		if r.unchecked = 0; runtime.Callers(maxFrames, make([]uintptr, 1)) > 0 {
+			return 0, errTooDeep
+		}
 	}
-	return r.Reader.Read(p)
+	n, err := r.rest.Read(p)
+	r.unchecked += n
+	return n, err
 }

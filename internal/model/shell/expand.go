@@ -244,8 +244,11 @@ func (x *expansion) literal(text string, quoted, first bool) {
 
 // fields splits the pieces, appends them to words, and expands the patterns among them.
 func (x *expansion) fields(words []Word, written Word) []Word {
-	separators, _ := x.lookup("IFS")
 	written.Unset = x.unset
+	if len(x.pieces) > 0 && !slices.ContainsFunc(x.pieces, func(p piece) bool { return !p.quoted || p.boundary }) {
+		return x.matches(words, written) // What is all in quotes is one word.
+	}
+	separators, _ := x.lookup("IFS")
 	field := expansion{shell: x.shell, pieces: make([]piece, 0, 4)}
 	flush := func() {
 		if slices.ContainsFunc(field.pieces, func(p piece) bool { return p.quoted || p.text != "" }) {

@@ -52,7 +52,7 @@ func (s *shell) findFile(name Word) (vfs.Place, *Fault) {
 	if !known {
 		return vfs.Place{}, nil
 	}
-	fault := &Fault{Kind: NotFound}
+	kind, nearest := NotFound, vfs.Place{}
 	for _, dir := range dirs {
 		place := s.resolveProgram(s.absolute(path.Join(dir, name.Text)))
 		switch {
@@ -61,13 +61,13 @@ func (s *shell) findFile(name Word) (vfs.Place, *Fault) {
 			return place, nil
 		case s.runnable(place) != vfs.No:
 			return s.findUsual(dirs, name.Text), nil
-		case place.Node != nil && fault.Kind == NotFound:
-			fault = &Fault{Kind: NotExecutable, Place: place}
-		case !place.InImage() && fault.Place.Mount == nil:
-			fault.Place = place
+		case place.Node != nil && kind == NotFound:
+			kind, nearest = NotExecutable, place
+		case !place.InImage() && nearest.Mount == nil:
+			nearest = place
 		}
 	}
-	return vfs.Place{}, fault
+	return vfs.Place{}, &Fault{Kind: kind, Place: nearest}
 }
 
 // findUsual looks past a directory that cannot be seen into, for a usual tool or a program of the image, which nobody would shadow.

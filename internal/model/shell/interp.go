@@ -10,8 +10,8 @@ import (
 
 // runScript runs a script in this shell, line by line up to any syntax error.
 func (s *shell) runScript(sc *Script) status {
-	outer, statement, at := s.script, s.statement, s.line
-	defer func() { s.script, s.statement, s.line = outer, statement, at }()
+	outer, running, at := s.script, s.statement, s.line
+	defer func() { s.script, s.statement, s.line = outer, running, at }()
 	s.script = sc
 	st, refused := success, sc.rejection(s.dialect)
 	for i, stmt := range sc.Stmts {
@@ -19,7 +19,7 @@ func (s *shell) runScript(sc *Script) status {
 			s.moveTo(refused.node.Pos())
 			return s.refuse(refused)
 		}
-		s.statement = new(sc.WordOf(stmt))
+		s.statement = statement{stmt, sc}
 		if st = s.mergedStmt(stmt); s.stopped() {
 			return st
 		}

@@ -32,7 +32,7 @@ type state struct {
 // mergedStmt is merged for a statement. Plain assignments are most of a long script and seldom fork,
 // so they are left out, which saves a copy of the variables for each.
 func (s *shell) mergedStmt(stmt *syntax.Stmt) status {
-	if s.isPlainAssignment(stmt) {
+	if !s.line.inImage() || s.isPlainAssignment(stmt) {
 		return s.stmt(stmt)
 	}
 	return s.merged(func() status { return s.stmt(stmt) })

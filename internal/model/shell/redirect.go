@@ -23,9 +23,11 @@ type output struct {
 func (s *shell) redirected(stmt *syntax.Stmt) (ended status) {
 	defer func(outer line) { s.line = outer }(s.line)
 	s.moveTo(stmt.Pos())
-	call := s.newCall()
 	simple, isSimple := stmt.Cmd.(*syntax.CallExpr)
-	s.substituted = nil
+	if s.substituted = nil; !isSimple && len(stmt.Redirs) == 0 && !s.stopped() {
+		return s.command(stmt.Cmd)
+	}
+	call := s.newCall()
 	if isSimple {
 		call.Words, call.vanished = s.words(simple.Args)
 	}

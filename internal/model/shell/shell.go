@@ -19,7 +19,7 @@ type shell struct {
 	posix  bool
 	script *Script
 	// statement is the outermost one that is running.
-	statement *Word
+	statement statement
 	line      line
 
 	settings

@@ -176,7 +176,7 @@ type Call struct {
 	Script *Script
 	line   line
 	// statement is the outermost one of the script that holds the command.
-	statement *Word
+	statement statement
 
 	// args is what the model of the program has made of Words. It is empty if there is no model.
 	args arguments
@@ -184,12 +184,18 @@ type Call struct {
 	vanished *Word
 }
 
+// statement is one at the top level of a script.
+type statement struct {
+	*syntax.Stmt
+	script *Script
+}
+
 // Statement returns the statement of the script that holds the command, or the zero Word.
 func (c *Call) Statement() Word {
-	if c.statement == nil {
+	if c.statement.Stmt == nil {
 		return Word{}
 	}
-	return *c.statement
+	return c.statement.script.WordOf(c.statement.Stmt)
 }
 
 // Name returns the program's name without its directory.

@@ -80,9 +80,10 @@ func (c *Container) declare() *declared {
 	}
 	for _, entry := range c.EnvEntries() {
 		value, _ := d.expand(entry.TextOf("value"), true)
-		if entry.Has("valueFrom") {
-			ref := func(key string) string { return entry.TextOf("valueFrom", "configMapKeyRef", key) }
-			value = valueOf(c.Walk.data("ConfigMap", ref("name")), ref("key"))
+		if ref := entry.Unplaced().Get("valueFrom", "configMapKeyRef"); ref.Exists() {
+			value = valueOf(c.Walk.data("ConfigMap", ref.TextOf("name")), ref.TextOf("key"))
+		} else if entry.Has("valueFrom") {
+			value = shell.Unknown
 		}
 		d.vars[entry.TextOf("name")] = value
 	}

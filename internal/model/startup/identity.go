@@ -134,5 +134,10 @@ func (c *Container) IsRefusedAsRoot() bool {
 // ChangesUser reports whether the container is seen to run something as another user than the one that it starts as.
 // Where the walk cannot follow, as into the args of an unknown image, the name of a program for that counts.
 func (c *Container) ChangesUser() bool {
-	return slices.ContainsFunc(c.Runs, func(run *Run) bool { return run.ChangesUser || run.RanUnknown && shell.NamesUserChanger(run.Argv) })
+	if c.changesUser == vfs.Maybe {
+		c.changesUser = vfs.Is(slices.ContainsFunc(c.Runs, func(run *Run) bool {
+			return run.ChangesUser || run.RanUnknown && shell.NamesUserChanger(run.Argv)
+		}))
+	}
+	return c.changesUser == vfs.Yes
 }

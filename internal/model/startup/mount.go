@@ -58,9 +58,7 @@ func (c *Container) mount(stores []*vfs.Node) (vfs.FS, []*Mount) {
 	if fs.Mounts()[0].ReadOnly {
 		unseen = append(unseen, c.ImageVolumes()...)
 	}
-	for _, dir := range unseen {
-		fs = fs.MountNode(fs.Resolve(dir, nil).Path, something)
-	}
+	fs = fs.MountEach(unseen, something)
 
 	var mounts []*Mount
 	for _, spec := range c.mountOrder() {
@@ -185,10 +183,14 @@ func (c *Container) undefinedIn(expr string) string {
 
 // prepare resolves a subPath on the node, where a link cannot see the container's files.
 func (c *Container) prepare(fs vfs.FS, m *Mount, subPath string) (vfs.FS, vfs.Location) {
+	m.volumePath = path.Join("/", subPath)
+	if top := fs.Store(m.Volume.Store); m.volumePath == "/" && top != nil && top.Kind != vfs.Link {
+		m.Source = top
+		return fs, vfs.Location{Store: m.Volume.Store, Path: "/"}
+	}
 	const onNode = "/volume"
 	whole := &vfs.Mount{Path: onNode, Source: vfs.Location{Store: m.Volume.Store, Path: "/"}}
 	node := vfs.New(&vfs.Node{Kind: vfs.Dir}, false, c.Walk.volumesOf(fs)).Mount(whole)
-	m.volumePath = path.Join("/", subPath)
 	place := node.Resolve(path.Join(onNode, m.volumePath), nil)
 	switch {
 	case place.Via != nil && (place.Mount != whole || place.Node == nil):

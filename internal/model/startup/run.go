@@ -130,7 +130,7 @@ func (c *Container) handler(purpose Purpose) manifest.Value {
 
 func (c *Container) process(fs vfs.FS) shell.Process {
 	p := shell.Process{
-		Container: c.Name, User: c.User, Env: c.Variables, Facts: c.Facts, Arch: c.Walk.Arch, Cache: &c.Walk.scripts,
+		Container: c.Name, User: c.User, Env: c.Variables, Facts: c.Facts, Arch: c.Walk.Arch, Cache: c.Walk.scripts,
 		Dir: c.workingDir(), Earlier: c.Walk.faults, Concurrent: c.handler(PostStart).Exists(),
 	}
 	// The runtime makes a missing working directory.

@@ -32,7 +32,7 @@ type Start struct {
 	inventory *inventory.View
 	cluster   cluster.Cluster
 	images    *image.Store
-	scripts   shell.Cache
+	scripts   *shell.Cache
 }
 
 // Walk is a pod's start on one architecture.
@@ -76,6 +76,8 @@ type Container struct {
 
 	declared *declared
 	memos    memo.Map[any, any]
+	// changesUser is Maybe until it is first asked for.
+	changesUser vfs.Truth
 }
 
 // Follow walks through the start of a pod.
@@ -86,6 +88,7 @@ func Follow(pod *workload.Pod, view *inventory.View, c cluster.Cluster, images *
 // Suppose is [Follow], but takes the word of an image's profile where there are no facts.
 func Suppose(pod *workload.Pod, view *inventory.View, c cluster.Cluster, images *image.Store, profiles *profile.Set) *Start {
 	s := &Start{Pod: pod, Profiles: profiles, Nodes: pod.Nodes(c), Injection: view.Injection(pod, c), inventory: view, cluster: c, images: images}
+	s.scripts = inventory.Cached(view, scriptsKey{}, func() *shell.Cache { return new(shell.Cache) })
 	if s.MountsToken = s.mountsToken(); ObstacleOf(pod, s.Nodes) != 0 {
 		return s
 	}
@@ -99,6 +102,8 @@ func Suppose(pod *workload.Pod, view *inventory.View, c cluster.Cluster, images 
 	}
 	return s
 }
+
+type scriptsKey struct{}
 
 // platforms lists the architectures for which the pod's images differ.
 func (s *Start) platforms() []string {

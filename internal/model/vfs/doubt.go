@@ -116,6 +116,9 @@ func (n *Node) attributes() attributes {
 
 // Join returns what holds whichever of two versions of a file system is the true one.
 func (fs FS) Join(other FS) FS {
+	if fs.Same(other) {
+		return fs
+	}
 	fs.stores = slices.Clone(fs.stores)
 	for i := range fs.stores {
 		fs.stores[i] = join(fs.stores[i], other.stores[i])

@@ -64,14 +64,32 @@ func (fs FS) Mounts() []*Mount {
 
 // Mount adds a mount, which hides what was at and below its path.
 func (fs FS) Mount(m *Mount) FS {
-	fs.mounts = slices.DeleteFunc(slices.Concat(fs.mounts, []*Mount{m}), func(old *Mount) bool { return old != m && old.Path != "/" && linux.Within(old.Path, m.Path) })
+	fs.mounts = append(make([]*Mount, 0, len(fs.mounts)+1), fs.mounts...)
+	fs.add(m)
 	return fs
+}
+
+// add is Mount for a file system whose list of mounts nobody shares.
+func (fs *FS) add(m *Mount) {
+	isHidden := func(old *Mount) bool { return old.Path != "/" && linux.Within(old.Path, m.Path) }
+	fs.mounts = append(slices.DeleteFunc(fs.mounts, isHidden), m)
 }
 
 // MountNode mounts a tree that is no volume of the pod, as a store of its own.
 func (fs FS) MountNode(at string, n *Node) FS {
 	fs.stores = slices.Concat(fs.stores, []*Node{n})
 	return fs.Mount(&Mount{Path: at, Source: Location{Store: len(fs.stores) - 1, Path: "/"}})
+}
+
+// MountEach is MountNode where each of the paths leads, in turn.
+func (fs FS) MountEach(paths []string, n *Node) FS {
+	fs.stores = append(make([]*Node, 0, len(fs.stores)+len(paths)), fs.stores...)
+	fs.mounts = append(make([]*Mount, 0, len(fs.mounts)+len(paths)), fs.mounts...)
+	for _, name := range paths {
+		fs.stores = append(fs.stores, n)
+		fs.add(&Mount{Path: fs.Resolve(name, nil).Path, Source: Location{Store: len(fs.stores) - 1, Path: "/"}})
+	}
+	return fs
 }
 
 // At returns the file at a location, following no link.
@@ -170,6 +188,9 @@ func (p Place) InImage() bool {
 func (p Place) Location() Location {
 	if p.Mount.Path == "/" && p.Mount.Source.Path == "/" && p.Path != "" {
 		return Location{Store: p.Mount.Source.Store, Path: p.Path}
+	}
+	if p.Path == p.Mount.Path {
+		return p.Mount.Source
 	}
 	return Location{Store: p.Mount.Source.Store, Path: path.Join(p.Mount.Source.Path, strings.TrimPrefix(p.Path, p.Mount.Path))}
 }

@@ -2,7 +2,6 @@ package vfs
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/podmend/podmend/internal/lib/linux"
@@ -74,10 +73,11 @@ func (p Place) reached(name string, via *Node, unsure bool) Place {
 
 // enter reports whether user can look up a name in dir.
 func enter(dir Place, user *User) Truth {
-	if user == nil || dir.Is(Dir) == No {
-		return dir.Is(Dir)
+	isDir := dir.Is(Dir)
+	if user == nil || isDir == No {
+		return isDir
 	}
-	return dir.Is(Dir).And(user.Can(Execute, dir.Node))
+	return isDir.And(user.Can(Execute, dir.Node))
 }
 
 // leadsAnywhere reports whether the next element cannot be followed: it is too long, or leaves what may be a link.
@@ -105,12 +105,20 @@ func (fs FS) step(dir Place, to string, entry Truth) Place {
 		Path: to, Parent: dir.Node, Mount: dir.Mount,
 		Unsure: entry == Maybe, ThroughUnknown: dir.ThroughUnknown || dir.Node.Kind == Anything,
 	}
-	if i := slices.IndexFunc(fs.mounts, func(m *Mount) bool { return m.Path == next.Path }); i >= 0 {
-		return Place{Path: next.Path, Node: fs.top(fs.mounts[i]), Parent: dir.Node, Mount: fs.mounts[i]}
+	leadsToMount := false
+	for _, m := range fs.mounts {
+		// Most mounts differ in length, or in the last letter.
+		if len(m.Path) < len(to) || m.Path[len(to)-1] != to[len(to)-1] || !linux.Within(m.Path, to) {
+			continue
+		}
+		if m.Path == to {
+			return Place{Path: to, Node: fs.top(m), Parent: dir.Node, Mount: m}
+		}
+		leadsToMount = true
 	}
 	next.Node = dir.Node.Child(to[strings.LastIndexByte(to, '/')+1:])
 	// The runtime makes the directories that lead to a mount point.
-	if next.Is(Dir) != Yes && slices.ContainsFunc(fs.mounts, func(m *Mount) bool { return linux.Within(m.Path, next.Path) }) {
+	if leadsToMount {
 		switch {
 		case next.Node == nil:
 			next.Node = &Node{Kind: Dir, Mode: 0o755}

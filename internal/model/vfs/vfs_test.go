@@ -103,6 +103,13 @@ func TestAMountHidesWhatWasThere(t *testing.T) {
 	wantExistence(t, fs, map[string]Truth{"/run/sub": No, "/bin/cp": No, "/data/sub": Yes})
 }
 
+func TestMountEachFollowsLinksAndLeavesTheOldVersion(t *testing.T) {
+	before := example()
+	after := before.MountEach([]string{"/var/run", "/usr"}, &Node{Kind: Dir})
+	wantExistence(t, after, map[string]Truth{"/run/sub": No, "/bin/cp": No, "/data/sub": Yes})
+	wantExistence(t, before, map[string]Truth{"/run/sub": Yes, "/bin/cp": Yes})
+}
+
 func TestListHasMountPointsAndLacksWhatWasRemoved(t *testing.T) {
 	fs := example().with("/loop", nil)
 	names, complete := fs.List(fs.Resolve("/", nil))
