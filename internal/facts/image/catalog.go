@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/podmend/podmend/internal/lib/memo"
 	"github.com/podmend/podmend/internal/manifest"
 )
 
@@ -50,6 +51,13 @@ type catalogFile struct {
 	// head is the text before the entries, which names the repositories.
 	head  []byte
 	parse func() (catalogSpec, error)
+	// built holds each entry's facts, which all its tags and all apps share.
+	built *memo.Map[*catalogEntry, builtEntry]
+}
+
+type builtEntry struct {
+	facts *Facts
+	err   error
 }
 
 // catalogSpec describes one image, which several repositories may serve.
@@ -81,7 +89,7 @@ func openCatalog(data fs.FS) (catalog, error) {
 		}
 		parse := sync.OnceValues(func() (catalogSpec, error) { return manifest.DecodeText[catalogSpec](name, string(text)) })
 		head, _, _ := bytes.Cut(text, []byte("\nentries:"))
-		c[strings.TrimSuffix(path.Base(name), ".yaml")] = catalogFile{head, parse}
+		c[strings.TrimSuffix(path.Base(name), ".yaml")] = catalogFile{head, parse, new(memo.Map[*catalogEntry, builtEntry])}
 	}
 	return c, nil
 }
@@ -89,9 +97,10 @@ func openCatalog(data fs.FS) (catalog, error) {
 // lookup returns nil when no entry has ref's repository and tag.
 func (c catalog) lookup(ref Ref) (*Facts, error) {
 	repository := ref.Name()
+	sought := []byte(repository)
 	for _, file := range c {
 		// Searching the text is much cheaper than parsing it, and needs no index to keep in step.
-		if !bytes.Contains(file.head, []byte(repository)) {
+		if !bytes.Contains(file.head, sought) {
 			continue
 		}
 		spec, err := file.parse()
@@ -103,7 +112,11 @@ func (c catalog) lookup(ref Ref) (*Facts, error) {
 		}
 		for i := range spec.Entries {
 			if entry := &spec.Entries[i]; entry.hasTag(ref.Tag) {
-				return c.build(entry)
+				built := file.built.Get(entry, func() (b builtEntry) {
+					b.facts, b.err = c.build(entry)
+					return b
+				})
+				return built.facts, built.err
 			}
 		}
 	}

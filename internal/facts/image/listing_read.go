@@ -191,9 +191,12 @@ func isDelimiter(r rune) bool { return r == ' ' || r == '\t' || r == '"' || r ==
 
 // cutWord takes a bare or quoted word, and the blanks after it, off the front of s.
 func cutWord(s string) (word, rest string, err error) {
-	end := strings.IndexFunc(s, isDelimiter)
+	end := 0
+	for end < len(s) && !isDelimiter(rune(s[end])) {
+		end++
+	}
 	switch {
-	case end < 0:
+	case end == len(s):
 		word = s
 	case strings.HasPrefix(s, `"`):
 		quoted, _ := strconv.QuotedPrefix(s) // on failure, so does Unquote

@@ -39,12 +39,13 @@ func ParseRef(s string) (Ref, error) {
 		tag = latest
 	}
 	ref := Ref{Tag: tag, Digest: sum}.named(name)
+	if isValidName(s) {
+		return ref, nil
+	}
 
 	// The library judges, but its errors do not tell which part is wrong.
 	var fault string
 	switch _, err := reference.ParseNormalizedNamed(s); {
-	case err == nil:
-		return ref, nil
 	case errors.Is(err, reference.ErrNameTooLong):
 		fault = "it is too long"
 	case !isRegistry(ref.Registry):
@@ -60,6 +61,11 @@ func ParseRef(s string) (Ref, error) {
 	}
 	return Ref{}, fmt.Errorf("%q is not an image name: %s", s, fault)
 }
+
+var isValidName = memo.Passed(func(s string) bool {
+	_, err := reference.ParseNormalizedNamed(s)
+	return err == nil
+})
 
 func isRegistry(s string) bool {
 	named, err := reference.WithName(s + "/image")

@@ -125,10 +125,9 @@ func (p Patterns) Match(text string) bool {
 	// To path.Match a slash is special.
 	hide := func(s string) string { return strings.ReplaceAll(s, "/", "\x00") }
 	return slices.ContainsFunc(p, func(pattern string) bool {
-		// Most patterns are plain, or differ from the text before their first wildcard.
-		wildcard := strings.IndexAny(pattern, `*?[\`)
-		if wildcard < 0 || !strings.HasPrefix(text, pattern[:wildcard]) {
-			return pattern == text
+		// Most patterns differ from the text in their last letter.
+		if last := pattern[max(0, len(pattern)-1):]; last != "*" && last != "?" && last != "]" && !strings.HasSuffix(text, last) {
+			return false
 		}
 		matched, _ := path.Match(hide(pattern), hide(text))
 		return matched
