@@ -30,15 +30,13 @@ type address struct {
 // checkAddresses reports the addresses that stayed behind when a Service got a prefix, a suffix or another namespace.
 func checkAddresses(p *rule.Pass, pod *workload.Pod) {
 	x, namespace := p.Inventory, p.Inventory.Namespace(p.Resource)
-	if len(x.InInput(cluster.KindService, namespace)) == 0 {
+	services := servicesIn(x, namespace)
+	if len(services) == 0 {
 		return
 	}
 	for _, a := range addressesOf(x, pod) {
-		if isServed(x, a, namespace) {
-			continue
-		}
-		service := renamedService(x, pod, a)
-		if service == nil || isAddressed(x, service) || mayBeMade(x, pod, cluster.KindService, a.name) {
+		service := renamedService(services, pod, a)
+		if service == nil || isServed(x, a, namespace) || isAddressed(x, service) || mayBeMade(x, pod, cluster.KindService, a.name) {
 			continue
 		}
 		host := service.Name
@@ -65,12 +63,31 @@ func isServed(x *inventory.View, a address, podNamespace string) bool {
 	return x.Expected(cluster.KindService, namespace, a.name)
 }
 
+type servicesKey struct{ namespace string }
+
+// servicesIn returns the input's Services of a namespace by name. A name that several have gives nil.
+func servicesIn(x *inventory.View, namespace string) map[string]*manifest.Resource {
+	return inventory.Memo(x, servicesKey{namespace}, func(x *inventory.View) map[string]*manifest.Resource {
+		services := map[string]*manifest.Resource{}
+		for _, r := range x.InInput(cluster.KindService, namespace) {
+			for _, name := range workload.NamesOf(r) {
+				if _, repeated := services[name]; repeated {
+					services[name] = nil
+				} else {
+					services[name] = r
+				}
+			}
+		}
+		return services
+	})
+}
+
 // renamedService returns the one Service beside the pod that an address was probably written for.
-func renamedService(x *inventory.View, pod *workload.Pod, a address) *manifest.Resource {
+func renamedService(services map[string]*manifest.Resource, pod *workload.Pod, a address) *manifest.Resource {
 	var found *manifest.Resource
 	for _, name := range newNames(a, pod.Resource.Name) {
-		r := x.Find(cluster.KindService, x.Namespace(pod.Resource), name)
-		if r == nil || x.InSnapshot(r) || selects(r, pod) || a.port != 0 && !hasPort(r, a.port) {
+		r := services[name]
+		if r == nil || selects(r, pod) || a.port != 0 && !hasPort(r, a.port) {
 			continue
 		}
 		if found != nil && found != r {
@@ -227,7 +244,8 @@ func isBareHost(text string, start, end int, port int64, key func() string) bool
 	case port != 0:
 		return true
 	case start == 0 && end == len(text):
-		return hostKey().MatchString(key())
+		name := key()
+		return hostKey().MatchString(name[max(0, len(name)-len("addresses")):])
 	case strings.HasSuffix(before, "://") || strings.HasSuffix(before, "@"):
 		// In a config file the host may be an upstream of its own, and before @ stands the user.
 		return !strings.Contains(text, "\n") && !strings.Contains(text[end:], "@")

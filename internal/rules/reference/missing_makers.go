@@ -69,7 +69,7 @@ func surveyOf(x *inventory.View, namespace string) *survey {
 func (s *survey) add(x *inventory.View, r *manifest.Resource) {
 	s.hasOperator = s.hasOperator || inventory.MayMakeAnything(r)
 	s.hasOthers = s.hasOthers || len(x.Pods(r)) == 0
-	for key, value := range r.Root().Get("metadata", "annotations").Texts() {
+	for key, value := range r.Root().Unplaced().Get("metadata", "annotations").Texts() {
 		if strings.Contains(strings.ToLower(key), "secret") {
 			s.requested[value] = true
 		}

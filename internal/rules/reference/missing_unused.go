@@ -22,10 +22,15 @@ func likeliest(x *inventory.View, n need) (meant *manifest.Resource, sign string
 	}
 	keys := n.allKeys()
 	var similar, keyed []*manifest.Resource
-	for _, r := range unusedOf(x, n.kind, n.namespace) {
-		if has, lacks := compareKeys(x, r, keys); !lacks && isSimilar(n.name, r.Name) {
+	for _, r := range all {
+		has, lacks := compareKeys(x, r, keys)
+		isLike := !lacks && isSimilar(n.name, r.Name)
+		switch {
+		// Its use is asked last, since that takes a survey of the whole namespace.
+		case !isLike && !has || !isUnused(x, r):
+		case isLike:
 			similar = append(similar, r)
-		} else if has {
+		default:
 			keyed = append(keyed, r)
 		}
 	}
@@ -95,15 +100,6 @@ func closest(name string, objects []*manifest.Resource) *manifest.Resource {
 	return slices.MinFunc(objects, func(a, b *manifest.Resource) int { return gap(a) - gap(b) })
 }
 
-type unusedKey struct{ kind, namespace string }
-
-// unusedOf returns the input's objects of a kind that nothing uses. The caller must not change the slice.
-func unusedOf(x *inventory.View, kind, namespace string) []*manifest.Resource {
-	return inventory.Memo(x, unusedKey{kind, namespace}, func(x *inventory.View) []*manifest.Resource {
-		return slices.DeleteFunc(slices.Clone(x.InInput(kind, namespace)), func(r *manifest.Resource) bool { return !isUnused(x, r) })
-	})
-}
-
 func isUnused(x *inventory.View, r *manifest.Resource) bool {
 	kind, u := cluster.KindOf(r), usageAround(x, r)
 	// An account's token is mostly made for somebody outside the cluster.
@@ -153,7 +149,7 @@ func (u usage) addPod(x *inventory.View, pod *workload.Pod) {
 	for _, v := range pod.Volumes {
 		// A storage driver's volume may name the Secret with which it logs in.
 		if v.Kind != workload.Claim && len(v.DataRefs()) == 0 {
-			u.addTexts(v.Source)
+			u.addTexts(v.Source.Unplaced())
 		}
 	}
 	for _, f := range pod.PullSecrets {
@@ -172,7 +168,7 @@ func (u usage) addPod(x *inventory.View, pod *workload.Pod) {
 
 // namingFields returns the parts of a resource, other than its pods, in which it may name an object.
 func namingFields(r *manifest.Resource) []manifest.Value {
-	switch root := r.Root(); {
+	switch root := r.Root().Unplaced(); {
 	case r.Kind == cluster.KindAccount:
 		return []manifest.Value{root.Get("imagePullSecrets"), root.Get("secrets")}
 	case r.Kind == "Ingress":
