@@ -55,7 +55,9 @@ type condition map[string][]string
 
 // test returns the sibling, and whether it has one of the values. No condition always holds.
 func (c condition) test(holder manifest.Value) (sibling manifest.Value, holds bool) {
-	holds = true
+	if len(c) == 0 {
+		return sibling, true
+	}
 	for key, values := range c {
 		sibling = holder.Get(key)
 		holds = slices.Contains(values, sibling.Text())

@@ -173,7 +173,7 @@ func (r *review) choose(v manifest.Value, l *layout) {
 
 // relations checks how the fields of one object agree, where that needs nothing from outside it.
 func (r *review) relations(v manifest.Value, s *Shape) {
-	switch s.goType.Name() {
+	switch s.name {
 	case "Container":
 		r.container(v)
 	case "SecurityContext":

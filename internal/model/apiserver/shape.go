@@ -44,6 +44,8 @@ type Shape struct {
 	Elem *Shape
 
 	goType reflect.Type
+	// name is that of goType.
+	name string
 	// layout is made on first use, since an input needs few of the API's types.
 	layout func() *layout
 }
@@ -75,7 +77,7 @@ func shapeOf(t reflect.Type) *Shape {
 		t = t.Elem()
 	}
 	return shapes.Get(t, func() *Shape {
-		s := &Shape{Form: formOf(t), goType: t}
+		s := &Shape{Form: formOf(t), goType: t, name: t.Name()}
 		if s.Form == List || s.Form == Map {
 			s.Elem = shapeOf(t.Elem())
 		}
@@ -119,7 +121,7 @@ func (s *Shape) readLayout() *layout {
 	if s.Form != Object {
 		return &layout{}
 	}
-	table, name := constraints(), s.goType.Name()
+	table, name := constraints(), s.name
 	l := &layout{fields: fieldsOf(s.goType, nil), choice: table.Choices[name]}
 	l.byName = make(map[string]*Field, len(l.fields))
 	for _, f := range l.fields {

@@ -52,8 +52,10 @@ func New(resources []*manifest.Resource, o Options) *Inventory {
 
 func (x *Inventory) index() {
 	x.positions = make(map[query][]int, 2*len(x.resources))
+	var queries []query
 	for i, r := range x.resources {
-		for _, q := range x.queriesFor(r) {
+		queries = x.appendQueries(queries[:0], r)
+		for _, q := range queries {
 			x.positions[q] = append(x.positions[q], i)
 		}
 	}

@@ -38,7 +38,11 @@ func (q query) isListing() bool {
 
 // queriesFor returns every query that a resource answers.
 func (c *common) queriesFor(r *manifest.Resource) []query {
-	queries := append(make([]query, 0, 5), query{scope: wholeInput})
+	return c.appendQueries(make([]query, 0, 5), r)
+}
+
+func (c *common) appendQueries(queries []query, r *manifest.Resource) []query {
+	queries = append(queries, query{scope: wholeInput})
 	if !workload.IsDeployed(r) {
 		return queries
 	}

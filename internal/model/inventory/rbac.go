@@ -15,7 +15,7 @@ type right struct{ verb, group, resource string }
 
 // isIn reports whether a Role or ClusterRole gives the right.
 func (r right) isIn(role *manifest.Resource) bool {
-	return slices.ContainsFunc(role.Root().Get("rules").Items(), r.isGivenBy)
+	return slices.ContainsFunc(role.Root().Unplaced().Get("rules").Items(), r.isGivenBy)
 }
 
 func (r right) isGivenBy(rule manifest.Value) bool {

@@ -44,6 +44,9 @@ type Target struct {
 // OfContainer returns a container's ports. Of a patch it returns only those
 // that state a protocol, since its base may give that of the others.
 func OfContainer(c *workload.Container) []Port {
+	if !c.Field.Has("ports") {
+		return nil
+	}
 	ports := slices.DeleteFunc(read(c.Field.Get("ports"), "containerPort"), func(p Port) bool { return c.Pod.Omits(workload.Base) && !p.Stated })
 	for i := range ports {
 		ports[i].Container = c
@@ -63,7 +66,7 @@ func OfService(r *manifest.Resource) []Port {
 	ports := read(spec.Get("ports"), "port")
 	for i := range ports {
 		p := &ports[i]
-		target := p.Field.Get("targetPort")
+		target := p.Field.Unplaced().Get("targetPort")
 		if number, ok := target.Int(); ok || target.Text() == "" {
 			p.Target.Number = cmp.Or(number, p.Number)
 		} else {
@@ -76,7 +79,7 @@ func OfService(r *manifest.Resource) []Port {
 func read(list manifest.Value, numberKey string) []Port {
 	ports := make([]Port, 0, list.Len())
 	for _, item := range list.Items() {
-		number, ok := item.Get(numberKey).Int()
+		number, ok := item.Unplaced().Get(numberKey).Int()
 		if !ok || workload.IsPatch(item) {
 			continue
 		}

@@ -113,6 +113,7 @@ func joinImage(repository, tag string) string {
 }
 
 func (c *Container) addMounts(items []manifest.Value) {
+	c.Mounts = slices.Grow(c.Mounts, len(items))
 	for _, item := range items {
 		c.Mounts = append(c.Mounts, c.readMount(item))
 	}
@@ -131,7 +132,7 @@ func (c *Container) inheritMounts(items []manifest.Value) {
 func (c *Container) readMount(item manifest.Value) Mount {
 	m := Mount{Container: c, Field: item, Name: item.TextOf("name"), SubPath: item.TextOf("subPath")}
 	m.Volume = c.Pod.Volume(m.Name)
-	m.ReadOnly, _ = item.Get("readOnly").Bool()
+	m.ReadOnly = item.IsTrue("readOnly")
 	// The kubelet takes a relative mountPath from the root.
 	if mountPath := item.TextOf("mountPath"); mountPath != "" {
 		m.Path = path.Join("/", mountPath)

@@ -15,8 +15,7 @@ type DataRef struct {
 
 // Optional reports whether the pod starts without the object, or a key of it.
 func (r DataRef) Optional() bool {
-	optional, _ := r.Field.Get("optional").Bool()
-	return optional
+	return r.Field.IsTrue("optional")
 }
 
 // DataRefs returns the ConfigMaps and Secrets that the volume shows.

@@ -13,11 +13,27 @@ const maxGuessDepth = 8
 
 // guessPods finds the pod templates in a kind that no table describes.
 func guessPods(r *manifest.Resource) []*Pod {
+	if !holdsContainers(r.Root().Unplaced().Get("spec"), maxGuessDepth+2) {
+		return nil
+	}
 	pods := guessBelow(r.Root().Get("spec"), maxGuessDepth)
 	if len(pods) == 1 {
 		pods[0].Name = ""
 	}
 	return pods
+}
+
+// holdsContainers spares most resources the search, which tries every hint on every key.
+func holdsContainers(v manifest.Value, depth int) bool {
+	if depth == 0 || v.IsScalar() {
+		return false
+	}
+	for key, value := range v.Entries() {
+		if key == "containers" || key == "initContainers" || holdsContainers(value, depth-1) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(v.Items(), func(item manifest.Value) bool { return holdsContainers(item, depth-1) })
 }
 
 func guessBelow(v manifest.Value, depth int) []*Pod {

@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/podmend/podmend/internal/facts/cluster"
 	"github.com/podmend/podmend/internal/lib/memo"
@@ -197,6 +198,10 @@ func (k *Kind) covers(group, kind string) bool {
 }
 
 func matches(pattern, name string) bool {
+	// Few names hold the text between the outer stars, and that is much quicker to tell.
+	if core := strings.Trim(pattern, "*"); !strings.Contains(name, core) && !strings.ContainsAny(core, `*?[\`) {
+		return false
+	}
 	matched, _ := path.Match(pattern, name) // The config refuses a malformed pattern.
 	return matched
 }

@@ -69,7 +69,7 @@ func (p Path) Places(from manifest.Value) []manifest.Value {
 		return nil
 	}
 	first, others, _ := strings.Cut(string(p), "|")
-	places := follow(from, strings.TrimSpace(first))
+	places := follow(nil, from, strings.TrimSpace(first))
 	if !slices.ContainsFunc(places, manifest.Value.Exists) {
 		if other := Path(others).Places(from); slices.ContainsFunc(other, manifest.Value.Exists) {
 			return other
@@ -78,21 +78,28 @@ func (p Path) Places(from manifest.Value) []manifest.Value {
 	return places
 }
 
-func follow(from manifest.Value, path string) []manifest.Value {
+// follow appends the places that a path without alternatives names.
+func follow(places []manifest.Value, from manifest.Value, path string) []manifest.Value {
 	if path == "" || path == "." {
-		return []manifest.Value{from}
+		return append(places, from)
 	}
 	key, rest, _ := strings.Cut(path, ".")
 	if key == "$" {
-		return follow(from.Resource().Root(), rest)
+		return follow(places, from.Resource().Root(), rest)
 	}
 	key, each := strings.CutSuffix(key, "[]")
 	if !each {
-		return follow(from.Get(key), rest)
+		return follow(places, from.Get(key), rest)
 	}
-	var places []manifest.Value
-	for _, item := range from.Get(key).Items() {
-		places = append(places, follow(item, rest)...)
+	if !from.Has(key) {
+		return places
+	}
+	items := from.Get(key).Items()
+	if rest == "" && places == nil {
+		return items
+	}
+	for _, item := range items {
+		places = follow(places, item, rest)
 	}
 	return places
 }
