@@ -70,6 +70,8 @@ type loader struct {
 	locks      memo.Map[string, fileContent[[]image.Lock]]
 	snapshots  memo.Map[string, fileContent[*cluster.Snapshot]]
 	exclusions memo.Map[string, []exclusion]
+
+	mentionsDeployer memo.Map[string, bool]
 }
 
 // unwantedApps are not judged, but the others may need to know of them.
@@ -132,7 +134,7 @@ func (l *loader) loadAll(ctx context.Context, loads []load) (*Input, error) {
 // loadIfNeeded returns nil for a target that is not wanted, and deploys nothing that may be.
 func (l *loader) loadIfNeeded(ctx context.Context, target source.Target) *load {
 	isWanted := l.wants(target)
-	if !isWanted && !mayDeploy(target) {
+	if !isWanted && !l.mayDeploy(target) {
 		return nil
 	}
 	a, err := l.load(ctx, target)
@@ -159,13 +161,12 @@ func isNamedChart(t source.Target) bool {
 }
 
 // mayDeploy reports whether a target may hold an object of Flux or Argo CD, which may deploy a wanted one.
-func mayDeploy(t source.Target) bool {
+func (l *loader) mayDeploy(t source.Target) bool {
 	return slices.ContainsFunc(t.Inputs(), func(path string) bool {
-		if !build.IsManifestName(path) {
-			return false
-		}
-		text, err := os.ReadFile(path)
-		return err == nil && gitops.Mentioned(string(text))
+		return build.IsManifestName(path) && l.mentionsDeployer.Get(path, func() bool {
+			text, err := os.ReadFile(path)
+			return err == nil && gitops.Mentioned(string(text))
+		})
 	})
 }
 

@@ -66,7 +66,7 @@ func (in *Input) findEarlier(ctx context.Context, now *loader, c change) (err er
 		return err
 	})
 	// The network is used before the analysis or not at all, and which deployments have changed shows only in their renderings.
-	if now.Charts != nil || now.hasFollowed || slices.ContainsFunc(l.targets, func(t source.Target) bool { return t.MayFetch() || mayDeploy(t) }) {
+	if now.Charts != nil || now.hasFollowed || slices.ContainsFunc(l.targets, func(t source.Target) bool { return t.MayFetch() || l.mayDeploy(t) }) {
 		return e.load()
 	}
 	return nil
@@ -76,7 +76,7 @@ func (in *Input) findEarlier(ctx context.Context, now *loader, c change) (err er
 // today, the copy needs no others: they were as they are, so today's stand in for them.
 func (e *earlier) discover(now *loader, c change, reached map[appKey]bool) (*loader, error) {
 	if !now.hasFollowed && !c.hasNewSettings() {
-		if l := e.loaderLike(now, c); l.discover() == nil && e.staysWithin(l.targets, reached) {
+		if l := e.loaderLike(now, c); l.discover() == nil && e.staysWithin(l, reached) {
 			l.unwanted = now.unwanted
 			return l, nil
 		}
@@ -88,11 +88,11 @@ func (e *earlier) discover(now *loader, c change, reached map[appKey]bool) (*loa
 	return l, l.discover()
 }
 
-// staysWithin reports whether each target in the copy is among those reached, has all its files there, and deploys nothing.
-func (e *earlier) staysWithin(targets []source.Target, reached map[appKey]bool) bool {
-	return !slices.ContainsFunc(targets, func(t source.Target) bool {
+// staysWithin reports whether each target that l found in the copy is among those reached, has all its files there, and deploys nothing.
+func (e *earlier) staysWithin(l *loader, reached map[appKey]bool) bool {
+	return !slices.ContainsFunc(l.targets, func(t source.Target) bool {
 		lacksFiles := slices.ContainsFunc(t.Inputs(), e.Lacks) || t.Kind == build.KindPlain && e.Lacks(t.RealDir())
-		return !reached[appKey{dir: within(e.Dir, t.Dir)}] || lacksFiles || mayDeploy(t)
+		return !reached[appKey{dir: within(e.Dir, t.Dir)}] || lacksFiles || l.mayDeploy(t)
 	})
 }
 

@@ -91,7 +91,8 @@ func isEverydayText(n *yaml.Node) bool {
 	isOdd := func(r rune) bool { return r == utf8.RuneError || !unicode.IsPrint(r) && r != '\n' && r != '\t' }
 	isBlock := n.Style&yaml.LiteralStyle != 0 || strings.Contains(text, "\n")
 	hasBlankEnd := strings.TrimLeft(text, " \t\n") != text || strings.HasSuffix(text, "\n\n")
-	return text != "<<" && n.Style&yaml.FoldedStyle == 0 && !(isBlock && hasBlankEnd) && !strings.ContainsFunc(text, isOdd)
+	mayBeAltered := n.Style&yaml.FoldedStyle != 0 || isBlock && hasBlankEnd
+	return text != "<<" && !mayBeAltered && !strings.ContainsFunc(text, isOdd)
 }
 
 // everydayWord reads a number, a boolean or null in its usual spelling.

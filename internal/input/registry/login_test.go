@@ -37,6 +37,13 @@ func logIn(t *testing.T, host, password string) {
 	writeToDockerFolder(t, "config.json", fmt.Sprintf(`{"auths": {%q: {"username": "me", "password": %q}}}`, host, password))
 }
 
+func useHelper(t *testing.T, host, script string) {
+	t.Helper()
+	t.Setenv("PATH", os.Getenv("DOCKER_CONFIG")+string(os.PathListSeparator)+os.Getenv("PATH"))
+	writeToDockerFolder(t, "config.json", fmt.Sprintf(`{"credHelpers": {%q: "test"}}`, host))
+	writeToDockerFolder(t, "docker-credential-test", script)
+}
+
 func writeToDockerFolder(t *testing.T, name, text string) {
 	t.Helper()
 	if err := os.WriteFile(filepath.Join(os.Getenv("DOCKER_CONFIG"), name), []byte(text), 0o700); err != nil {
@@ -110,10 +117,7 @@ func TestALoginHelpsAgainstAnyRefusalButOnlySomeMakeAnImagePrivate(t *testing.T)
 
 func TestACredentialHelperRunsOnceForARegistry(t *testing.T) {
 	source, host := serve(t, tokenService(http.StatusForbidden))
-	dir := os.Getenv("DOCKER_CONFIG")
-	t.Setenv("PATH", dir+string(os.PathListSeparator)+os.Getenv("PATH"))
-	writeToDockerFolder(t, "config.json", fmt.Sprintf(`{"credHelpers": {%q: "test"}}`, host))
-	writeToDockerFolder(t, "docker-credential-test", `#!/bin/sh
+	useHelper(t, host, `#!/bin/sh
 cat >>"$DOCKER_CONFIG/asked"
 echo '{"Username": "me", "Secret": "right"}'
 `)
@@ -126,18 +130,15 @@ echo '{"Username": "me", "Secret": "right"}'
 			t.Errorf("got %+v", p)
 		}
 	}
-	if asked, err := os.ReadFile(filepath.Join(dir, "asked")); string(asked) != host {
+	if asked, err := os.ReadFile(filepath.Join(os.Getenv("DOCKER_CONFIG"), "asked")); string(asked) != host {
 		t.Errorf("it was asked for %q (%v)", asked, err)
 	}
 }
 
 func TestAHelperThatHangsIsGivenUp(t *testing.T) {
 	_, host := serve(t, tokenService(http.StatusForbidden))
-	dir := os.Getenv("DOCKER_CONFIG")
-	t.Setenv("PATH", dir+string(os.PathListSeparator)+os.Getenv("PATH"))
-	writeToDockerFolder(t, "config.json", fmt.Sprintf(`{"credHelpers": {%q: "test"}}`, host))
 	// It ends with the test, which removes the folder.
-	writeToDockerFolder(t, "docker-credential-test", "#!/bin/sh\nwhile [ -d \"$DOCKER_CONFIG\" ]; do sleep 0.1; done\n")
+	useHelper(t, host, "#!/bin/sh\nwhile [ -d \"$DOCKER_CONFIG\" ]; do sleep 0.1; done\n")
 	p := hasty
 	p.helper = 100 * time.Millisecond
 	for name, wanted := range map[string]string{"public": "read", "private": "denied"} {
