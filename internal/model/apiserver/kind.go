@@ -30,11 +30,13 @@ type API struct {
 	Since, Removed int
 }
 
-// After https://kubernetes.io/docs/reference/using-api/deprecation-guide/.
+// After https://kubernetes.io/docs/reference/using-api/deprecation-guide/, and for batch/v2alpha1 the changelog of 1.21.
 var (
 	core       = API{Version: "v1"}
 	apps       = API{Version: "apps/v1", Since: 9}
-	formerApps = []API{{Version: "extensions/v1beta1", Removed: 16}, {Version: "apps/v1beta1", Removed: 16}, {Version: "apps/v1beta2", Removed: 16}}
+	extensions = API{Version: "extensions/v1beta1", Removed: 16}
+	appsBeta1  = API{Version: "apps/v1beta1", Removed: 16}
+	appsBeta2  = API{Version: "apps/v1beta2", Removed: 16}
 	formerCron = []API{{Version: "batch/v1beta1", Removed: 25}, {Version: "batch/v2alpha1", Removed: 21}}
 )
 
@@ -46,10 +48,10 @@ var kinds = []*Kind{
 	{"Secret", core, nil, reflect.TypeFor[corev1.Secret](), (*review).secret},
 	{"PersistentVolumeClaim", core, nil, reflect.TypeFor[corev1.PersistentVolumeClaim](), nil},
 	{"ServiceAccount", core, nil, reflect.TypeFor[corev1.ServiceAccount](), nil},
-	{"Deployment", apps, formerApps, reflect.TypeFor[appsv1.Deployment](), (*review).deployment},
-	{"DaemonSet", apps, formerApps, reflect.TypeFor[appsv1.DaemonSet](), (*review).daemonSet},
-	{"StatefulSet", apps, formerApps, reflect.TypeFor[appsv1.StatefulSet](), (*review).statefulSet},
-	{"ReplicaSet", apps, formerApps, reflect.TypeFor[appsv1.ReplicaSet](), (*review).selectedPods},
+	{"Deployment", apps, []API{extensions, appsBeta1, appsBeta2}, reflect.TypeFor[appsv1.Deployment](), (*review).deployment},
+	{"DaemonSet", apps, []API{extensions, appsBeta2}, reflect.TypeFor[appsv1.DaemonSet](), (*review).daemonSet},
+	{"StatefulSet", apps, []API{appsBeta1, appsBeta2}, reflect.TypeFor[appsv1.StatefulSet](), (*review).statefulSet},
+	{"ReplicaSet", apps, []API{extensions, appsBeta1, appsBeta2}, reflect.TypeFor[appsv1.ReplicaSet](), (*review).selectedPods},
 	{"Job", API{Version: "batch/v1"}, nil, reflect.TypeFor[batchv1.Job](), (*review).job},
 	{"CronJob", API{Version: "batch/v1", Since: 21}, formerCron, reflect.TypeFor[batchv1.CronJob](), (*review).cronJob},
 }
