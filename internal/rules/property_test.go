@@ -51,6 +51,7 @@ func testFewerFactsAddNoError(t *testing.T, name string, input []byte) {
 
 // withOneFactLess yields the resources without each object, lock and snapshot, and without each setting of a config's cluster and images.
 func withOneFactLess(t *testing.T, resources []*manifest.Resource) iter.Seq2[string, []*manifest.Resource] {
+	t.Helper()
 	return func(yield func(string, []*manifest.Resource) bool) {
 		for i, r := range resources {
 			if r.Kind != "PodMend" {

@@ -12,7 +12,7 @@ import (
 
 func (r *review) replicationController(root manifest.Value) {
 	spec := root.Get("spec")
-	r.lastingPod(spec)
+	r.longRunningPod(spec)
 	// The selector defaults to the template's labels.
 	if labels := spec.Get("template", "metadata", "labels"); isEmpty(spec.Get("selector")) && isEmpty(labels) && spec.Has("template") {
 		r.missing(labels, "without a selector, the pods are found by them", spec.Get("selector"))
@@ -23,7 +23,7 @@ func (r *review) replicationController(root manifest.Value) {
 
 // selectedPods checks what all controllers of apps/v1 share.
 func (r *review) selectedPods(root manifest.Value) {
-	r.lastingPod(root.Get("spec"))
+	r.longRunningPod(root.Get("spec"))
 	r.selector(root)
 }
 
@@ -76,8 +76,8 @@ func (r *review) statefulSet(root manifest.Value) {
 	}
 }
 
-// lastingPod checks the template of a controller whose pods run for good.
-func (r *review) lastingPod(spec manifest.Value) {
+// longRunningPod checks the template of a controller whose pods are always restarted.
+func (r *review) longRunningPod(spec manifest.Value) {
 	template := spec.Get("template")
 	r.template(spec)
 	if policy := template.Get("spec", "restartPolicy"); policy.Text() != "" {

@@ -9,7 +9,7 @@ import (
 
 const maxAnnotationBytes = 256 << 10
 
-// identity checks the metadata of a whole object. That of a template is asked much less.
+// identity checks the metadata of a whole object. Of a template's, only the labels and annotations are checked.
 func (r *review) identity(meta manifest.Value) {
 	name, prefix, written := meta.Get("name"), meta.Get("generateName"), dnsName
 	if r.kind == "Service" || r.kind == "StatefulSet" {

@@ -18,9 +18,9 @@ func (r *review) barePod(root manifest.Value) {
 	if policy := spec.Get("restartPolicy"); policy.Text() != "" {
 		r.among(policy, "Always", "OnFailure", "Never")
 	}
-	// A pod that was read from a cluster may have got some since.
+	// A pod that was read from a cluster may have got ephemeral containers since it was made.
 	if !root.Has("metadata", "uid") {
-		r.noDebuggers(spec)
+		r.noEphemeralContainers(spec)
 	}
 	if node := spec.Get("nodeName"); node.Text() != "" && spec.Get("schedulingGates").Len() > 0 {
 		r.invalid(node, "may not be set beside schedulingGates")
@@ -33,7 +33,7 @@ func (r *review) template(controller manifest.Value) {
 	spec := template.Get("spec")
 	r.labelsAndAnnotations(template.Get("metadata"))
 	r.pod(template)
-	r.noDebuggers(spec)
+	r.noEphemeralContainers(spec)
 	volumes := namesIn(spec.Get("volumes"))
 	if r.kind == "StatefulSet" {
 		volumes = namesIn(spec.Get("volumes"), controller.Get("volumeClaimTemplates"))
@@ -53,7 +53,7 @@ func (r *review) hostNames(spec manifest.Value) {
 	r.optional(spec.Get("subdomain"), dnsLabel)
 }
 
-func (r *review) noDebuggers(spec manifest.Value) {
+func (r *review) noEphemeralContainers(spec manifest.Value) {
 	if list := spec.Get("ephemeralContainers"); list.Len() > 0 {
 		r.invalid(list, "can only be added to a running pod")
 	}

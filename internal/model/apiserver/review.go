@@ -71,7 +71,11 @@ func (r *review) invalid(at manifest.Value, must string, others ...manifest.Valu
 // value checks a value that is there, or a null that the server makes an empty value of.
 func (r *review) value(v manifest.Value, s *Shape, c *constraint) {
 	if !s.takes(v) {
-		r.add(Refusal{Reason: Mistyped, At: v, Detail: "must be " + s.String()})
+		must := "must be " + s.String()
+		if _, isWhole := integer(v); isWhole && s.Form == Integer {
+			must += fmt.Sprintf(" of at most %d bits", s.goType.Bits())
+		}
+		r.add(Refusal{Reason: Mistyped, At: v, Detail: must})
 		return
 	}
 	switch s.Form {

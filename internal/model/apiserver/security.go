@@ -15,7 +15,7 @@ func (r *review) securityContext(v manifest.Value) {
 	if isTrue(v.Get("privileged")) {
 		r.invalid(escalation, "may not be false in a privileged container", v.Get("privileged"))
 	}
-	// The server misses the usual spelling, SYS_ADMIN.
+	// The server looks only for this spelling, and not for the usual SYS_ADMIN.
 	for _, capability := range v.Get("capabilities", "add").Items() {
 		if capability.Text() == "CAP_SYS_ADMIN" {
 			r.invalid(escalation, "may not be false in a container that adds CAP_SYS_ADMIN", capability)

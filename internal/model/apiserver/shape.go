@@ -152,6 +152,9 @@ func (s *Shape) Fields() iter.Seq[*Field] { return slices.Values(s.layout().fiel
 // Field returns an object's field, or nil.
 func (s *Shape) Field(name string) *Field { return s.layout().byName[name] }
 
+// IsCollection reports whether the type is written as a map or a list.
+func (s *Shape) IsCollection() bool { return s.Form == Object || s.Form == Map || s.Form == List }
+
 // String describes what the server expects, as in "a whole number".
 func (s *Shape) String() string {
 	switch s.Form {
@@ -162,7 +165,7 @@ func (s *Shape) String() string {
 	case Bool:
 		return "true or false"
 	case Integer:
-		return "a whole number of at most " + strconv.Itoa(s.goType.Bits()) + " bits"
+		return "a whole number"
 	case IntOrString:
 		return "a whole number or a string"
 	case Quantity:

@@ -16,6 +16,9 @@ type Finding struct {
 	// YieldsAt lists the fields at fault, for a general rule such as object-invalid.
 	// The finding is dropped if a more specific rule reports one of them.
 	YieldsAt []manifest.Value
+	// Meant holds the edits that make a misspelt, misplaced or mistyped field what it was probably meant to be.
+	// A finding of another rule that goes away with them only follows from this one, and is dropped.
+	Meant []manifest.Edit
 	// Owner is the resource whose check found it. At may lie in another, such as a ConfigMap.
 	Owner *manifest.Resource
 	// Container names the container at fault, if there is one.

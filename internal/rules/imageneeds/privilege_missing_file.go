@@ -15,15 +15,15 @@ import (
 
 // checkFileCapabilities finds a program that the kernel refuses, since it asks for a capability that the container cannot have.
 func checkFileCapabilities(p *rule.Pass, c *startup.Container) {
-	const symptom = `It cannot be executed, by any user: "operation not permitted", CrashLoopBackOff.`
+	const symptom = `The kernel refuses to run it, whatever the user or port: "operation not permitted", CrashLoopBackOff.`
 	if server := finalLaunch(c); server != nil {
 		own := server.Program.Node.Program.Capabilities
 		if lacks := own.Permitted &^ server.User.Bounding.Possible; own.Effective && lacks != 0 {
 			p.Report(finding.Finding{
 				Severity: severityOf(server), At: remedy.AtDrop(c), Stops: true, Symptom: symptom, Repair: remedy.Capabilities(c, lacks),
-				Problem: fmt.Sprintf("%s runs %s, a file that asks for %s, which the container lacks.",
+				Problem: fmt.Sprintf("%s runs %s, which has the file capability %s, but the container lacks that.",
 					diagnosis.CommandOf(c).Actor(), rule.Show(server.Program.Path), rule.AndList(lacks.Names())),
-				Otherwise: "Add that, or run a copy of the file, which has no capabilities.",
+				Otherwise: "Add it to securityContext.capabilities.add, or run a copy of the file, which has no capabilities.",
 			})
 		}
 	}
@@ -32,8 +32,8 @@ func checkFileCapabilities(p *rule.Pass, c *startup.Container) {
 		if server := finalLaunch(c); server != nil && server.Call.Name() == need.Of(c).Program {
 			return
 		}
-		f := remedy.ForNeeds(c, []need.Unmet{u}, remedy.AtDrop(c), "has a program that asks for %s, whatever its port, and the container lacks that.", rule.AndList(u.Lacks.Names()))
-		f.Symptom, f.Repair, f.Otherwise = symptom, remedy.Capabilities(c, u.Lacks), "Add it."
+		f := remedy.ForNeeds(c, []need.Unmet{u}, remedy.AtDrop(c), "has a program with the file capability %s, but the container lacks that.", rule.AndList(u.Lacks.Names()))
+		f.Symptom, f.Repair, f.Otherwise = symptom, remedy.Capabilities(c, u.Lacks), "Add it to securityContext.capabilities.add."
 		p.Report(f)
 	}
 }

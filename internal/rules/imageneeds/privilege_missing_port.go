@@ -46,17 +46,15 @@ func checkLowPorts(p *rule.Pass, c *startup.Container) {
 		Symptom: `Unless the node runs containerd 2 or Docker, that fails with "permission denied": CrashLoopBackOff.`,
 		Repair:  allowPorts(c, first.number), Otherwise: "Let it listen on a port from 1024 on, behind a Service or a hostPort.",
 	}
-	who := "as a user other than root"
+	who := "as a user other than root, but a port below 1024 needs root"
 	if first.byRoot() {
-		who, f.At, f.Repair = "without NET_BIND_SERVICE", remedy.AtDrop(c), remedy.Capabilities(c, linux.CapNetBindService)
+		who, f.At, f.Repair = "without NET_BIND_SERVICE, which a port below 1024 needs", remedy.AtDrop(c), remedy.Capabilities(c, linux.CapNetBindService)
 	}
 	if first.declared.Exists() {
 		f.At = rule.At(first.declared)
 	}
 	if onHostNetwork(c) {
-		if f.Symptom = `On the host's network that fails with "permission denied": CrashLoopBackOff.`; first.declared.Exists() {
-			f.Severity = finding.Error
-		}
+		f.Symptom = `On the host's network that fails with "permission denied", unless the node's own sysctl allows it: CrashLoopBackOff.`
 	}
 	f.Problem = fmt.Sprintf("%s opens port %d %s.", diagnosis.CommandOf(c).Actor(), first.number, who)
 	// Where root lacks other capabilities too, that finding names this one.

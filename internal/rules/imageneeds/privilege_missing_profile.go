@@ -38,7 +38,7 @@ func checkProfilePrivileges(p *rule.Pass, c *startup.Container) {
 		lacks, wants = lacks|linux.CapNetBindService, wants|linux.CapNetBindService
 	}
 	f := remedy.ForNeeds(c, unmet, remedy.AtDrop(c), "as root %s, but the container lacks %s.", rule.AndList(deeds), rule.AndList(lacks.Names()))
-	// Who asks for root by number has a reason.
+	// A manifest that sets runAsUser: 0 does so on purpose.
 	if !c.RunAsUser.Exists() {
 		f.Repair = remedy.AsAccount(c)
 	}

@@ -34,12 +34,12 @@ func lackingCapabilities(f diagnosis.Failure, runs []*startup.Run) finding.Findi
 	c := f.Container
 	lacks := f.Lacks &^ f.User.Bounding.Possible
 	report := f.FindingAt(remedy.AtDrop(c), "%s, but the container lacks %s.", deed(f), rule.AndList(lacks.Names()))
-	// Who asks for root by number has a reason, and files that outlast the pod may belong to root.
+	// A manifest that sets runAsUser: 0 does so on purpose, and files that outlast the pod may belong to root.
 	if !c.RunAsUser.Exists() && !remedy.WritesLastingFiles(c) {
 		report.Repair = remedy.AsScriptsUser(c, runs...)
 	}
 	report.Repair = cmp.Or(report.Repair, remedy.Capabilities(c, remedy.CapabilitiesFor(lacks, runs...)))
-	report.Subject, report.Otherwise = lacks.String(), "Add what it lacks."
+	report.Subject, report.Otherwise = lacks.String(), "Add what it lacks to securityContext.capabilities.add."
 	return report
 }
 

@@ -76,7 +76,7 @@ func checkServiceLink(p *rule.Pass, c *startup.Container) {
 		}
 		f := finding.Finding{
 			Severity: finding.Warning, At: remedy.AtImage(c), Subject: v.name, Stops: true,
-			Problem: fmt.Sprintf("%s takes %s for a setting, but for Service %s the kubelet sets that to a tcp:// address.", diagnosis.CommandOf(c).Actor(), v.name, name),
+			Problem: fmt.Sprintf("%s reads the setting %s, but the kubelet overwrites it with the tcp:// address of Service %s.", diagnosis.CommandOf(c).Actor(), v.name, name),
 			Symptom: "The program fails on it once the Service exists, usually ending in CrashLoopBackOff.",
 			Related: []finding.Related{{At: rule.At(service.Root().Get("metadata", "name")), Note: "gives the variable its name"}},
 			Repair:  scriptedit.New(manifest.Set(enabled, manifest.Bool(false))).Repair("set enableServiceLinks: false"),

@@ -26,7 +26,7 @@ func checkProfileRefusals(p *rule.Pass, c *startup.Container) {
 			f = start("wants %s to be empty, but the top of a new ext4 disk holds lost+found.", name)
 			f.Otherwise = "Mount a subPath of the claim."
 		case u.Kind == need.NotOwner:
-			f = start("wants to own %s, and %s does not, whatever the fsGroup.", name, rule.DescribeUser(c))
+			f = start("must own %s, but %s is not its owner, and fsGroup changes only the group.", name, rule.DescribeUser(c))
 			f.Otherwise = otherwise(u, "Let it work in a subdirectory.")
 		case u.Kind == need.NoFile && isHidden(c, u):
 			f = start("reads %s, but the mount at %s hides that.", name, u.Mount.Path)

@@ -14,6 +14,7 @@ var invalidRule = &rule.Rule{
 	Name:     "object-invalid",
 	Family:   "object",
 	Step:     finding.Admit,
+	General:  true,
 	Resource: checkObject,
 	Doc: rule.Doc{
 		Finds: "A workload, Service, ConfigMap, Secret, claim or ServiceAccount that the API server refuses.",
@@ -24,8 +25,9 @@ var invalidRule = &rule.Rule{
 			"a map that should be a list, a missing selector or apiVersion. It is unsafe. " +
 			"Under kustomize a number is quoted as kustomize read it, which makes `1.1` of `1.10`.",
 		Limits: "An unknown field that resembles nothing may be newer than podmend, and is a warning. So is a refusal that depends on " +
-			"the release when `kubernetesVersion` is not given. It is silent on patches, encrypted objects, custom kinds, values that are yet to be substituted, " +
-			"and faults that another rule reports. It knows no webhook, no range of node ports or addresses, and not what an update may change. See [the comparison](apiserver.md).",
+			"the release when `kubernetesVersion` is not given, and a word in capitals that a script may replace. It is silent on patches, encrypted objects, custom kinds, values that are yet to be substituted, " +
+			"and faults that another rule reports. What only follows from a misspelt, misplaced or mistyped field gets no finding of its own. " +
+			"It knows no webhook, no range of node ports or addresses, and not what an update may change. See [the comparison](apiserver.md).",
 		Example: `apiVersion: v1
 kind: Pod
 metadata:
@@ -96,7 +98,7 @@ func (o *object) judge(refusals []apiserver.Refusal) {
 		o.reportRefusal(r)
 	}
 	for _, r := range rest {
-		if mayBeInBase := mayHaveBase(o.Pass) && restsOnAbsence(r); !mayBeInBase && !o.isExplained(r) {
+		if mayBeInBase := mayHaveBase(o.Pass) && (restsOnAbsence(r) || isWildcard(r.At)); !mayBeInBase && !o.isExplained(r) {
 			o.reportRefusal(r)
 		}
 	}
@@ -136,7 +138,7 @@ func (o *object) reportRefusal(r apiserver.Refusal) {
 	}
 	for _, other := range r.Others {
 		if other.IsScalar() {
-			f.Related = append(f.Related, finding.Related{At: rule.At(other), Note: "it does not agree with this"})
+			f.Related = append(f.Related, finding.Related{At: rule.At(other), Note: "conflicts with this"})
 		}
 	}
 	// A rule that reads a Secret's values reports them at its type.
@@ -148,6 +150,10 @@ func (o *object) reportRefusal(r apiserver.Refusal) {
 	}
 	if condition := assumption(r.Depends); condition != "" {
 		f.Severity, f.Advice = finding.Warning, condition
+	} else if f.Repair == nil && mayBeStandIn(r) {
+		f.Severity, f.Advice = finding.Warning, "If a script replaces this word, check what the script writes."
+	} else if f.Repair == nil && r.Reason == apiserver.Mistyped {
+		f.Meant = asWords(r.At, o.kind.ShapeAt(r.At))
 	}
 	o.report(f)
 }
@@ -155,13 +161,17 @@ func (o *object) reportRefusal(r apiserver.Refusal) {
 // report fills in what all findings of the rule share.
 func (o *object) report(f finding.Finding) {
 	f.YieldsAt, f.Stops, f.Container = append(f.YieldsAt, f.At.Value), true, containerOf(f.At.Value)
+	if f.Repair != nil && f.Severity == finding.Error {
+		f.Meant = f.Repair.Edits
+	}
 	if f.Repair != nil && o.wouldShowSecret(f.At.Value) {
 		f.Repair = nil
 	}
 	o.Report(f)
 }
 
-// wouldShowSecret reports whether the diff of a repair could print values that are not where a report looks for them.
+// wouldShowSecret reports whether the diff of a repair could print a Secret's values. A report
+// hides only the entries of data and stringData, so a misplaced value would be shown.
 func (o *object) wouldShowSecret(v manifest.Value) bool {
 	root := o.Resource.Root()
 	return o.kind.Name == "Secret" && (o.hasStrays || !o.Resource.IsSecret() || v == root.Get("data") || v == root.Get("stringData"))

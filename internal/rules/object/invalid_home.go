@@ -50,8 +50,9 @@ func (o *object) swallowedByMap(v manifest.Value) (stray, bool) {
 func respell(v manifest.Value, shape *apiserver.Shape) (home []manifest.Value, fits bool) {
 	var all, wanted []string
 	for f := range shape.Fields() {
-		// As with port for containerPort, or secretName for name.
-		if all = append(all, f.Name); f.Required && !v.Parent().Has(f.Name) && sharesWord(v.Key(), f.Name) {
+		all = append(all, f.Name)
+		// A required field that is missing may go by a longer or shorter name: port for containerPort, name for secretName.
+		if f.Required && !v.Parent().Has(f.Name) && sharesWord(v.Key(), f.Name) {
 			wanted = append(wanted, f.Name)
 		}
 	}

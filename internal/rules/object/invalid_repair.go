@@ -134,6 +134,18 @@ func asList(v manifest.Value, item *apiserver.Shape) *finding.Repair {
 	return rule.UnsafeRepair("write it as a list", manifest.Set(v, manifest.List(items...)))
 }
 
+// asWords returns the edit that makes a list of a command line. It is only a guess at the items, and so no repair.
+func asWords(v manifest.Value, shape *apiserver.Shape) []manifest.Edit {
+	if !v.IsString() || shape.Form != apiserver.List || shape.Elem.Form != apiserver.String {
+		return nil
+	}
+	var words []manifest.Literal
+	for word := range strings.FieldsSeq(v.Text()) {
+		words = append(words, manifest.String(word))
+	}
+	return []manifest.Edit{manifest.Set(v, manifest.List(words...))}
+}
+
 func asMap(v manifest.Value, shape *apiserver.Shape) *finding.Repair {
 	if pairs, ok := joined(v, shape); ok {
 		return rule.UnsafeRepair("write it as a map", manifest.Set(v, manifest.Map(pairs...)))

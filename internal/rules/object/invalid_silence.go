@@ -1,6 +1,7 @@
 package object
 
 import (
+	"encoding/base64"
 	"slices"
 	"strings"
 
@@ -25,6 +26,11 @@ func mayHaveBase(p *rule.Pass) bool {
 	return p.Inventory.MayBePatch(p.Resource) && len(p.Inventory.Pods(p.Resource)) == 0
 }
 
+// isWildcard recognises a name such as * or _, which people give to a patch whose target is named elsewhere.
+func isWildcard(v manifest.Value) bool {
+	return v.Path() == "metadata.name" && strings.Trim(v.Text(), "*._") == ""
+}
+
 func restsOnAbsence(r apiserver.Refusal) bool {
 	return slices.ContainsFunc(fieldsOf(r), func(v manifest.Value) bool { return !v.Exists() })
 }
@@ -36,17 +42,13 @@ func isUnsettled(r apiserver.Refusal, kind *apiserver.Kind) bool {
 		return true
 	case r.Reason == apiserver.Unknown || r.Reason == apiserver.InvalidKey:
 		return false
-	case r.Reason == apiserver.Mistyped && r.At.IsString() && isCollection(kind.ShapeAt(r.At)):
+	case r.Reason == apiserver.Mistyped && r.At.IsString() && kind.ShapeAt(r.At).IsCollection():
 		// A script where a list belongs is a fault, whatever variables it has.
 		first, _, _ := strings.Cut(r.At.Text(), " ")
 		return isPlaceholder(first)
 	default:
-		return slices.ContainsFunc(fieldsOf(r), holdsPlaceholder) || r.At.Key() == "image" && isImageSetLater(r.At)
+		return slices.ContainsFunc(fieldsOf(r), holdsPlaceholder) || encodesPlaceholder(r.At) || r.At.Key() == "image" && isImageSetLater(r.At)
 	}
-}
-
-func isCollection(s *apiserver.Shape) bool {
-	return s.Form == apiserver.Object || s.Form == apiserver.Map || s.Form == apiserver.List
 }
 
 func holdsPlaceholder(v manifest.Value) bool {
@@ -57,12 +59,15 @@ func holdsPlaceholder(v manifest.Value) bool {
 	return isPlaceholder(v.Text())
 }
 
-// marked finds the markers of sed scripts and release tools, as in __TAG__, and references such as ko://path.
-var marked = memo.Regexp(`\b__\w+__\b|%%?\w+%|@\w+@|\(\(.+\)\)|\[\[.+\]\]|^(ko|ref\+\w+)://`)
+// encodesPlaceholder recognises a Secret's value that argocd-vault-plugin or a webhook decodes, fills in and encodes again.
+func encodesPlaceholder(v manifest.Value) bool {
+	decoded, err := base64.StdEncoding.DecodeString(v.Text())
+	return err == nil && v.Resource().IsSecret() && v.Parent().Key() == "data" && isPlaceholder(string(decoded))
+}
 
 func isPlaceholder(text string) bool {
 	isJSON := strings.HasPrefix(text, `{"`) && !strings.ContainsAny(text, "$<")
-	return workload.IsPlaceholder(text) && !isJSON || marked().MatchString(text)
+	return workload.IsPlaceholder(text) && !isJSON || rule.HasMarker(text)
 }
 
 // capitals finds the stand-ins that kustomize or a script replaces in an image's name, as in IMAGE or gcr.io/PROJECT_ID/app.
@@ -72,4 +77,19 @@ var capitals = memo.Regexp(`^[A-Z]+$|[A-Z]_[A-Z]`)
 func isImageSetLater(image manifest.Value) bool {
 	isTriggered := image.Resource().Annotation("image.openshift.io/triggers") != ""
 	return isTriggered && strings.TrimSpace(image.Text()) == "" || capitals().MatchString(image.Text())
+}
+
+var (
+	// standIn matches a value such as APP_NAME or PLACEHOLDER. A short word such as HTTP is more likely a slip.
+	standIn = memo.Regexp(`^([A-Z][A-Z0-9]*(_[A-Z0-9]+)+|[A-Z]{8,})$`)
+	// standInImage matches a name with such a part, as in gcr.io/PROJECT/app, which may also be an owner's true name.
+	standInImage = memo.Regexp(`(^|/)[A-Z]{3,}([/:]|$)`)
+)
+
+// mayBeStandIn reports whether a value may be a word in capitals that a script replaces.
+func mayBeStandIn(r apiserver.Refusal) bool {
+	if r.Reason == apiserver.Unrunnable {
+		return standInImage().MatchString(r.At.Text())
+	}
+	return (r.Reason == apiserver.Invalid || r.Reason == apiserver.Mistyped) && standIn().MatchString(r.At.Text())
 }

@@ -44,26 +44,26 @@ func strayFinding(group []stray) finding.Finding {
 	for _, s := range group {
 		keys = append(keys, strconv.Quote(rule.Show(s.Key())))
 	}
-	f := finding.Finding{
-		Severity: finding.Error, At: rule.At(first.Value),
-		Problem: fmt.Sprintf("%s has no %s %s", capital(describe(first.Parent())), plural(len(keys), "key", "keys"), rule.Choices(keys)),
-		Symptom: `kubectl refuses it as an "unknown field"; other clients drop it, so that it has no effect.`,
+	has := func(kind string) string {
+		return fmt.Sprintf("%s has the %s %s %s", capital(describe(first.Parent())), kind, plural(len(keys), "key", "keys"), rule.Choices(keys))
 	}
+	f := finding.Finding{Severity: finding.Error, At: rule.At(first.Value), Symptom: finding.UnknownField}
 	if !slices.ContainsFunc(group, stray.Exists) {
 		f.Severity = finding.Warning // A client that drops a null loses nothing.
 	}
 	switch {
 	case len(first.homes) == 0:
-		f.Severity, f.Problem, f.Advice = finding.Warning, f.Problem+".", "Remove it, unless your Kubernetes is newer than podmend and has it."
+		f.Severity, f.Problem, f.Advice = finding.Warning, has("unknown")+".", "Remove it, unless your Kubernetes is newer than podmend and has it."
 	case first.isMisspelt():
 		meant := first.homes[0]
-		f.Problem, f.Otherwise = fmt.Sprintf("%s; the nearest is %s.", f.Problem, meant.Key()), "Rename or remove it."
+		f.Problem, f.Otherwise = fmt.Sprintf("%s. Did you mean %s?", has("unknown"), meant.Key()), "Rename or remove it."
 		if !meant.Exists() && !meant.IsNull() {
 			f.Repair = rename(first.Value, meant.Key())
 		}
 	default:
-		f.Problem = fmt.Sprintf("%s: %s in %s.", f.Problem, plural(len(keys), "it belongs", "they belong"), alternatives(first.homes))
+		f.Problem = fmt.Sprintf("%s: %s in %s.", has("misplaced"), plural(len(keys), "it belongs", "they belong"), alternatives(first.homes))
 		f.Repair, f.Otherwise = move(group), "Move or remove it."
+		f.Meant = copyToHomes(group)
 	}
 	return f
 }
@@ -82,6 +82,18 @@ func alternatives(homes []manifest.Value) string {
 		places = append(places, strings.TrimPrefix(describe(home.Parent()), "field "))
 	}
 	return strings.Join(places, " or ")
+}
+
+// copyToHomes puts each key in all the free places that it may be meant for.
+func copyToHomes(group []stray) (edits []manifest.Edit) {
+	for _, s := range group {
+		for _, home := range s.homes {
+			if !home.Exists() {
+				edits = append(edits, manifest.Set(home, manifest.Copy(s.Value)))
+			}
+		}
+	}
+	return edits
 }
 
 // move returns nil unless each key has one home, which is free or holds the same.

@@ -20,6 +20,8 @@ func problem(r apiserver.Refusal) string {
 		return fmt.Sprintf("The key %q of %s %s.", rule.Show(r.At.Key()), describe(r.At.Parent()), r.Detail)
 	case r.Reason == apiserver.Duplicate:
 		return fmt.Sprintf("%s repeats %s%s.", subject, relative(r.Others[0], r.At), strings.TrimSuffix(", "+value, ", "))
+	case r.Reason == apiserver.Mistyped && r.At.IsString() && kindOf(r.At.Resource()).ShapeAt(r.At).Form == apiserver.Bytes:
+		return subject + " is not valid base64."
 	case r.Reason == apiserver.Mistyped:
 		return fmt.Sprintf("%s is %s, but %s.", subject, typeOf(r.At, value), r.Detail)
 	case value == "" || r.Reason == apiserver.TooNew:
@@ -33,7 +35,7 @@ func advice(r apiserver.Refusal) string {
 	switch r.Reason {
 	case apiserver.Missing:
 		if len(r.Choices) > 0 {
-			return "Set it to one of " + rule.AndList(r.Choices) + "."
+			return "Set it to " + strings.Join(r.Choices, " or ") + "."
 		}
 		return "Add it."
 	case apiserver.Duplicate:
@@ -41,12 +43,25 @@ func advice(r apiserver.Refusal) string {
 	case apiserver.TooNew:
 		return "Remove it, or upgrade the cluster."
 	case apiserver.Mistyped:
-		return "Write it that way."
+		return retypingAdvice(r.At, kindOf(r.At.Resource()).ShapeAt(r.At))
 	default:
 		if slices.ContainsFunc(r.Others, manifest.Value.IsScalar) {
-			return "Change one of the two."
+			return "Change it, or the field that it conflicts with."
 		}
-		return "Change it."
+		return "Correct it."
+	}
+}
+
+func retypingAdvice(v manifest.Value, shape *apiserver.Shape) string {
+	switch {
+	case shape.Form == apiserver.Bytes && v.Resource().IsSecret():
+		return "Encode it with base64, or move it to stringData."
+	case shape.Form == apiserver.List:
+		return "Give each item a line of its own that begins with a dash."
+	case shape.IsCollection() || !v.IsScalar():
+		return "Check its indentation and dashes."
+	default:
+		return "Correct it."
 	}
 }
 
@@ -105,59 +120,4 @@ func typeOf(v manifest.Value, shown string) string {
 		return "a " + name
 	}
 	return "the " + name + " " + shown
-}
-
-// nouns are for the items of the lists whose names mean more to a reader than their indices.
-var nouns = map[string]string{"containers": "container", "initContainers": "container", "volumes": "volume", "env": "variable"}
-
-// owner returns the nearest such item at or above v, and what it is called.
-func owner(v manifest.Value) (item manifest.Value, noun string) {
-	for item = v; item.Valid(); item = item.Parent() {
-		if list := item.Parent(); list.IsList() && nouns[list.Key()] != "" && item.TextOf("name") != "" {
-			return item, nouns[list.Key()]
-		}
-	}
-	return item, ""
-}
-
-// describe names a place, as in "field value of variable PORT of container api".
-func describe(v manifest.Value) string {
-	item, noun := owner(v)
-	switch {
-	case v.Path() == "":
-		return "the " + kindOf(v.Resource()).Name
-	case noun == "" || v == item.Get("name"):
-		return "field " + v.Path()
-	}
-	words := noun + " " + rule.Show(item.TextOf("name"))
-	if outer, noun := owner(item.Parent()); noun != "" {
-		words += " of " + describe(outer)
-	}
-	if v == item {
-		return words
-	}
-	return "field " + below(v, item) + " of " + words
-}
-
-// below returns the path of v from a place above it.
-func below(v, above manifest.Value) string {
-	return strings.TrimPrefix(strings.TrimPrefix(v.Path(), above.Path()), ".")
-}
-
-// relative returns the path of v from the nearest map that also holds the other place.
-func relative(v, other manifest.Value) string {
-	common := v.Parent()
-	for common.Parent().Valid() && (!other.IsWithin(common) || common.IsList()) {
-		common = common.Parent()
-	}
-	return below(v, common)
-}
-
-// containerOf returns the name of the container in which v lies, if any.
-func containerOf(v manifest.Value) string {
-	item, noun := owner(v)
-	if noun == "" || noun == "container" {
-		return item.TextOf("name")
-	}
-	return containerOf(item.Parent())
 }

@@ -62,12 +62,12 @@ func checkServed(p *rule.Pass) {
 	f := finding.Finding{Severity: finding.Error, At: rule.At(field), Stops: true, Symptom: `kubectl fails with "no matches for kind".`}
 	if isToCome {
 		f.Problem = fmt.Sprintf("Kubernetes %s has no %s in %s, which came with 1.%d.", version, kind.Name, api.Version, api.Since)
-		f.Advice = fmt.Sprintf("Write %s, or upgrade the cluster.", kind.Former[0].Version)
+		f.Advice = fmt.Sprintf("Write apiVersion: %s, or upgrade the cluster.", kind.Former[0].Version)
 		p.Report(f)
 		return
 	}
-	f.Problem = fmt.Sprintf("Kubernetes has had no %s in %s since 1.%d.", kind.Name, api.Version, api.Removed)
-	f.Repair, f.Otherwise = upgrade(p.Resource, kind), fmt.Sprintf("Write %s.", kind.API.Version)
+	f.Problem = fmt.Sprintf("Kubernetes 1.%d removed the apiVersion %s for a %s.", api.Removed, api.Version, kind.Name)
+	f.Repair, f.Otherwise = upgrade(p.Resource, kind), fmt.Sprintf("Write apiVersion: %s.", kind.API.Version)
 	if !version.Known() {
 		f.Severity, f.Advice = finding.Warning, "If your cluster is older, set cluster.kubernetesVersion."
 	}

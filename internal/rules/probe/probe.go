@@ -27,7 +27,7 @@ var targetRule = &rule.Rule{
 			"It probes from the node, so `127.0.0.1` is the node unless the pod has `hostNetwork`. " +
 			"Declaring a `containerPort` does not make the program listen there.",
 		Repair: "Writes the name that is nearly the same, or the number of a sibling's port of that name; removes the `host`. Both are unsafe.",
-		Limits: "A liveness probe that is skipped does not stop the pod, and is a warning. So is a port that is not open: " +
+		Limits: "A liveness probe that is skipped does not stop the pod, and is a warning. So are a Job's readiness probe, and a port that is not open: " +
 			"that rests on the image's profile or its `EXPOSE`, and is silent as soon as a command, argument, variable, mounted file or other container could have opened it. " +
 			"The `EXPOSE 80` of an image that is built on a web server's does not count.",
 		Example: `apiVersion: v1
@@ -102,11 +102,17 @@ func checkTargets(p *rule.Pass, pod *workload.Pod) {
 			continue
 		}
 		for _, probe := range probesOf(c) {
+			f, found := loopbackHost(p, c, probe)
 			if lacksName(c, probe.action.Get("port")) {
-				p.Report(unknownName(c, probe))
-			} else if f, found := loopbackHost(p, c, probe); found {
-				p.Report(f)
+				f, found = unknownName(c, probe), true
 			}
+			if !found {
+				continue
+			}
+			if kind := p.Resource.Kind; probe.purpose == startup.Readiness && (kind == "Job" || kind == "CronJob") {
+				f.Severity = finding.Warning // A Job completes without ever being Ready.
+			}
+			p.Report(f)
 		}
 	}
 }
@@ -114,9 +120,10 @@ func checkTargets(p *rule.Pass, pod *workload.Pod) {
 func lacksName(c *workload.Container, field manifest.Value) bool {
 	_, err := strconv.Atoi(field.Text())
 	mayBeIt := func(name manifest.Value) bool {
-		return name.Text() == field.Text() || workload.IsPlaceholder(name.Text())
+		return name.Text() == field.Text() || workload.IsPlaceholder(name.Text()) || rule.HasMarker(name.Text())
 	}
-	return field.IsString() && err != nil && workload.IsName(field.Text()) && !slices.ContainsFunc(c.Field.Get("ports").Each("name"), mayBeIt)
+	isName := field.IsString() && err != nil && workload.IsName(field.Text())
+	return isName && !workload.IsPlaceholder(c.Field.TextOf("ports")) && !slices.ContainsFunc(c.Field.Get("ports").Each("name"), mayBeIt)
 }
 
 func unknownName(c *workload.Container, probe probe) finding.Finding {

@@ -22,7 +22,7 @@ var lateRule = &rule.Rule{
 	Doc: rule.Doc{
 		Finds: "An object of the input that Helm or Argo CD makes only after the pod that needs it.",
 		Why: "Helm runs `pre-install` hooks by weight, then the release, then `post-install` hooks, and waits for each Job or Pod among the hooks. " +
-			"Argo CD goes by phase and wave, and waits until each wave is healthy. A pod that needs something from a later turn keeps that turn from coming. " +
+			"Argo CD goes by phase and wave, and waits until each wave is healthy. A pod that needs something from a later phase or wave keeps that from ever beginning. " +
 			"A hook with the policy `hook-succeeded` is gone again when its phase ends.",
 		Repair: "None: either the object or its user may be the one to move.",
 		Limits: "It is a warning, since an earlier release may have left the object; it is silent when a snapshot shows that. " +
@@ -88,7 +88,7 @@ func checkLate(p *rule.Pass, pod *workload.Pod) {
 		}
 		f := n.finding(fmt.Sprintf("The pod needs %s, but %s.", subject, problem))
 		f.Advice = advice
-		f.Related = []finding.Related{{At: rule.At(source.Root().Get("metadata", "name")), Note: "made in another turn"}}
+		f.Related = []finding.Related{{At: rule.At(source.Root().Get("metadata", "name")), Note: "made here"}}
 		p.Report(f)
 	}
 }
@@ -104,11 +104,15 @@ func whyLate(user, source *manifest.Resource, isMaker bool) (problem, advice str
 	hasAny := func(keys ...string) bool {
 		return slices.ContainsFunc(keys, func(key string) bool { return user.Annotation(key) != "" || source.Annotation(key) != "" })
 	}
+	isOpen := func(key string) bool { return workload.IsPlaceholder(user.Annotation(key) + source.Annotation(key)) }
 	switch {
+	case slices.ContainsFunc([]string{argoHook, argoWave, helmHook, helmWeight}, isOpen):
+		return "", ""
 	case hasAny(argoHook, argoWave):
-		return lateInArgo(user, source), "Give it an earlier phase or wave than this " + user.Kind + "."
+		return lateInArgo(user, source), "Give the " + source.Kind + " an earlier phase or wave than this " + user.Kind + "."
 	case hasAny(helmHook):
-		return lateInHelm(user, source, isMaker), "Make it a hook that comes earlier and stays, or run this " + user.Kind + " later."
+		return lateInHelm(user, source, isMaker), fmt.Sprintf(
+			"Make the %s a hook that runs earlier and is not deleted on success, or run this %s later.", source.Kind, user.Kind)
 	default:
 		return "", ""
 	}
@@ -169,9 +173,9 @@ func lateInHelm(user, source *manifest.Resource, isMaker bool) string {
 		switch {
 		case need.phase == 0 || isLeftFromInstall:
 		case made.phase == 0:
-			return fmt.Sprintf("that is a hook for %s, so a helm %s does not make it", source.Annotation(helmHook), operation)
+			return fmt.Sprintf("that is a hook for %s only, so helm %s does not make it", source.Annotation(helmHook), operation)
 		case made.isAfter(need) && isAwaited:
-			return fmt.Sprintf("a helm %s makes that %s, after this %s %s", operation, made.inHelm(operation), user.Kind, need.inHelm(operation))
+			return fmt.Sprintf("helm %s starts this %s first, %s, and makes that only later, %s", operation, user.Kind, need.inHelm(operation), made.inHelm(operation))
 		case isRemoved && made.phase < need.phase && !isMadeAgain:
 			return fmt.Sprintf("Helm deletes that when the pre-%s hooks have succeeded", operation)
 		}
@@ -219,7 +223,7 @@ func lateInArgo(user, source *manifest.Resource) string {
 	if need.phase == 0 || !made.isAfter(need) {
 		return ""
 	}
-	return fmt.Sprintf("Argo CD makes that in %s, and first waits for this %s in %s", made.inArgo(), user.Kind, need.inArgo())
+	return fmt.Sprintf("Argo CD waits for this %s in %s, and makes that only later, in %s", user.Kind, need.inArgo(), made.inArgo())
 }
 
 func (t turn) inArgo() string {

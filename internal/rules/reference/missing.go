@@ -1,16 +1,13 @@
 package reference
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/podmend/podmend/internal/facts/cluster"
-	"github.com/podmend/podmend/internal/lib/suggest"
 	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/model/inventory"
-	"github.com/podmend/podmend/internal/model/pullsecret"
 	"github.com/podmend/podmend/internal/model/workload"
 	"github.com/podmend/podmend/internal/rules/finding"
 	"github.com/podmend/podmend/internal/rules/rule"
@@ -83,9 +80,9 @@ func missingObject(x *inventory.View, n need) (f finding.Finding, found bool) {
 		f.Advice = "Give both the same namespace, or make a copy."
 		f.Related = []finding.Related{{At: rule.At(other.Root().Get("metadata", "name")), Note: "in another namespace"}}
 	case meant != nil:
-		f = n.finding(fmt.Sprintf("The pod needs %s, which is not in the input. %s, %s.", n, meant.Name, sign))
+		f = n.finding(fmt.Sprintf("The pod needs %s, which is not in the input. Did you mean %s, %s?", n, meant.Name, sign))
 		f.Related = []finding.Related{{At: rule.At(meant.Root().Get("metadata", "name")), Note: "probably meant"}}
-		f.Repair, f.Otherwise = rule.UnsafeRepair("name "+meant.Name), "Correct the name, or add the object."
+		f.Repair, f.Otherwise = rule.UnsafeRepair("use "+meant.Name), "Correct the name, or add the object."
 		for _, u := range n.uses() {
 			f.Repair.Edits = append(f.Repair.Edits, manifest.Set(u.field(), manifest.String(meant.Name)))
 		}
@@ -93,12 +90,22 @@ func missingObject(x *inventory.View, n need) (f finding.Finding, found bool) {
 		f = n.finding(fmt.Sprintf("The pod needs %s, which is in neither the input nor the snapshot.", n))
 		f.Advice = "Add it, or correct the name. If it was made since, take a new snapshot."
 	case n.kind == cluster.KindConfigMap && isLeftOut(x, n):
-		f = n.finding(fmt.Sprintf("The pod needs %s, which is named like a workload of the input but is not in it.", n))
+		f = n.finding(fmt.Sprintf("The pod needs %s, which is not in the input, though a workload of that name is.", n))
 		f.Advice = "Add it, or remove the reference."
 	default:
 		return f, false
 	}
-	return f, !x.Expected(n.kind, n.namespace, n.name) && (cluster.IsGlobal(n.kind) || !mayBeMade(x, n.pod, n.kind, n.name))
+	return f, !mayGetName(x, n) && !x.Expected(n.kind, n.namespace, n.name) && (cluster.IsGlobal(n.kind) || !mayBeMade(x, n.pod, n.kind, n.name))
+}
+
+// mayGetName reports whether a later substitution may give an object of the input the name and namespace that are needed.
+func mayGetName(x *inventory.View, n need) bool {
+	for r := range x.Namesakes(n.kind, n.name) {
+		if workload.IsPlaceholder(n.namespace + x.Namespace(r)) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(x.InInput(n.kind, n.namespace), func(r *manifest.Resource) bool { return workload.IsPlaceholder(r.Name) })
 }
 
 // impossibleName leaves to object-invalid the fields in which the API server looks at the name.
@@ -127,68 +134,4 @@ func isLeftOut(x *inventory.View, n need) bool {
 		return x.Find(kind, n.namespace, n.name) != nil
 	})
 	return named && !x.MayBePatch(n.pod.Resource) && surveyOf(x, n.namespace).hasOthers
-}
-
-// checkPullSecrets reports a pod whose images may need a login, and whose pull secrets are all absent.
-func checkPullSecrets(p *rule.Pass, workloadPod *workload.Pod) {
-	x, namespace := p.Inventory, p.Inventory.Namespace(p.Resource)
-	if !x.ListsAll(cluster.KindSecret, namespace) {
-		return
-	}
-	pod := pullsecret.Of(x, workloadPod)
-	mayExist := func(name string) bool {
-		_, presence := x.Lookup(cluster.KindSecret, namespace, name)
-		return presence != inventory.Absent || !workload.IsName(name) || mayBeMade(x, workloadPod, cluster.KindSecret, name)
-	}
-	field := slices.IndexFunc(pod.PullSecrets, func(f workload.PullSecretField) bool { return len(pullsecret.NamesIn(f.Field)) > 0 })
-	if origins := pod.Unserved(); field >= 0 && len(origins) > 0 && !slices.ContainsFunc(pod.Own, mayExist) {
-		p.Report(finding.Finding{
-			Severity: finding.Warning, Step: finding.Pull, At: rule.At(pod.PullSecrets[field].Field),
-			Problem: fmt.Sprintf("The pod pulls from %s, but neither the input nor the snapshot has its pull secret %s.", origins[0].Name, rule.AndList(pod.Own)),
-			Symptom: "Unless the image is public, the pod stays in ImagePullBackOff with FailedToRetrieveImagePullSecret.",
-			Advice:  fmt.Sprintf("Create it in %s, or correct the name.", cmp.Or(namespace, "the pod's namespace")),
-		})
-	}
-}
-
-// checkContainerNames judges the containers whose resources the downward API is asked for.
-func checkContainerNames(p *rule.Pass, pod *workload.Pod) {
-	for _, c := range pod.Containers {
-		checkSelectors(p, pod, c.Env.Each("valueFrom"), c.Name, "The container stays in CreateContainerConfigError.")
-	}
-	for _, v := range pod.Volumes {
-		if v.Kind != workload.DownwardAPI && v.Kind != workload.Projected || len(pod.MountsOf(v)) == 0 {
-			continue
-		}
-		for _, source := range append(v.Source.Get("sources").Each("downwardAPI"), v.Source) {
-			checkSelectors(p, pod, source.Get("items").Items(), "", "The pod stays in ContainerCreating with FailedMount.")
-		}
-	}
-}
-
-func checkSelectors(p *rule.Pass, pod *workload.Pod, sources []manifest.Value, container, symptom string) {
-	for _, source := range sources {
-		name := source.TextOf("resourceFieldRef", "containerName")
-		if name == "" || workload.IsPlaceholder(name) || pod.Omits(workload.Additions) {
-			continue
-		}
-		var names []string
-		for _, c := range pod.Containers {
-			names = append(names, c.Name)
-		}
-		if slices.Contains(names, name) || p.Inventory.Injection(pod, p.Cluster).AddsContainers() {
-			continue
-		}
-		field := source.Get("resourceFieldRef", "containerName")
-		f := finding.Finding{
-			Severity: finding.Error, Container: container, At: rule.At(field), Subject: name, Stops: true,
-			Problem: fmt.Sprintf("The resourceFieldRef names container %s, but the pod has only %s.", name, rule.Choices(names)),
-			Symptom: symptom, Otherwise: "Name one of those.",
-		}
-		meant, _ := suggest.Nearest(name, names)
-		if meant = cmp.Or(meant, container); meant != "" {
-			f.Repair = rule.UnsafeRepair("name "+meant, manifest.Set(field, manifest.String(meant)))
-		}
-		p.Report(f)
-	}
 }

@@ -45,7 +45,7 @@ func checkAddresses(p *rule.Pass, pod *workload.Pod) {
 		}
 		p.Report(finding.Finding{
 			Severity: finding.Warning, Step: finding.Run, At: a.at, Subject: a.name,
-			Problem: fmt.Sprintf("The address names Service %s, which is not in the input. It has %s, which no address names.", a.at.Text()[a.at.Start:a.at.End], host),
+			Problem: fmt.Sprintf("The address %s names a Service that is not in the input. Did you mean %s, which no address names?", a.at.Text()[a.at.Start:a.at.End], host),
 			Symptom: `The program fails with "no such host", or waits for ever.`, Otherwise: "Write the name that the Service has now.",
 			Related: []finding.Related{{At: rule.At(service.Root().Get("metadata", "name")), Note: "the Service"}},
 			Repair:  rule.UnsafeRepair("write "+host, manifest.Replace(a.at, host)),

@@ -36,11 +36,11 @@ func likeliest(x *inventory.View, n need) (meant *manifest.Resource, sign string
 	}
 	switch {
 	case len(similar) > 0:
-		return closest(n.name, similar), "which has a similar name, is used by nothing"
+		return closest(n.name, similar), "which nothing uses"
 	case len(keyed) == 1:
-		return keyed[0], "which has the keys asked for, is used by nothing"
+		return keyed[0], "which has the keys asked for, and which nothing uses"
 	case n.kind == cluster.KindAccount && len(all) == 1 && isUnused(x, all[0]):
-		return all[0], "the only ServiceAccount there, is used by nothing"
+		return all[0], "the only ServiceAccount there, which nothing uses"
 	default:
 		return nil, ""
 	}

@@ -153,11 +153,11 @@ func (n need) finding(problem string) finding.Finding {
 	case n.kind == cluster.KindClaim:
 		f.Step, f.Symptom = finding.Schedule, `The pod stays Pending with "persistentvolumeclaim not found".`
 	case n.kind != cluster.KindConfigMap && n.kind != cluster.KindSecret:
-		f.Step, f.Symptom = finding.Admit, "The API server refuses the pod, and its controller shows FailedCreate."
+		f.Step, f.Symptom = finding.Admit, finding.PodRefused
 	case n.container == "":
-		f.Step, f.Symptom = finding.Mount, "The pod stays in ContainerCreating with FailedMount."
+		f.Step, f.Symptom = finding.Mount, finding.FailedMount
 	default:
-		f.Step, f.Symptom = finding.Mount, "The container stays in CreateContainerConfigError."
+		f.Step, f.Symptom = finding.Mount, finding.ConfigError
 	}
 	return f
 }

@@ -50,7 +50,7 @@ spec:
 	},
 }
 
-const staysText = "The program gets the text as it is written."
+const staysText = "The kubelet leaves the reference as it is, so the program gets that text and no value."
 
 // variable is one $(NAME) in a field.
 type variable struct {
@@ -136,8 +136,8 @@ func (s *scope) checkEnv() {
 				s.undefined(v, strings.Contains(v.at.Text(), "\n"))
 			case first == i:
 				s.report(v, finding.Finding{
-					Problem: fmt.Sprintf("The value of %s uses $(%[1]s), but the kubelet does not know the image's variables.", v.name),
-					Symptom: staysText, Advice: "Write the whole value.",
+					Problem: fmt.Sprintf("The value of %s uses $(%[1]s) itself, but the image's variables cannot be referred to.", v.name),
+					Symptom: staysText, Advice: "Write out the image's value in its place.",
 				})
 			default:
 				s.report(v, definedLater(v, i, s.entries[first]))
@@ -199,6 +199,9 @@ func (s *scope) undefined(v variable, inScript bool) {
 	var names []string
 	for _, entry := range s.entries[:min(len(s.entries), maxCandidates)] {
 		names = append(names, entry.TextOf("name"))
+	}
+	if slices.ContainsFunc(names, workload.IsPlaceholder) || workload.IsPlaceholder(s.c.Env.Text()+s.c.EnvFrom.Text()) {
+		return
 	}
 	isUpperCase := v.name == strings.ToUpper(v.name)
 	meant, isSlip := suggest.Nearest(v.name, names)

@@ -16,6 +16,32 @@ type Set []*Rule
 
 // Check runs the rules that read a resource and its pods as they are written.
 func (s Set) Check(world *World, resource *manifest.Resource) []finding.Finding {
+	return s.sift(world, resource, Set.checkWritten)
+}
+
+// CheckStart walks through the start of a resource's pods, and runs the rules that judge that.
+func (s Set) CheckStart(world *World, resource *manifest.Resource) []finding.Finding {
+	return s.sift(world, resource, Set.checkPods)
+}
+
+// check is one of the two ways to run a set of rules on a resource.
+type check func(Set, *World, *manifest.Resource) []finding.Finding
+
+// sift runs a check, and weighs its findings against the fields that the rules could not read as they were meant.
+func (s Set) sift(world *World, resource *manifest.Resource, run check) []finding.Finding {
+	findings := run(s, world, resource)
+	if !slices.ContainsFunc(findings, isSpecificAlarm) {
+		return findings
+	}
+	return allowForPlaceholders(world, resource, s.withoutConsequences(world, resource, findings, run))
+}
+
+// isSpecificAlarm reports whether a finding is a warning or error of a rule that is not general.
+func isSpecificAlarm(f finding.Finding) bool {
+	return f.Severity > finding.Info && f.YieldsAt == nil
+}
+
+func (s Set) checkWritten(world *World, resource *manifest.Resource) []finding.Finding {
 	pass, pods := &Pass{World: world, Resource: resource}, world.Inventory.Pods(resource)
 	for _, pass.rule = range s {
 		if pass.rule.Resource != nil {
@@ -30,8 +56,7 @@ func (s Set) Check(world *World, resource *manifest.Resource) []finding.Finding 
 	return pass.findings
 }
 
-// CheckStart walks through the start of a resource's pods, and runs the rules that judge that.
-func (s Set) CheckStart(world *World, resource *manifest.Resource) []finding.Finding {
+func (s Set) checkPods(world *World, resource *manifest.Resource) []finding.Finding {
 	var findings []finding.Finding
 	for _, pod := range world.Inventory.Pods(resource) {
 		findings = append(findings, s.checkPod(world, pod)...)

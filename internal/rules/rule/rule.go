@@ -24,6 +24,8 @@ type Rule struct {
 	// Step is the step of the walk that fails, unless a finding names another.
 	Step finding.Step
 	Doc  Doc
+	// General marks a rule that judges every field, and whose findings may explain those of the others.
+	General bool
 
 	// Resource runs on every resource, of any kind.
 	Resource func(*Pass)
