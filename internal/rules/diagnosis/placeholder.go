@@ -47,6 +47,9 @@ func parsesOnceFilled(script string) bool {
 // holdsPlaceholder judges a text that is expanded already. A ${NAME} that is left in it was not
 // meant for a shell, unless the container has that variable.
 func (f Failure) holdsPlaceholder(text string) bool {
+	if !strings.ContainsAny(text, "{<") && !strings.Contains(text, "__") {
+		return false
+	}
 	isForeign := func(match []string) bool {
 		_, isSet := f.Container.Variables.Vars[match[1]]
 		return !isSet && match[1] != "HOME"

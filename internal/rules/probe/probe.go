@@ -118,12 +118,13 @@ func checkTargets(p *rule.Pass, pod *workload.Pod) {
 }
 
 func lacksName(c *workload.Container, field manifest.Value) bool {
-	_, err := strconv.Atoi(field.Text())
-	mayBeIt := func(name manifest.Value) bool {
-		return name.Text() == field.Text() || workload.IsPlaceholder(name.Text()) || rule.HasMarker(name.Text())
+	if _, err := strconv.Atoi(field.Text()); err == nil || !field.IsString() {
+		return false
 	}
-	isName := field.IsString() && err != nil && workload.IsName(field.Text())
-	return isName && !workload.IsPlaceholder(c.Field.TextOf("ports")) && !slices.ContainsFunc(c.Field.Get("ports").Each("name"), mayBeIt)
+	names := c.Field.Get("ports").Each("name")
+	isIt := func(name manifest.Value) bool { return name.Text() == field.Text() }
+	isOpen := func(v manifest.Value) bool { return workload.IsPlaceholder(v.Text()) || rule.HasMarker(v.Text()) }
+	return !slices.ContainsFunc(names, isIt) && workload.IsName(field.Text()) && !slices.ContainsFunc(append(names, c.Field.Get("ports")), isOpen)
 }
 
 func unknownName(c *workload.Container, probe probe) finding.Finding {
