@@ -89,7 +89,7 @@ func (s *shell) harmless(c *Call) status {
 }
 
 func (s *shell) cd(c *Call) status {
-	if len(c.Words) != 2 || !c.Words[1].isOperand() {
+	if len(c.Words) != 2 || !c.Words[1].isOperand() || s.searchesCDPath(c.Words[1].Text) {
 		return s.abandon()
 	}
 	dir := path.Clean(s.absolute(c.Words[1].Text))
@@ -111,7 +111,19 @@ func (s *shell) cd(c *Call) status {
 		return status{ok: vfs.No}
 	}
 	s.dir = dir
+	if _, assigned := s.vars.find("PWD"); assigned {
+		s.set("PWD", s.pwd())
+	}
 	return success
+}
+
+func (s *shell) searchesCDPath(dir string) bool {
+	return !path.IsAbs(dir) && s.vars.get("CDPATH").text != ""
+}
+
+// pwd returns the working directory as a script sees it.
+func (s *shell) pwd() string {
+	return strings.Replace(s.dir, UnknownDir, Unknown, 1)
 }
 
 // shellsDifferOnParent reports whether a path has ".." after a link or a missing directory, so that it may not lead to cleaned.

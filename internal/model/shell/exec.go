@@ -76,7 +76,7 @@ func (s *shell) runProgram(c *Call, program vfs.Place) status {
 		return s.executeWrapped(c)
 	case toolModel(name) != nil:
 		t := s.newTool(c)
-		t.program = program
+		t.program, t.external = program, true
 		return t.run(toolModel(name))
 	}
 	if file, ok := s.interpreted(c); ok {

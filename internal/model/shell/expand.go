@@ -26,6 +26,8 @@ type expansion struct {
 	*shell
 	pieces []piece
 	unset  []string
+	// assigned is set for the value of an assignment.
+	assigned bool
 }
 
 // words expands the words of a command into its arguments. It also returns the last that an unset variable left nothing of.
@@ -108,18 +110,27 @@ func (sc *Script) quotedText(node *syntax.Word, text string) locator {
 	return func(offset int) (int, bool) { return sc.locate(start + offset) }
 }
 
-// text expands a word that is neither split nor a pattern, as in an assignment.
+// text expands a word that is neither split nor a pattern, such as the subject of a case.
 func (s *shell) text(node *syntax.Word) string {
 	return s.word(node).Text
 }
 
 func (s *shell) word(node *syntax.Word) Word {
+	x := expansion{shell: s}
+	return x.unsplit(node)
+}
+
+func (s *shell) assignedWord(node *syntax.Word) Word {
+	x := expansion{shell: s, assigned: true}
+	return x.unsplit(node)
+}
+
+func (x *expansion) unsplit(node *syntax.Word) Word {
 	if node == nil {
 		return Word{}
 	}
-	x := expansion{shell: s}
 	x.parts(node.Parts, false)
-	w := s.written(node)
+	w := x.written(node)
 	w.Text, w.Unset = x.joined(false), x.unset
 	return w
 }
@@ -217,7 +228,21 @@ func (x *expansion) push(p piece) {
 	}
 }
 
+// literal expands text as it is written. In an assignment a ~ counts after each colon too, as in PATH=$PATH:~/bin.
 func (x *expansion) literal(text string, quoted, first bool) {
+	for x.assigned && !quoted {
+		colon := strings.Index(text, ":~")
+		if colon < 0 {
+			break
+		}
+		x.unescape(text[:colon+1], quoted, first)
+		text, first = text[colon+1:], true
+	}
+	x.unescape(text, quoted, first)
+}
+
+// unescape reads backslashes and, in the first part of a word, a leading ~.
+func (x *expansion) unescape(text string, quoted, first bool) {
 	if first && !quoted && strings.HasPrefix(text, "~") {
 		home := Unknown
 		if text == "~" || strings.HasPrefix(text, "~/") {

@@ -103,6 +103,23 @@ var examples = []struct {
 	{debian, "cp $OPTIONS old a", "succeeds"},
 	{debian, `sh -c 'exec "$0" "$@"' helm version`, "fails; NotFound helm, fatal"},
 
+	// Scripts that work, though a part of them looks like a fault.
+	{debian, "cp /config/setup.sh /home; PATH=$PATH:~/bin:~/; setup.sh", "succeeds"},
+	{debian, `A="a:~/b"; [ "$A" = 'a:~/b' ]`, "succeeds"},
+	{debian, "echo /data | grep -m 1 /data", "unknown"},
+	{debian, "echo /data | grep -e a -e /data", "unknown"},
+	{debian, "echo /data | grep $(echo -q | cut -c1-2) /data", "unknown"},
+	{debian, "grep -qe a /data", "fails; NoSource /data, fatal"},
+	{debian, "wget -q " + downloads + "/kit.tgz && tar xzfC kit.tgz dir", "unknown"},
+	{debian, "wget -q " + downloads + "/kit.zip && unzip -q '*.zip'", "unknown"},
+	{debian, "unzip -q *.zip", "fails; NoSource *.zip, fatal"},
+	{debian, "env node.name=a cat old", "succeeds"},
+	{debian, "sort -uo new old; cat new", "unknown"},
+	{debian, "for i in 1; do while break; do :; done; touch a; done; cat a", "unknown"},
+	{debian, "PWD=$(pwd); cd dir; cat $PWD/inner", "succeeds"},
+	{debian, "CDPATH=/app; cd lib", "unknown"},
+	{debian, `echo a | { read A 3<old; [ "$A" = a ]; }`, "succeeds"},
+
 	// Which faults end the script.
 	{debian, "cat gone; true", "succeeds; NoSource gone"},
 	{debian, "set -e; cat gone; true", "fails; NoSource gone, fatal"},
@@ -231,7 +248,7 @@ func TestCommandLines(t *testing.T) {
 	for name, program := range map[string]image.Program{
 		"app/musl": {ELF: true, Loader: "/lib/ld-musl-x86_64.so.1"}, "app/arm": {ELF: true, Arch: "arm64"}, "app/386": {ELF: true, Arch: "386"},
 		"app/crlf": {Interpreter: "/bin/sh\r"}, "usr/bin/tini": {ELF: true}, "usr/bin/apk": {ELF: true}, "usr/bin/git": {ELF: true},
-		"usr/bin/java": {ELF: true}, "usr/bin/python3": {ELF: true}, "app/main.py": {},
+		"usr/bin/java": {ELF: true}, "usr/bin/python3": {ELF: true}, "usr/bin/test": {ELF: true}, "app/main.py": {},
 	} {
 		facts.Files.Put("/"+name, image.File{Mode: 0o755, Program: program})
 	}
@@ -249,6 +266,7 @@ func TestCommandLines(t *testing.T) {
 		{debian, []string{"python3", "-m", "main.py"}, "unknown"},
 		{debian, []string{"java", "-Xmx1g", "-jar", "app.jar"}, "fails; NotFound app.jar, fatal"},
 		{debian, []string{"java", "-cp", "app.jar", "Main"}, "unknown"},
+		{debian, []string{"sh", "-c", "/usr/bin/test a == a && env test a == a -a b == b"}, "succeeds"},
 		{debian, []string{"cp old a"}, "fails; NotFound cp old a, fatal"},
 		{debian, []string{"cp", "$DEST/inner", "a"}, "fails; NoSource $DEST/inner, fatal"},
 		{debian, []string{"tini", "--", "env", "A=gone", "sh", "-c", "cat $A"}, "fails; NoSource gone, fatal"},

@@ -113,6 +113,10 @@ func (s *shell) whileClause(clause *syntax.WhileClause) status {
 		}
 		condition, why := s.condition(func() status { return s.stmts(clause.Cond) })
 		guessed = why.guessed
+		if s.jump == breaking || s.jump == continuing {
+			s.jump = none
+			return s.abandon() // In a condition they are meant for this loop, which does not count itself there.
+		}
 		if s.stopped() || (condition.ok == vfs.Yes) == clause.Until || !l.turn(clause.Do) {
 			return l.result
 		}

@@ -162,11 +162,11 @@ func (t *tool) open(redirects []*syntax.Redirect) (outputs []output) {
 	for _, r := range redirects {
 		switch descriptor := descriptorOf(r, 1); r.Op {
 		case syntax.Hdoc, syntax.DashHdoc:
-			t.stdin = &stream{text: t.hereDocument(r)}
+			t.feed(r, stream{text: t.hereDocument(r)})
 		case syntax.WordHdoc:
-			t.stdin = &stream{text: t.text(r.Word) + "\n"}
+			t.feed(r, stream{text: t.text(r.Word) + "\n"})
 		case syntax.RdrIn:
-			t.stdin = new(t.openInput(r.Word))
+			t.feed(r, t.openInput(r.Word))
 		case syntax.DplOut:
 			t.duplicate(descriptor, digit(t.text(r.Word)))
 		case syntax.RdrOut, syntax.AppOut, syntax.RdrClob:
@@ -185,6 +185,13 @@ func (t *tool) open(redirects []*syntax.Redirect) (outputs []output) {
 		}
 	}
 	return outputs
+}
+
+// feed makes a stream the command's input, unless the redirection is of another descriptor, as in 3<file.
+func (t *tool) feed(r *syntax.Redirect, input stream) {
+	if descriptorOf(r, 0) == 0 {
+		t.stdin = &input
+	}
 }
 
 // lacksSockets reports a fault for /dev/tcp, which is no file: bash opens a socket in its place.

@@ -22,6 +22,9 @@ type tool struct {
 	// lacks is the capability that lets root do the step at hand, if that is not DAC_OVERRIDE.
 	lacks linux.Capabilities
 
+	// external is set when a file runs, and not the shell's builtin of that name.
+	external bool
+
 	fault                     *Fault
 	failing, doubted, unknown bool
 }

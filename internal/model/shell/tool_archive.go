@@ -9,9 +9,13 @@ import (
 )
 
 func (t *tool) tar() {
-	words := append([]Word{}, t.call.Words[1:]...)
+	words := slices.Clone(t.call.Words[1:])
 	// The first argument needs no dash.
 	if len(words) > 0 && !strings.HasPrefix(words[0].Text, "-") {
+		if strings.Contains(words[0].Text, "C") {
+			t.giveUp() // Its letters take the next arguments in turn, as in tar xfC FILE DIR.
+			return
+		}
 		letters, hasFile := strings.ReplaceAll(words[0].Text, "f", ""), strings.Contains(words[0].Text, "f")
 		if words[0].Text = "-" + letters; hasFile {
 			words[0].Text += "f"
@@ -98,11 +102,12 @@ func (t *tool) unzip() {
 	if !given {
 		dir = t.call.Words[0].part(".")
 	}
-	if dir.Text == "" {
+	archive := args.operands[0]
+	// unzip expands a pattern that quotes have kept from the shell.
+	if isPattern := !archive.Globbed && strings.ContainsAny(archive.Text, "*?["); isPattern || dir.Text == "" {
 		t.giveUp()
 		return
 	}
-	archive := args.operands[0]
 	if t.aim(t.look(dir, true)); t.look(archive, true).Node == nil && t.look(archive.part(archive.Text+".zip"), true).Node != nil {
 		archive = archive.part(archive.Text + ".zip")
 	}

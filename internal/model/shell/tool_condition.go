@@ -41,7 +41,7 @@ func beginsComparison(before []Word) bool {
 }
 
 func (t *tool) decideTest(args []Word) {
-	if operator, found := doubleEquals(args); found && t.isDashBuiltin() {
+	if operator, found := doubleEquals(args); found && t.dialect == Dash && !t.external {
 		guarded := t.guarded
 		t.guarded = false // Nobody means a comparison to be always false.
 		t.report(Fault{Kind: Unsupported, Word: operator, Detail: "== in a test", Equivalent: []string{"="}})
@@ -92,6 +92,7 @@ func (t *tool) joinedTests(args []Word) vfs.Truth {
 			return vfs.Maybe
 		}
 		part := t.newTool(t.call)
+		part.external = t.external
 		part.decideTest(args[:end])
 		answers, args = append(answers, part.finish().ok), args[min(end+1, len(args)):]
 		if part.fault.is(Unsupported) {
@@ -107,8 +108,6 @@ func (t *tool) joinedTests(args []Word) vfs.Truth {
 	}
 	return vfs.Is(slices.Contains(answers, vfs.Yes))
 }
-
-func (t *tool) isDashBuiltin() bool { return t.dialect == Dash && t.call.Script != nil }
 
 // unary answers a test of one operand. A file that fails it is recorded, in case the script then gives up.
 func (t *tool) unary(op string, w Word) (vfs.Truth, *Fault) {
@@ -174,10 +173,10 @@ func (t *tool) permits(access vfs.Access, place vfs.Place) vfs.Truth {
 	if access == vfs.Write && place.Mount.ReadOnly {
 		byKernel = vfs.Is(place.HasKind(vfs.Special) || place.HasKind(vfs.Anything)).And(vfs.Maybe)
 	}
-	switch builtin := t.program.Node == nil && t.call.Script != nil; {
-	case builtin && t.dialect == Ash:
+	switch {
+	case !t.external && t.dialect == Ash:
 		return place.Exists().And(byMode)
-	case builtin && t.dialect != "":
+	case !t.external && t.dialect != "":
 		return place.Exists().And(byKernel)
 	}
 	return place.Exists().And(byMode.Either(byKernel))

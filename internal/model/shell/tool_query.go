@@ -91,9 +91,15 @@ func (s *shell) environment() status {
 	return success
 }
 
+var sortsIntoFile = memo.Regexp(`^-\w*o`)
+
 // sort orders known lines, where every locale and each of these options give one order.
 func (t *tool) sort() {
 	args := t.texts()
+	if slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") && sortsIntoFile().MatchString(arg) }) {
+		t.giveUp()
+		return
+	}
 	lines := slices.Sorted(strings.Lines(t.stdin.text))
 	known := Known(t.stdin.text) && (len(lines) == 0 || strings.HasSuffix(t.stdin.text, "\n")) && t.spend(len(lines))
 	for i := 1; i < len(lines); i++ {

@@ -26,7 +26,7 @@ func textModel(name string) func(*tool) {
 	case "printf":
 		return (*tool).printf
 	case "pwd":
-		return func(t *tool) { t.print(strings.Replace(t.dir, UnknownDir, Unknown, 1) + "\n") }
+		return func(t *tool) { t.print(t.pwd() + "\n") }
 	case "cat":
 		return (*tool).cat
 	case "tee":
@@ -100,7 +100,7 @@ func (t *tool) observedFile() (file Word, ok bool) {
 	operands := slices.DeleteFunc(slices.Clone(args), func(w Word) bool { return strings.HasPrefix(w.Text, "-") })
 	switch t.call.Name() {
 	case "grep":
-		ok = len(operands) == 2 && !path.IsAbs(operands[0].Text)
+		ok = len(operands) == 2 && !path.IsAbs(operands[0].Text) && !mayBeGrepPattern(args)
 	case "head", "wc", "stat", "sha256sum", "md5sum":
 		ok = len(operands) == 1
 	}
@@ -108,6 +108,18 @@ func (t *tool) observedFile() (file Word, ok bool) {
 		return Word{}, false
 	}
 	return args[len(args)-1], args[len(args)-1].Text == operands[len(operands)-1].Text
+}
+
+// valuedGrepOption matches an option that may take the next argument for something other than a pattern.
+var valuedGrepOption = memo.Regexp(`^-(\w*[ABCDdm]|-[\w-]+)$`)
+
+// mayBeGrepPattern reports whether the last argument may be a pattern though another stands before it, as in grep -m 1 /data.
+func mayBeGrepPattern(args []Word) bool {
+	before := args[:len(args)-1]
+	if anyMaySplit(before) || before[len(before)-1].IsOption() {
+		return true
+	}
+	return slices.ContainsFunc(before, func(w Word) bool { return w.IsOption() && valuedGrepOption().MatchString(w.Text) })
 }
 
 // mostlyObserve is a program that writes files only when told to.

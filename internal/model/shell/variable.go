@@ -158,7 +158,7 @@ func (s *shell) specialParameter(name string) (text string, set vfs.Truth, speci
 	case name == "?":
 		return s.lastCode(), vfs.Yes, true
 	case name == "PWD":
-		return strings.Replace(s.dir, UnknownDir, Unknown, 1), vfs.Yes, true
+		return s.pwd(), vfs.Yes, true
 	case s.dialect == Bash && s.bashParameter(name) != "":
 		return s.bashParameter(name), vfs.Yes, true
 	}
@@ -248,7 +248,7 @@ func (s *shell) assign(a *syntax.Assign) {
 		s.forget(name)
 	default:
 		inputs := len(s.inputs)
-		value := s.word(a.Value)
+		value := s.assignedWord(a.Value)
 		if old, _ := s.lookup(name); a.Append {
 			value.Text = old + value.Text
 		}

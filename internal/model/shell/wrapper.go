@@ -3,8 +3,6 @@ package shell
 import (
 	"slices"
 	"strings"
-
-	"mvdan.cc/sh/v3/syntax"
 )
 
 // isInit reports whether a program only runs its arguments as a child, and reaps orphans.
@@ -25,8 +23,9 @@ func wrapped(c *Call) *Call {
 		skip(func(arg string) bool { return arg == "--" || slices.Contains(lists().Inits[name], arg) })
 	case name == "env":
 		skip(func(arg string) bool {
+			// env also takes names that a shell would not, such as discovery.type.
 			variable, _, assigns := strings.Cut(arg, "=")
-			return assigns && syntax.ValidName(variable)
+			return assigns && Known(variable) && !strings.HasPrefix(variable, "-")
 		})
 	case name != "nohup":
 		return nil
