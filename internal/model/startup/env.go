@@ -33,10 +33,8 @@ func (c *Container) environment() shell.Env {
 		vars = make(map[string]string, 1+len(c.Facts.Config.Env)+len(d.vars))
 		vars["PATH"] = strings.Join(c.Facts.Config.SearchPath(), ":")
 		for _, entry := range c.Facts.Config.Env {
-			name, value, known := strings.Cut(entry, "=")
-			if vars[name] = value; !known {
-				vars[name] = shell.Unknown // The catalog names a variable whose value differs by tag.
-			}
+			name, value := splitVariable(entry)
+			vars[name] = value
 		}
 		for name := range vars {
 			// An unseen envFrom could replace PATH too, but that is hardly ever meant.
@@ -52,6 +50,15 @@ func (c *Container) environment() shell.Env {
 	}
 	c.declared = d
 	return shell.Env{Vars: vars, MayBeSet: func(name string) bool { return !imageKnown || d.mayBeSet(name) || c.maySubstitute(name) }}
+}
+
+// splitVariable reads an entry of an image's ENV. The catalog gives only the name where the value differs by tag.
+func splitVariable(entry string) (name, value string) {
+	name, value, known := strings.Cut(entry, "=")
+	if !known {
+		return name, shell.Unknown
+	}
+	return name, value
 }
 
 func (c *Container) declare() *declared {

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/podmend/podmend/internal/facts/image"
 	"github.com/podmend/podmend/internal/facts/profile"
@@ -87,7 +86,7 @@ func (c *Container) Given(name string) (value string, set vfs.Truth) {
 	}
 	if config := c.config(); config != nil {
 		for _, entry := range slices.Backward(config.Env) {
-			if value, found := strings.CutPrefix(entry, name+"="); found {
+			if entryName, value := splitVariable(entry); entryName == name {
 				return value, vfs.Yes
 			}
 		}

@@ -107,3 +107,12 @@ func TestADeviceBringsItsDriver(t *testing.T) {
 		t.Error("without a device, /usr/bin/nvidia is absent")
 	}
 }
+
+func TestAVariableThatDiffersByTagIsGiven(t *testing.T) {
+	c := last(t, `containers: [{name: c, image: "bitnami/os-shell:12-debian-12-r30"}]`)
+	for name, want := range map[string]string{"OS_ARCH": shell.Unknown, "OS_NAME": "linux"} {
+		if value, set := c.Given(name); value != want || set != vfs.Yes {
+			t.Errorf("%s is %q, and set: %v", name, value, set)
+		}
+	}
+}
