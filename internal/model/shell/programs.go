@@ -14,12 +14,17 @@ var programTable string
 // lists returns programs.yaml, which says what each means.
 var lists = manifest.Table[struct {
 	Observers          []string               `yaml:"observers"`
+	Readers            []string               `yaml:"readers"`
+	FileReaders        []string               `yaml:"fileReaders"`
 	Inits              map[string][]string    `yaml:"inits"`
 	StepDowns          []string               `yaml:"stepDowns"`
 	OtherUserChangers  []string               `yaml:"otherUserChangers"`
 	AccountTools       []string               `yaml:"accountTools"`
 	Interpreters       map[string]interpreter `yaml:"interpreters"`
 	NotInBusyBox       []string               `yaml:"notInBusyBox"`
+	TLSHelpers         []string               `yaml:"tlsHelpers"`
+	GitUpdates         []string               `yaml:"gitUpdates"`
+	PackageDirectories []string               `yaml:"packageDirectories"`
 	SpecialBuiltins    []string               `yaml:"specialBuiltins"`
 	UnfollowedBuiltins []string               `yaml:"unfollowedBuiltins"`
 	ShellVariables     []string               `yaml:"shellVariables"`

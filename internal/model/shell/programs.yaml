@@ -7,6 +7,14 @@ observers: [
   nproc, nslookup, od, pg_isready, ping, printenv, ps, readlink, realpath, seq, sha1sum, sha256sum, sha512sum, stat,
   sync, sysctl, tail, tr, uptime, wc, whoami]
 
+# These write no file either, and the model knows more of what they do.
+# Source: each one's manual page.
+readers: [cat, echo, id, ls, sleep, test, uname, which]
+
+# These fail without the file that their only operand names.
+# Source: each one's manual page.
+fileReaders: [head, md5sum, sha256sum, stat, wc]
+
 # These run their arguments as a child, and reap orphans. Each has the options that change nothing else.
 # Sources: https://github.com/krallin/tini, https://github.com/Yelp/dumb-init, https://github.com/openSUSE/catatonit
 inits:
@@ -41,6 +49,18 @@ interpreters:
 # BusyBox has an applet for each program that the model knows, but for these.
 # Source: busybox --list
 notInBusyBox: [apk, apt, apt-get, curl, dig, dnf, envsubst, git, jq, microdnf, pg_isready, yum, zypper]
+
+# BusyBox's wget leaves TLS to one of these, if it is there.
+# Source: networking/wget.c of BusyBox, and Alpine's ssl_client package.
+tlsHelpers: [ssl_client, openssl]
+
+# These commands of git change the work tree that they run in, and nothing else.
+# Source: each one's manual page.
+gitUpdates: [checkout, fetch, pull, reset, submodule, switch]
+
+# A package puts its files below these.
+# Source: the Filesystem Hierarchy Standard 3.0
+packageDirectories: [/bin, /etc, /lib, /opt, /sbin, /usr, /var]
 
 # A POSIX shell exits when one of these fails.
 # Source: what bash lists with enable -s.

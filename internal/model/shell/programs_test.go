@@ -8,6 +8,7 @@ import (
 
 	"github.com/podmend/podmend/internal/facts/image"
 	"github.com/podmend/podmend/internal/lib/testenv"
+	"github.com/podmend/podmend/internal/model/vfs"
 )
 
 // TestListedPrograms names its programs itself, so that it fails when programs.yaml loses one.
@@ -18,6 +19,7 @@ func TestListedPrograms(t *testing.T) {
 			printenv ps readlink realpath seq sha1sum sha256sum sha512sum stat sync sysctl tail tr uptime wc whoami`,
 			"NAME; cat gone", "fails; NoSource gone, fatal",
 		},
+		{"head md5sum sha256sum stat wc", "NAME /gone", "fails; NoSource /gone, fatal"},
 		{"gosu su-exec setuidgid s6-setuidgid", "NAME app cat /app/secret", "fails; Unreadable /app/secret, fatal"},
 		{"chpst doas s6-applyuidgid", "gosu app NAME; cat /app/gone", "unknown"},
 		{"sudo", "gosu app NAME; cat /app/gone", "unknown; NoSource /app/gone, uncertain"},
@@ -42,6 +44,39 @@ func TestListedPrograms(t *testing.T) {
 			if got := summary(Run(fedora.processOf(facts), commandLine(t, "sh", "-c", script))); got != strings.Replace(test.want, "NAME", name, 1) {
 				t.Errorf("%q: got %s, want %s", script, got, test.want)
 			}
+		}
+	}
+}
+
+func TestAMissingReaderExplainsNoMissingFile(t *testing.T) {
+	for name := range strings.FieldsSeq("cat echo id ls sleep test uname which cp") {
+		f := fedora.run(t, "/gone/"+name+" /vol/a").Faults[0]
+		if mayWrite := len(f.Targets) > 0; mayWrite != (name == "cp") {
+			t.Errorf("%s was to write %v", name, f.Targets)
+		}
+	}
+}
+
+func TestGitChangesOnlyItsWorkTree(t *testing.T) {
+	facts := fedora.facts()
+	facts.Files.Put("/usr/bin/git", image.File{Mode: 0o755, Program: image.Program{ELF: true}})
+	for name := range strings.FieldsSeq("checkout fetch pull reset submodule switch") {
+		script := "git clone https://git.example/a; cd a; git " + name + "; cat /vol/gone"
+		if got := summary(Run(fedora.processOf(facts), commandLine(t, "sh", "-c", script))); got != "fails; NoSource /vol/gone, fatal" {
+			t.Errorf("%q: got %s", script, got)
+		}
+	}
+}
+
+func TestAPackageMayFillAVolume(t *testing.T) {
+	facts := fedora.facts()
+	facts.Files.Put("/usr/bin/dnf", image.File{Mode: 0o755, Program: image.Program{ELF: true}})
+	for dir := range strings.FieldsSeq("/bin /etc /lib /opt /sbin /usr /var /mnt") {
+		p := fedora.processOf(facts)
+		p.FS = p.FS.MountEach([]string{dir + "/volume"}, &vfs.Node{Kind: vfs.Dir, Mode: 0o755})
+		after := Run(p, commandLine(t, "dnf", "install", "helm")).FS
+		if isEmpty := after.Resolve(dir+"/volume/a", nil).Node == nil; isEmpty != (dir == "/mnt") {
+			t.Errorf("a volume in %s stays empty: %t", dir, isEmpty)
 		}
 	}
 }

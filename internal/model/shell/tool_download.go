@@ -145,7 +145,7 @@ func (t *tool) builtInTLS() string {
 	if t.isBusyBox() != vfs.Yes || t.Facts == nil {
 		return ""
 	}
-	for _, helper := range []string{"ssl_client", "openssl"} {
+	for _, helper := range lists().TLSHelpers {
 		if program, fault := t.find(Word{Text: helper}); fault == nil && (program.Node == nil || !program.Node.Program.BusyBox) {
 			return ""
 		}

@@ -11,7 +11,7 @@ import (
 // git follows clone, and the commands that scripts run in the new work tree.
 func (t *tool) git() {
 	t.manner = Creates
-	if words := t.call.Words; len(words) > 1 && slices.Contains([]string{"checkout", "fetch", "pull", "reset", "submodule", "switch"}, words[1].Text) {
+	if words := t.call.Words; len(words) > 1 && slices.Contains(lists().GitUpdates, words[1].Text) {
 		t.changeWorkTree()
 		return
 	}

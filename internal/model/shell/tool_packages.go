@@ -26,7 +26,7 @@ func (t *tool) packageManager() {
 		}
 		t.fs, t.result.RanUnknown = t.fs.DisturbMount(root.Mount, t.User, nil), true
 		// A package's files also land in a volume that is mounted where packages go.
-		for _, dir := range []string{"/bin", "/etc", "/lib", "/opt", "/sbin", "/usr", "/var"} {
+		for _, dir := range lists().PackageDirectories {
 			t.fs = t.fs.Disturb(dir, t.User, nil)
 		}
 		t.print(Unknown)

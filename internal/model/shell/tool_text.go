@@ -12,7 +12,7 @@ import (
 
 // readsOnly reports whether a program is known to write no file.
 func readsOnly(name string) bool {
-	return slices.Contains(lists().Observers, name) || slices.Contains([]string{"cat", "echo", "ls", "sleep", "test", "id", "uname", "which"}, name)
+	return slices.Contains(lists().Observers, name) || slices.Contains(lists().Readers, name)
 }
 
 func textModel(name string) func(*tool) {
@@ -98,10 +98,10 @@ func (t *tool) observe() {
 func (t *tool) observedFile() (file Word, ok bool) {
 	args := t.call.Words[1:]
 	operands := slices.DeleteFunc(slices.Clone(args), func(w Word) bool { return strings.HasPrefix(w.Text, "-") })
-	switch t.call.Name() {
-	case "grep":
+	switch name := t.call.Name(); {
+	case name == "grep":
 		ok = len(operands) == 2 && !path.IsAbs(operands[0].Text) && !mayBeGrepPattern(args)
-	case "head", "wc", "stat", "sha256sum", "md5sum":
+	case slices.Contains(lists().FileReaders, name):
 		ok = len(operands) == 1
 	}
 	if !ok {
