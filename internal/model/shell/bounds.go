@@ -24,9 +24,6 @@ const (
 	maxFrames = 10_000
 )
 
-// maxCached bounds the bytes of the scripts that are kept parsed. Their trees take about twenty times as much.
-const maxCached = 512 << 10
-
 // A step is about the work of one plain statement. Each of these amounts counts as one step.
 const (
 	bytesPerStep  = 64 // of a value

@@ -13,20 +13,6 @@ func (s *shell) start(argv []Word) status {
 	return s.execute(&Call{Words: argv})
 }
 
-// from returns the call that begins at a later word, as after exec or env.
-func (c *Call) from(i int) *Call {
-	return c.with(c.Words[i:])
-}
-
-// with returns the call of another command from the same place.
-func (c *Call) with(words []Word) *Call {
-	return &Call{Words: words, Script: c.Script, statement: c.statement, line: c.line}
-}
-
-func (c *Call) isFromRuntime() bool {
-	return c.Script == nil && !c.line.inImage()
-}
-
 // execute finds a program and runs it.
 func (s *shell) execute(c *Call) status {
 	s.depth++

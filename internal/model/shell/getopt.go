@@ -26,6 +26,15 @@ func (t *tool) parse(spec string) (arguments, bool) {
 	return t.parseWords(spec, t.call.Words[1:])
 }
 
+// parseOperands is parse for a tool that does nothing sensible without an operand.
+func (t *tool) parseOperands(spec string) (arguments, bool) {
+	args, ok := t.parse(spec)
+	if len(args.operands) == 0 {
+		t.giveUp()
+	}
+	return args, ok && !t.unknown
+}
+
 // parseLeading reads the options before the first operand, and returns the call that starts there.
 // That is nil if there is none, or if an option is not in spec.
 func (t *tool) parseLeading(spec string) (args arguments, rest *Call) {

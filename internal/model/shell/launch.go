@@ -73,7 +73,3 @@ func (s *shell) recordLaunch(c *Call, program vfs.Place, followed bool) {
 		s.launches = append(s.launches, l)
 	}
 }
-
-func sameTexts(a, b []Word) bool {
-	return slices.EqualFunc(a, b, func(a, b Word) bool { return a.Text == b.Text })
-}

@@ -171,12 +171,3 @@ func (l *loop) overUnknown(name string, body []*syntax.Stmt) status {
 	}
 	return l.result
 }
-
-func anyMaySplit(words []Word) bool {
-	for _, w := range words {
-		if w.maySplit {
-			return true
-		}
-	}
-	return false
-}

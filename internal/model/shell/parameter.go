@@ -148,14 +148,6 @@ func (x *expansion) sliced(p *syntax.ParamExp, words []Word, known bool) []Word 
 	return words[min(int(offset), len(words)):]
 }
 
-func joinTexts(words []Word) string {
-	texts := make([]string, len(words))
-	for i, w := range words {
-		texts[i] = w.Text
-	}
-	return strings.Join(texts, " ")
-}
-
 // isPOSIX reports whether an expansion uses none of bash's additions.
 func isPOSIX(p *syntax.ParamExp) bool {
 	takesPart := p.Index != nil || p.Slice != nil || p.Repl != nil

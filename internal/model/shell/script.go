@@ -1,14 +1,11 @@
 package shell
 
 import (
-	"regexp"
 	"slices"
-	"sync/atomic"
 	"unicode/utf8"
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/podmend/podmend/internal/lib/memo"
 	"github.com/podmend/podmend/internal/manifest"
 )
 
@@ -26,26 +23,6 @@ type Script struct {
 	inImage bool
 	locate  locator
 	form    form
-}
-
-// Cache holds parsed scripts and patterns, which each walk of a pod meets again, and so do
-// all pods of one image or chart. It is safe for concurrent use, and its zero value is empty.
-type Cache struct {
-	scripts memo.Map[string, *parsed]
-	// size counts the bytes of the scripts.
-	size     atomic.Int64
-	patterns memo.Map[string, *regexp.Regexp]
-	options  memo.Map[string, *regexp.Regexp]
-}
-
-func (c *Cache) parse(text string) *parsed {
-	return c.scripts.Get(text, func() *parsed {
-		if c.size.Add(int64(len(text))) > maxCached {
-			c.size.Store(0)
-			c.scripts.Clear()
-		}
-		return parseScript(text)
-	})
 }
 
 // Word returns the word that a stretch of the script is.

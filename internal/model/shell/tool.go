@@ -177,3 +177,19 @@ func (t *tool) need(answer vfs.Truth, otherwise FaultKind, w Word, place vfs.Pla
 func (t *tool) aim(place vfs.Place) {
 	t.targets = []vfs.Location{place.Location()}
 }
+
+// emit writes a stream to the tool's output.
+func (t *tool) emit(content stream) {
+	if t.print(content.text); content.origin != nil && t.stdout.origin != discarded {
+		t.stdout.origin = content.origin
+	}
+}
+
+// texts returns the arguments.
+func (t *tool) texts() []string {
+	var texts []string
+	for _, w := range t.call.Words[1:] {
+		texts = append(texts, w.Text)
+	}
+	return texts
+}

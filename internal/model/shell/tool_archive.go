@@ -165,10 +165,3 @@ func (t *tool) gunzip() {
 		}
 	}
 }
-
-// emit writes a stream to the tool's output.
-func (t *tool) emit(content stream) {
-	if t.print(content.text); content.origin != nil && t.stdout.origin != discarded {
-		t.stdout.origin = content.origin
-	}
-}

@@ -10,15 +10,6 @@ import (
 	"github.com/podmend/podmend/internal/model/vfs"
 )
 
-// parseOperands is parse for a tool that does nothing sensible without an operand.
-func (t *tool) parseOperands(spec string) (arguments, bool) {
-	args, ok := t.parse(spec)
-	if len(args.operands) == 0 {
-		t.giveUp()
-	}
-	return args, ok && !t.unknown
-}
-
 func (t *tool) mkdir() {
 	t.work = Entry
 	args, ok := t.parseOperands("p,parents v,verbose m,mode=")

@@ -72,14 +72,6 @@ func queryModel(name string) func(*tool) {
 	return nil
 }
 
-func (t *tool) texts() []string {
-	var texts []string
-	for _, w := range t.call.Words[1:] {
-		texts = append(texts, w.Text)
-	}
-	return texts
-}
-
 var followsFile = memo.Regexp(`^-(\w*[fF]|-follow)`)
 
 // observe runs any program that writes no file.

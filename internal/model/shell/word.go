@@ -1,11 +1,8 @@
 package shell
 
 import (
-	"path"
+	"slices"
 	"strings"
-	"unicode"
-
-	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/podmend/podmend/internal/manifest"
 )
@@ -102,106 +99,28 @@ func (w Word) Source() string {
 	}
 }
 
-// Rewrite returns the edit that puts other arguments in the word's place. With none it removes the word.
-func (w Word) Rewrite(texts ...string) ([]manifest.Edit, bool) {
-	written, ok := w.spell(texts)
-	switch {
-	case !ok || w.varies:
-		return nil, false
-	case w.InScript():
-		at := w.At
-		if len(texts) == 0 && at.Start > 0 && at.Text()[at.Start-1] == ' ' {
-			at.Start--
-		}
-		return []manifest.Edit{manifest.Replace(at, strings.Join(written, " "))}, true
-	case len(texts) == 0:
-		return []manifest.Edit{manifest.Delete(w.At.Value)}, true
-	}
-	edits := []manifest.Edit{manifest.Set(w.At.Value, manifest.String(texts[0]))}
-	if len(texts) > 1 {
-		more, _ := w.Follow(texts[1:]...)
-		edits = append(edits, more...)
-	}
-	return edits, true
-}
-
-// Follow returns the edit that adds arguments after the word.
-func (w Word) Follow(texts ...string) ([]manifest.Edit, bool) {
-	written, ok := w.spell(texts)
-	if !ok {
-		return nil, false
-	}
-	if w.InScript() {
-		end := manifest.Span{Value: w.At.Value, Start: w.At.End, End: w.At.End}
-		return []manifest.Edit{manifest.Replace(end, " "+strings.Join(written, " "))}, true
-	}
-	var items []manifest.Literal
-	for _, text := range texts {
-		items = append(items, manifest.String(text))
-	}
-	list := w.At.Parent()
-	for i, sibling := range list.Items() {
-		if sibling == w.At.Value {
-			return []manifest.Edit{manifest.Insert(list, i+1, items...)}, true
-		}
-	}
-	return nil, false
-}
-
-// spell quotes texts for the word's place, so that they stay text. It refuses
-// those that Kubernetes, or the quotes around a nested script, would read again.
-func (w Word) spell(texts []string) (written []string, ok bool) {
-	for _, text := range texts {
-		if strings.ContainsFunc(text, func(r rune) bool { return r == '$' || !unicode.IsPrint(r) }) {
-			return nil, false
-		}
-		quoted, err := syntax.Quote(text, syntax.LangPOSIX)
-		if err != nil || quoted != text && w.form == nested {
-			return nil, false
-		}
-		written = append(written, quoted)
-	}
-	return written, w.IsItem() || w.InScript()
-}
-
 // part returns the word for a part of w, such as the value in -Ofile. It cannot be rewritten.
 func (w Word) part(text string) Word {
 	return Word{Text: text, At: w.At, Unset: w.Unset}
 }
 
-// Call is one simple command.
-type Call struct {
-	Words []Word
-	// Script is nil for a command that the runtime starts itself, or that the image's entrypoint only passes on.
-	Script *Script
-	line   line
-	// statement is the outermost one of the script that holds the command.
-	statement statement
-
-	// args is what the model of the program has made of Words. It is empty if there is no model.
-	args arguments
-	// vanished is the last word that an unset variable made into no argument at all.
-	vanished *Word
-}
-
-// statement is one at the top level of a script.
-type statement struct {
-	*syntax.Stmt
-	script *Script
-}
-
-// Statement returns the statement of the script that holds the command, or the zero Word.
-func (c *Call) Statement() Word {
-	if c.statement.Stmt == nil {
-		return Word{}
+func anyMaySplit(words []Word) bool {
+	for i := range words {
+		if words[i].maySplit {
+			return true
+		}
 	}
-	return c.statement.script.WordOf(c.statement.Stmt)
+	return false
 }
 
-// Name returns the program's name without its directory.
-func (c *Call) Name() string {
-	if len(c.Words) == 0 {
-		return "the shell"
+func sameTexts(a, b []Word) bool {
+	return slices.EqualFunc(a, b, func(a, b Word) bool { return a.Text == b.Text })
+}
+
+func joinTexts(words []Word) string {
+	texts := make([]string, len(words))
+	for i, w := range words {
+		texts[i] = w.Text
 	}
-	return path.Base(c.Words[0].Text)
+	return strings.Join(texts, " ")
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/podmend/podmend/internal/facts/image"
 	"github.com/podmend/podmend/internal/facts/profile"
 	"github.com/podmend/podmend/internal/lib/linux"
-	"github.com/podmend/podmend/internal/model/inventory"
 	"github.com/podmend/podmend/internal/model/shell"
 	"github.com/podmend/podmend/internal/model/vfs"
 )
@@ -93,11 +92,6 @@ func (c *Container) Given(name string) (value string, set vfs.Truth) {
 	}
 	value, found := c.supposed().Env[name]
 	return value, vfs.Is(found)
-}
-
-// Storage follows a claim of the pod as far as the input goes.
-func (s *Start) Storage(v *Volume) inventory.Storage {
-	return s.inventory.Storage(s.Pod, v.Volume)
 }
 
 // unknownRoot returns the root of an unknown image, with the directories and config files that its profile lists.

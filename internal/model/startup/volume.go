@@ -51,6 +51,11 @@ func (s *Start) Filling(v *Volume) (filling inventory.Filling) {
 	return filling
 }
 
+// Storage follows a claim of the pod as far as the input goes.
+func (s *Start) Storage(v *Volume) inventory.Storage {
+	return s.inventory.Storage(s.Pod, v.Volume)
+}
+
 func (v *Volume) isReadOnly() bool {
 	return v.IsProjection() || v.Kind == workload.Image || isTrue(v.Source.Get("readOnly"))
 }
