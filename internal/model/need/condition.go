@@ -41,7 +41,7 @@ func (t *trial) anyHolds(c *profile.Condition) vfs.Truth {
 	return holds
 }
 
-// answers yields one for each key that a condition has.
+// answers yields an answer for each key that a condition has, until yield returns false.
 func (t *trial) answers(c *profile.Condition) iter.Seq[answer] {
 	return func(yield func(answer) bool) {
 		_ = ask(yield, c.MountPoint, t.isMountPoint) && ask(yield, c.InMemory, t.isInMemory) && ask(yield, c.Supplied, t.isSupplied) &&
@@ -68,7 +68,7 @@ func (t *trial) isProgram(pattern string) answer {
 
 func (t *trial) hasArgument(pattern string) answer {
 	if i := slices.IndexFunc(t.args, func(w shell.Word) bool { return profile.Patterns{pattern}.Match(w.Text) }); i >= 0 {
-		return answer{holds: vfs.Yes, at: t.written(t.args[i])}
+		return answer{holds: vfs.Yes, at: written(t.args[i])}
 	}
 	if t.hasUnknownArgument() {
 		return answer{}
@@ -80,11 +80,11 @@ func (t *trial) hasArgument(pattern string) answer {
 func (t *trial) hasVariable(test profile.Test) answer {
 	test.Name = t.variableLike(test.Name)
 	text, set := t.getenv(test.Name)
-	passes := passes(test, text)
+	passed := passes(test, text)
 	if test.Value == nil && text != "" {
-		passes = vfs.Yes
+		passed = vfs.Yes
 	}
-	return answer{holds: set.And(passes), at: t.declaration(test.Name)}
+	return answer{holds: set.And(passed), at: t.declaration(test.Name)}
 }
 
 // variableLike returns the first name in env that a pattern matches, or else the pattern.

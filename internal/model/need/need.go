@@ -1,4 +1,4 @@
-// Package need follows a start on from where the walk ends, at a program that it cannot see into.
+// Package need goes on where the walk of a pod's start ends: at a program that it cannot see into.
 // It takes the steps that the program's profile lists, and records those that fail. It judges nothing.
 package need
 

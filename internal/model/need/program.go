@@ -64,20 +64,20 @@ func startedIn(c *startup.Container) *trial {
 func environmentOf(c *startup.Container, launch *shell.Launch) func(name string) (string, vfs.Truth) {
 	return func(name string) (string, vfs.Truth) {
 		value, set := launch.Getenv(name)
-		if set == vfs.Maybe && c.Facts == nil && !scriptsName(c, name) {
+		if set == vfs.Maybe && c.Facts == nil && !isNamedInScript(c, name) {
 			return c.Given(name)
 		}
 		return value, set
 	}
 }
 
-func scriptsName(c *startup.Container, variable string) bool {
+func isNamedInScript(c *startup.Container, variable string) bool {
 	return slices.ContainsFunc(c.Main().Scripts, func(s *shell.Script) bool { return strings.Contains(s.Text, variable) })
 }
 
 // recognises reports whether a command line starts a program with a profile, and if so fills in which.
 func (t *trial) recognises(argv []shell.Word) bool {
-	if len(argv) == 0 || !t.isImages(argv[0].Text) {
+	if len(argv) == 0 || !t.isImageProgram(argv[0].Text) {
 		return false
 	}
 	t.Program, t.args = path.Base(argv[0].Text), argv[1:]
@@ -112,13 +112,13 @@ func (t *trial) enter(p *profile.Profile) {
 	case len(t.args) == 0:
 	case !p.Programs.Match(path.Base(t.args[0].Text)) && takes.Match(t.args[0].Text):
 		t.Program = p.Programs[0]
-	case t.isImages(t.args[0].Text):
+	case t.isImageProgram(t.args[0].Text):
 		t.Program, t.args = path.Base(t.args[0].Text), t.args[1:]
 	}
 }
 
-// isImages reports whether a program's name leads to the image's own file, and not to one of the pod's.
-func (t *trial) isImages(name string) bool {
+// isImageProgram reports whether a program's name leads to the image's own file, and not to one of the pod's.
+func (t *trial) isImageProgram(name string) bool {
 	if !strings.Contains(name, "/") {
 		return !slices.ContainsFunc(t.c.Mounts, func(m *startup.Mount) bool { return path.Base(m.Path) == name && m.SubPath != "" })
 	}

@@ -98,7 +98,7 @@ func (t *trial) declaration(name string) manifest.Span {
 // options returns the values that the arguments give: as NAME=VALUE, NAME VALUE or -nVALUE, or as an operand.
 func (t *trial) options(names, operand profile.Patterns) []value {
 	var values []value
-	add := func(text string, w shell.Word) { values = append(values, value{unquoted(text), t.written(w)}) }
+	add := func(text string, w shell.Word) { values = append(values, value{unquoted(text), written(w)}) }
 	for i, w := range t.args {
 		switch name, text, assigns := strings.Cut(w.Text, "="); {
 		case assigns && names.Match(name):
@@ -134,7 +134,7 @@ func (t *trial) hasUnknownArgument() bool {
 }
 
 // written returns where the manifest has a word, or the zero Span for one of the image's.
-func (t *trial) written(w shell.Word) manifest.Span {
+func written(w shell.Word) manifest.Span {
 	if w.IsItem() || w.InScript() {
 		return w.At
 	}

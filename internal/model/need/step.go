@@ -94,10 +94,13 @@ func (s step) onPath(template profile.Template, take func(step, string)) {
 	}
 }
 
-// fail records that the step fails, unless an earlier failure of its kind or on its path explains that.
+// fail records that the step fails, unless an earlier failure at or above its path explains that.
 func (s step) fail(u Unmet) {
-	explains := func(old Unmet) bool { return u.Path != "" && old.Path != "" && linux.Within(u.Path, old.Path) }
-	if u.Kind != Unprivileged && slices.ContainsFunc(s.Unmet, func(old Unmet) bool { return old.Kind != Unprivileged && old.Kind != OnClaim && explains(old) }) {
+	explains := func(old Unmet) bool {
+		isAbove := u.Path != "" && old.Path != "" && linux.Within(u.Path, old.Path)
+		return isAbove && old.Kind != Unprivileged && old.Kind != OnClaim
+	}
+	if u.Kind != Unprivileged && slices.ContainsFunc(s.Unmet, explains) {
 		return
 	}
 	u.Need, u.User, u.At = s.need, s.user, s.at
@@ -172,7 +175,7 @@ func mayBeRemote(host string) bool {
 
 // misread notes a variable unless a script of the pod's sees to it.
 func (s step) misread() {
-	if s.Direct || !scriptsName(s.c, s.need.Misreads) {
+	if s.Direct || !isNamedInScript(s.c, s.need.Misreads) {
 		s.Misreads = append(s.Misreads, s.need.Misreads)
 	}
 }

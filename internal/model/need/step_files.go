@@ -64,8 +64,8 @@ func (s step) makeDir(dir string) {
 	}
 }
 
-// isRoots reports whether a directory is known to belong to root when a step meets it.
-func (t *trial) isRoots(place vfs.Place) bool {
+// belongsToRoot reports whether a directory is known to belong to root when a step meets it.
+func (t *trial) belongsToRoot(place vfs.Place) bool {
 	m := t.volumeMount(place)
 	if place.Node == nil || slices.Contains(t.made, place.Path) {
 		return t.user.Root == vfs.Yes
@@ -79,14 +79,14 @@ func (s step) chown(dir string) {
 		return
 	}
 	lacks := s.lacking(linux.CapChown)
-	if s.user.Root == vfs.Yes && s.volumeMount(place) != nil || s.isRoots(place) {
+	if s.user.Root == vfs.Yes && s.volumeMount(place) != nil || s.belongsToRoot(place) {
 		s.Wants |= lacks | s.lacking(s.need.Also.Set)
 	}
 	// Where root cannot step down either, that is the fault, and its repair brings CHOWN along.
 	if lacks != 0 && s.need.Tolerant && s.lacking(linux.CapSetuid) == 0 {
 		return
 	}
-	if s.given = append(s.given, place.Path); lacks != 0 && !s.need.Tolerant && s.user.Root == vfs.Yes && s.isRoots(place) {
+	if s.given = append(s.given, place.Path); lacks != 0 && !s.need.Tolerant && s.user.Root == vfs.Yes && s.belongsToRoot(place) {
 		s.fail(Unmet{Kind: Unprivileged, Path: dir, Lacks: lacks})
 	}
 }
@@ -101,7 +101,7 @@ func (s step) own(dir string) {
 	if m != nil && m.Volume.Kind == workload.Claim && s.c.Walk.Storage(m.Volume).IsShared() {
 		return
 	}
-	if s.isRoots(place) || s.user.Owns(place.Node) == vfs.No {
+	if s.belongsToRoot(place) || s.user.Owns(place.Node) == vfs.No {
 		s.fail(Unmet{Kind: NotOwner, Path: dir, Mount: m})
 	}
 }

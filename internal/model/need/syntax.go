@@ -80,7 +80,8 @@ func parseNginx(text string) []statement {
 			open = append(open, block{words[0], len(statements)})
 			statements, words = append(statements, statement{key: words[0], value: token}), nil
 		case token == ";" && len(words) > 1:
-			statements, words = append(statements, statement{key: words[0], value: firstOperand(words)}), nil
+			// What follows a path or an address are its options, which do not matter.
+			statements, words = append(statements, statement{key: words[0], value: unquoted(words[1])}), nil
 		case token == ";":
 			words = nil
 		default:
@@ -88,9 +89,4 @@ func parseNginx(text string) []statement {
 		}
 	}
 	return statements
-}
-
-// firstOperand is all that matters of a directive: what follows a path or an address are its options.
-func firstOperand(words []string) string {
-	return unquoted(words[1])
 }

@@ -61,7 +61,8 @@ func (r *shallowReader) Read(p []byte) (int, error) {
 	// A text cannot nest deeper than it is long, and a look at the stack is slow.
 	const harmless = 4 << 10
 	if r.unchecked > harmless {
-		if r.unchecked = 0; runtime.Callers(maxFrames, make([]uintptr, 1)) > 0 {
+		r.unchecked = 0
+		if runtime.Callers(maxFrames, make([]uintptr, 1)) > 0 {
 			return 0, errTooDeep
 		}
 	}

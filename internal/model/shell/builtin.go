@@ -358,7 +358,7 @@ func (s *shell) commandBuiltin(c *Call) status {
 	case len(c.Words) == 3 && c.Words[1].Text == "-v":
 		return s.locate(c, c.Words[2], true)
 	case c.Name() == "type" || len(c.Words) == 1:
-	case builtin(c.Words[1].Text) == nil && !strings.HasPrefix(c.Words[1].Text, "-"):
+	case builtin(c.Words[1].Text) == nil && !c.Words[1].IsOption():
 		return s.execute(c.from(1))
 	}
 	return s.abandon()

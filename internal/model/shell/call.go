@@ -21,7 +21,7 @@ type Call struct {
 	vanished *Word
 }
 
-// statement is one at the top level of a script.
+// statement is a top-level statement, with the script that holds it.
 type statement struct {
 	*syntax.Stmt
 	script *Script

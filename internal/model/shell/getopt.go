@@ -68,7 +68,7 @@ func (t *tool) parseWords(spec string, words []Word) (args arguments, ok bool) {
 		case w.Text == "--":
 			args.operands = append(args.operands, words[1:]...)
 			return args, !t.unknown
-		case w.Text == "-" || !strings.HasPrefix(w.Text, "-"):
+		case w.Text == "-" || !w.IsOption():
 			args.operands = append(args.operands, *w)
 		default:
 			wantsNext := t.parseOption(&args, spec, w)

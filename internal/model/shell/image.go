@@ -65,7 +65,7 @@ func (s *shell) moveTo(at syntax.Pos) {
 func (s *shell) forwarded(c *Call) *Call {
 	isOwn := func(w Word) bool { return !w.IsItem() }
 	givesArguments := s.replaced && len(c.Words) > 1 && !slices.ContainsFunc(c.Words[1:], isOwn)
-	if isManifests := c.Words[0].IsItem() || givesArguments && model(c.Name()) != nil; !isManifests || !c.InImage() {
+	if fromManifest := c.Words[0].IsItem() || givesArguments && model(c.Name()) != nil; !fromManifest || !c.InImage() {
 		return c
 	}
 	c = &Call{Words: c.Words, line: c.line}

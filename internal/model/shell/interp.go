@@ -10,8 +10,8 @@ import (
 
 // runScript runs a script in this shell, line by line up to any syntax error.
 func (s *shell) runScript(sc *Script) status {
-	outer, running, at := s.script, s.statement, s.line
-	defer func() { s.script, s.statement, s.line = outer, running, at }()
+	outer, outerStatement, at := s.script, s.statement, s.line
+	defer func() { s.script, s.statement, s.line = outer, outerStatement, at }()
 	s.script = sc
 	st, refused := success, sc.rejection(s.dialect)
 	for i, stmt := range sc.Stmts {

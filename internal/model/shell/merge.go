@@ -29,8 +29,8 @@ type state struct {
 	status        status
 }
 
-// mergedStmt is merged for a statement. Plain assignments are most of a long script and seldom fork,
-// so they are left out, which saves a copy of the variables for each.
+// mergedStmt runs a statement and, in an image's script, merges its paths. Plain assignments are most of
+// a long script and seldom fork, so they are not merged, which saves a copy of the variables for each.
 func (s *shell) mergedStmt(stmt *syntax.Stmt) status {
 	if !s.line.inImage() || s.isPlainAssignment(stmt) {
 		return s.stmt(stmt)

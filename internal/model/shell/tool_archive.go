@@ -11,7 +11,7 @@ import (
 func (t *tool) tar() {
 	words := slices.Clone(t.call.Words[1:])
 	// The first argument needs no dash.
-	if len(words) > 0 && !strings.HasPrefix(words[0].Text, "-") {
+	if len(words) > 0 && !words[0].IsOption() {
 		if strings.Contains(words[0].Text, "C") {
 			t.giveUp() // Its letters take the next arguments in turn, as in tar xfC FILE DIR.
 			return
@@ -69,7 +69,7 @@ func (t *tool) unpack(dir Word, content stream) {
 	}
 	writable := vfs.Is(!place.Mount.ReadOnly).And(t.User.Can(vfs.Write, place.Node))
 	if writable == vfs.No && !t.mayUnpackFurtherDown(dir, place) {
-		if t.onWritableMount(dir, place) && !t.need(t.User.Can(vfs.Write, place.Node), Denied, dir, place) || t.failing {
+		if !t.onWritableMount(dir, place) || !t.need(t.User.Can(vfs.Write, place.Node), Denied, dir, place) {
 			return
 		}
 	}

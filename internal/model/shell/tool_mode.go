@@ -143,7 +143,7 @@ func (t *tool) changeEach(args arguments, capability linux.Capabilities, change 
 			if args.has("R") {
 				t.recordMountsBelow(w, place)
 			}
-			t.change(w, place, args.has("R"), change)
+			t.changeFile(w, place, args.has("R"), change)
 		}
 	}
 }
@@ -157,7 +157,7 @@ func (t *tool) recordMountsBelow(w Word, dir vfs.Place) {
 	}
 }
 
-func (t *tool) change(w Word, place vfs.Place, recursive bool, change func(*vfs.Node) vfs.Truth) {
+func (t *tool) changeFile(w Word, place vfs.Place, recursive bool, change func(*vfs.Node) vfs.Truth) {
 	allowed := vfs.Maybe
 	changed := place.Node.With(func(n *vfs.Node) { allowed = change(n) })
 	t.targets = nil
@@ -180,7 +180,7 @@ func (t *tool) change(w Word, place vfs.Place, recursive bool, change func(*vfs.
 	for _, name := range names {
 		// chmod passes over a link, and chown changes the link itself.
 		if inner := t.fs.ResolveLink(place.Path+"/"+name, nil); inner.Node != nil && (inner.Node.Kind != vfs.Link || t.call.Name() != "chmod") {
-			t.change(w, inner, true, change)
+			t.changeFile(w, inner, true, change)
 		}
 	}
 }

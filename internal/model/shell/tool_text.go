@@ -15,6 +15,7 @@ func readsOnly(name string) bool {
 	return slices.Contains(lists().Observers, name) || slices.Contains(lists().Readers, name)
 }
 
+// textModel returns the model of a program that prints, copies text or waits, or else that of [queryModel].
 func textModel(name string) func(*tool) {
 	switch name {
 	case "true":
@@ -41,6 +42,7 @@ func textModel(name string) func(*tool) {
 	return queryModel(name)
 }
 
+// queryModel returns the model of a program whose answer a script may branch on, or nil.
 func queryModel(name string) func(*tool) {
 	switch name {
 	case "uname", "arch":
@@ -89,7 +91,7 @@ func (t *tool) observe() {
 // observedFile returns the last argument, if it is the one file that the program fails without.
 func (t *tool) observedFile() (file Word, ok bool) {
 	args := t.call.Words[1:]
-	operands := slices.DeleteFunc(slices.Clone(args), func(w Word) bool { return strings.HasPrefix(w.Text, "-") })
+	operands := slices.DeleteFunc(slices.Clone(args), Word.IsOption)
 	switch name := t.call.Name(); {
 	case name == "grep":
 		ok = len(operands) == 2 && !path.IsAbs(operands[0].Text) && !mayBeGrepPattern(args)
@@ -195,7 +197,7 @@ func (t *tool) ls() {
 	for _, w := range t.call.Words[1:] {
 		place := t.look(w, false)
 		switch {
-		case strings.HasPrefix(w.Text, "-"):
+		case w.IsOption():
 			if strings.Trim(w.Text, "-lahA1d") != "" {
 				t.doubt()
 				return
@@ -250,7 +252,7 @@ func (t *tool) uname() {
 }
 
 func (t *tool) which() {
-	if len(t.call.Words) != 2 || strings.HasPrefix(t.call.Words[1].Text, "-") {
+	if len(t.call.Words) != 2 || t.call.Words[1].IsOption() {
 		t.observe()
 		return
 	}

@@ -33,7 +33,7 @@ func (t *tool) cleanPath(w Word) string {
 	return path.Clean(t.absolute(w.Text))
 }
 
-// ends tells the sources from the destination.
+// ends splits the operands of a copy into its sources and its destination.
 func (a arguments) ends() (sources []Word, dest Word) {
 	dest, intoDir := a.value("t")
 	if n := len(a.operands); !intoDir && n > 0 {

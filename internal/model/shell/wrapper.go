@@ -30,7 +30,7 @@ func wrapped(c *Call) *Call {
 	case name != "nohup":
 		return nil
 	}
-	if i == len(c.Words) || strings.HasPrefix(c.Words[i].Text, "-") || !Known(c.Words[i].Text) {
+	if i == len(c.Words) || c.Words[i].IsOption() || !Known(c.Words[i].Text) {
 		return nil
 	}
 	return c.from(i)

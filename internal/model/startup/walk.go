@@ -76,7 +76,7 @@ type Container struct {
 
 	declared *declared
 	memos    memo.Map[any, any]
-	// changesUser is Maybe until it is first asked for.
+	// changesUser keeps the answer of ChangesUser. It is Maybe until that is first called.
 	changesUser vfs.Truth
 }
 
@@ -202,7 +202,7 @@ func (s *Start) data(kind, name string) *inventory.Data {
 	return s.inventory.Data(kind, s.inventory.Namespace(s.Pod.Resource), name)
 }
 
-// wholeData is data for one who takes all its keys. Past maxKeys they are unknown.
+// wholeData is data for an envFrom or a volume that takes all its keys. Past maxKeys they are unknown.
 func (s *Start) wholeData(kind, name string) *inventory.Data {
 	if data := s.data(kind, name); data != nil && len(data.Keys) <= maxKeys {
 		return data

@@ -81,7 +81,7 @@ func (fs FS) MountNode(at string, n *Node) FS {
 	return fs.Mount(&Mount{Path: at, Source: Location{Store: len(fs.stores) - 1, Path: "/"}})
 }
 
-// MountEach is MountNode where each of the paths leads, in turn.
+// MountEach calls MountNode for each of the paths in turn, after it has followed their links.
 func (fs FS) MountEach(paths []string, n *Node) FS {
 	fs.stores = append(make([]*Node, 0, len(fs.stores)+len(paths)), fs.stores...)
 	fs.mounts = append(make([]*Mount, 0, len(fs.mounts)+len(paths)), fs.mounts...)

@@ -100,6 +100,7 @@ func below(dir, element, name string) string {
 	return dir + "/" + element
 }
 
+// step goes from a directory to the entry at the path to, or into what is mounted there. entry says whether the user may enter dir.
 func (fs FS) step(dir Place, to string, entry Truth) Place {
 	next := Place{
 		Path: to, Parent: dir.Node, Mount: dir.Mount,
@@ -107,8 +108,9 @@ func (fs FS) step(dir Place, to string, entry Truth) Place {
 	}
 	leadsToMount := false
 	for _, m := range fs.mounts {
-		// Most mounts differ in length, or in the last letter.
-		if len(m.Path) < len(to) || m.Path[len(to)-1] != to[len(to)-1] || !linux.Within(m.Path, to) {
+		// One byte rules out most mounts, and costs less than Within.
+		last := len(to) - 1
+		if len(m.Path) <= last || m.Path[last] != to[last] || !linux.Within(m.Path, to) {
 			continue
 		}
 		if m.Path == to {
