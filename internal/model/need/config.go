@@ -75,7 +75,8 @@ func (t *trial) settings() *config {
 
 func (r *configReader) include(ref reference) {
 	name, known := r.pathOf(ref.value, r.includeBase)
-	if r.files++; !known || r.files > maxConfigFiles {
+	r.files++
+	if !known || r.files > maxConfigFiles {
 		r.giveUp(ref)
 		return
 	}
@@ -102,7 +103,8 @@ func (r *configReader) include(ref reference) {
 
 func (r *configReader) includeAll(pattern string, ref reference) {
 	names, complete := r.matching(pattern)
-	if ref.optional = true; !complete {
+	ref.optional = true
+	if !complete {
 		r.giveUp(ref)
 	}
 	for _, ref.text = range names {

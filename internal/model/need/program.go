@@ -46,7 +46,8 @@ func startedIn(c *startup.Container) *trial {
 	}
 	if path.Base(main.Argv[0].Text) != "env" {
 		t := &trial{c: c, fs: main.Process.FS, user: c.User, dir: main.Process.Dir, getenv: c.Given}
-		if t.Direct = true; t.recognises(shell.Unwrapped(main.Argv)) {
+		t.Direct = true
+		if t.recognises(shell.Unwrapped(main.Argv)) {
 			return t
 		}
 	}
@@ -99,7 +100,8 @@ func (t *trial) runsPythonModule() bool {
 
 // enter goes on to the program that the entrypoint hands over to.
 func (t *trial) enter(p *profile.Profile) {
-	if t.viaEntrypoint = true; len(p.Programs) == 0 || p.Programs.Match(t.Program) {
+	t.viaEntrypoint = true
+	if len(p.Programs) == 0 || p.Programs.Match(t.Program) {
 		return
 	}
 	takes := p.Takes

@@ -89,7 +89,8 @@ func (s step) onPath(template profile.Template, take func(step, string)) {
 	if !s.at.Valid() {
 		s.at = values[0].at
 	}
-	if take(s, name); s.need.Fills {
+	take(s, name)
+	if s.need.Fills {
 		s.fs = s.fs.Disturb(name, vfs.Anyone, nil)
 	}
 }
@@ -119,7 +120,8 @@ func (s step) stepDown() {
 	if s.user.Root == vfs.No {
 		return
 	}
-	if s.StepsDown = true; s.user.Root == vfs.Maybe {
+	s.StepsDown = true
+	if s.user.Root == vfs.Maybe {
 		return
 	}
 	s.Wants |= s.lacking(s.need.StepsDown.Set | s.need.Also.Set)
@@ -141,11 +143,13 @@ const FirstOpenPort = 1024
 func (s step) listen() {
 	for _, address := range s.expand(s.need.Listens) {
 		port, known := portOf(address.text)
-		if s.otherPorts = s.otherPorts || !known; port == 0 || slices.Contains(s.Ports, port) {
+		s.otherPorts = s.otherPorts || !known
+		if port == 0 || slices.Contains(s.Ports, port) {
 			continue
 		}
 		s.Ports, s.listened = append(slices.Clip(s.Ports), port), true
-		if s.at = address.at; port < FirstOpenPort && s.user.Has(linux.CapNetBindService) == vfs.No {
+		s.at = address.at
+		if port < FirstOpenPort && s.user.Has(linux.CapNetBindService) == vfs.No {
 			s.fail(Unmet{Kind: LowPort, Port: port})
 		}
 	}

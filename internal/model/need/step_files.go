@@ -22,7 +22,8 @@ func (s step) write(dir string) {
 	case linux.WithinAny(place.Path, s.given...):
 		return
 	case u.Mount != nil && u.Mount.Volume.Kind == workload.Claim:
-		if u.Kind = OnClaim; s.user.Root != vfs.No {
+		u.Kind = OnClaim
+		if s.user.Root != vfs.No {
 			return
 		}
 	case s.user.Can(vfs.Write, s.nearest(place)) == vfs.No:
@@ -86,7 +87,8 @@ func (s step) chown(dir string) {
 	if lacks != 0 && s.need.Tolerant && s.lacking(linux.CapSetuid) == 0 {
 		return
 	}
-	if s.given = append(s.given, place.Path); lacks != 0 && !s.need.Tolerant && s.user.Root == vfs.Yes && s.belongsToRoot(place) {
+	s.given = append(s.given, place.Path)
+	if lacks != 0 && !s.need.Tolerant && s.user.Root == vfs.Yes && s.belongsToRoot(place) {
 		s.fail(Unmet{Kind: Unprivileged, Path: dir, Lacks: lacks})
 	}
 }

@@ -32,7 +32,8 @@ func parseLines(text string) []statement {
 	var statements []statement
 	section, depth := "", 0
 	for line := range strings.Lines(text) {
-		switch line = strings.TrimSpace(line); {
+		line = strings.TrimSpace(line)
+		switch {
 		case line == "" || line[0] == '#' || line[0] == ';':
 		case line[0] == '[':
 			section = strings.ToLower(strings.Trim(line, "[] "))

@@ -66,7 +66,8 @@ func (t *tool) record(w Word, place vfs.Place, onlyAttributes bool) {
 	if i := slices.IndexFunc(*list, repeated); i >= 0 {
 		first := &(*list)[i]
 		isThisStep := func(old Write) bool { return old.Word.At == w.At }
-		if list = &first.Later; isThisStep(*first) || slices.ContainsFunc(first.Later, isThisStep) {
+		list = &first.Later
+		if isThisStep(*first) || slices.ContainsFunc(first.Later, isThisStep) {
 			return
 		}
 	}
@@ -84,7 +85,8 @@ func (t *tool) mayLeadIntoVolume(place vfs.Place) bool {
 
 // present checks that a file to work on is there.
 func (t *tool) present(w Word, place vfs.Place) bool {
-	if t.needed = append(t.needed, place.Path); place.Barred {
+	t.needed = append(t.needed, place.Path)
+	if place.Barred {
 		return t.need(vfs.No, Unreadable, w, place)
 	}
 	return t.need(place.Exists(), NoSource, w, place)
@@ -164,7 +166,8 @@ func (t *tool) fresh(kind vfs.Kind, mode int64, place vfs.Place) *vfs.Node {
 	case parent == nil || parent.Mode == vfs.Unknown || parent.MaySetgid:
 		n.GID, n.MaySetgid = vfs.Unknown, kind != vfs.File && kind != vfs.Link
 	case parent.Mode&linux.Setgid != 0:
-		if n.GID = parent.GID; kind == vfs.Dir && mode != vfs.Unknown {
+		n.GID = parent.GID
+		if kind == vfs.Dir && mode != vfs.Unknown {
 			n.Mode |= linux.Setgid
 		}
 	}
@@ -172,7 +175,8 @@ func (t *tool) fresh(kind vfs.Kind, mode int64, place vfs.Place) *vfs.Node {
 }
 
 func (t *tool) put(w Word, place vfs.Place, n *vfs.Node) {
-	if t.spend(1 + t.weight()); n != nil {
+	t.spend(1 + t.weight())
+	if n != nil {
 		t.record(w, place, false)
 	} else if place.Node != nil && !place.InImage() {
 		t.result.Removes = true
@@ -198,7 +202,8 @@ func (t *tool) write(w Word, place vfs.Place, content stream, appending bool) bo
 		if t.User.Can(vfs.Write, old).And(t.User.Can(vfs.Write, place.Parent)) != vfs.Yes || place.Unsure {
 			t.doubt()
 		}
-		if file.Mode, file.UID, file.GID = vfs.Unknown, vfs.Unknown, vfs.Unknown; appending {
+		file.Mode, file.UID, file.GID = vfs.Unknown, vfs.Unknown, vfs.Unknown
+		if appending {
 			file.Content = nil
 		}
 	case !t.need(t.User.Can(vfs.Write, old), Denied, w, place):

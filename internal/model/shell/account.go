@@ -133,7 +133,8 @@ func (t *tool) identity() {
 	}
 	needsEntry := wantsName || len(args.operands) > 0
 	asksOne := isWhoami || args.has("u") != args.has("g")
-	switch t.unknown = false; {
+	t.unknown = false
+	switch {
 	case !ok || args.has("G", "r"), !asksOne && !needsEntry, len(args.operands) > 1:
 		t.observe()
 	case needsEntry && (presence != image.Present || !asksOne && wantsName), wantsName && args.has("g"):

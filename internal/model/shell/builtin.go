@@ -253,7 +253,8 @@ func (s *shell) leave(c *Call) status {
 			s.last = status{ok: vfs.No, code: int(code), refusal: s.refusalAt(c)}
 		}
 	}
-	if s.jump = exiting; c.Name() == "return" {
+	s.jump = exiting
+	if c.Name() == "return" {
 		if len(s.callers) == 0 {
 			return s.abandon()
 		}
@@ -267,7 +268,8 @@ func (s *shell) leaveLoop(c *Call) status {
 	if !ok || n > s.loops {
 		return s.abandon()
 	}
-	if s.jump, s.levels, s.last = breaking, n, success; c.Name() == "continue" {
+	s.jump, s.levels, s.last = breaking, n, success
+	if c.Name() == "continue" {
 		s.jump = continuing
 	}
 	return success
@@ -322,7 +324,8 @@ func (s *shell) includeFile(text Word, file string) status {
 	callers := s.callers
 	s.callers = append(slices.Clip(callers), sourced)
 	st := s.include(text, file)
-	if s.callers = callers; s.jump == returning {
+	s.callers = callers
+	if s.jump == returning {
 		s.jump = none
 	}
 	return st

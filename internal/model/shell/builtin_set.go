@@ -63,12 +63,14 @@ func (s *shell) setOption(c *Call, name Word, on bool) {
 		s.allexport = on
 	case "x", "xtrace", "v", "verbose", "m", "monitor":
 	case "E", "errtrace":
-		if s.assumedSuccess = s.assumedSuccess || s.dialect != Bash; s.dialect == Dash {
+		s.assumedSuccess = s.assumedSuccess || s.dialect != Bash
+		if s.dialect == Dash {
 			s.abort(Fault{Kind: Unsupported, Call: c, Word: c.Words[0], Detail: "set -E"})
 		}
 	case "pipefail":
 		has := s.hasPipefail()
-		if s.pipefail, s.assumedSuccess = on, s.assumedSuccess || has == vfs.Maybe; has == vfs.No {
+		s.pipefail, s.assumedSuccess = on, s.assumedSuccess || has == vfs.Maybe
+		if has == vfs.No {
 			s.abort(Fault{Kind: Unsupported, Call: c, Word: name, Detail: "set -o pipefail"})
 		}
 	default:

@@ -92,7 +92,8 @@ func (s *shell) refuse(r rejection) status {
 	st := s.abort(fault)
 	// dash takes "function f {" for a command, and runs the lines up to the brace that it then refuses.
 	if body := s.script.WordOf(decl.Body).Text; !decl.Parens && strings.Contains(body, "\n") {
-		if s.disturb(); leavesEarly().MatchString(body) {
+		s.disturb()
+		if leavesEarly().MatchString(body) {
 			return s.abandon()
 		}
 	}

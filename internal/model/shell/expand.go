@@ -158,7 +158,8 @@ func (x *expansion) joined(asPattern bool) string {
 		if asPattern && p.quoted {
 			p.text = pattern.QuoteMeta(p.text, 0)
 		}
-		if text.WriteString(p.text); text.Len() > maxText {
+		text.WriteString(p.text)
+		if text.Len() > maxText {
 			return Unknown
 		}
 	}

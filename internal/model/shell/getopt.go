@@ -101,7 +101,8 @@ func (t *tool) parseOption(args *arguments, spec string, w *Word) (wantsNext boo
 			t.giveUp()
 			return false
 		}
-		if args.options = append(args.options, option{name, w, w.part(w.Text[i+1:])}); valued {
+		args.options = append(args.options, option{name, w, w.part(w.Text[i+1:])})
+		if valued {
 			return i == len(w.Text)-1
 		}
 	}

@@ -39,7 +39,8 @@ func (c *Call) ImageLine() (ImageLine, bool) {
 	}
 	found := ImageLine{Path: c.line.script.path}
 	for text := range strings.Lines(c.line.script.Text) {
-		if found.Number++; found.Number == int(c.line.number) {
+		found.Number++
+		if found.Number == int(c.line.number) {
 			found.Text = strings.TrimSpace(text)
 			break
 		}

@@ -15,12 +15,14 @@ func (s *shell) runScript(sc *Script) status {
 	s.script = sc
 	st, refused := success, sc.rejection(s.dialect)
 	for i, stmt := range sc.Stmts {
-		if s.moveTo(stmt.Pos()); refused.node != nil && refused.before == i {
+		s.moveTo(stmt.Pos())
+		if refused.node != nil && refused.before == i {
 			s.moveTo(refused.node.Pos())
 			return s.refuse(refused)
 		}
 		s.statement = statement{stmt, sc}
-		if st = s.mergedStmt(stmt); s.stopped() {
+		st = s.mergedStmt(stmt)
+		if s.stopped() {
 			return st
 		}
 	}
@@ -62,7 +64,8 @@ func (s *shell) finish(st status) status {
 func (s *shell) stmts(list []*syntax.Stmt) status {
 	st := success
 	for _, stmt := range list {
-		if st = s.mergedStmt(stmt); s.stopped() {
+		st = s.mergedStmt(stmt)
+		if s.stopped() {
 			break
 		}
 	}
@@ -142,7 +145,8 @@ func (s *shell) condition(run func() status) (status, reason) {
 	tested, guarded, inputs, forks := s.tested, s.guarded, len(s.inputs), s.forks
 	s.tested, s.guarded = true, true
 	st := run()
-	if s.tested, s.guarded = tested, guarded; !s.stopped() {
+	s.tested, s.guarded = tested, guarded
+	if !s.stopped() {
 		st = s.decide(st)
 	}
 	if st.refusal != nil {

@@ -46,7 +46,8 @@ func (l *loop) resting() bool {
 	s := l.shell
 	left := remainder{len(s.params), s.stdin.text, s.dir}
 	advanced := l.turns > 0 && left != l.left
-	if l.turns, l.left = l.turns+1, left; !advanced {
+	l.turns, l.left = l.turns+1, left
+	if !advanced {
 		l.idle++
 	}
 	if l.turns > maxIterations || l.open && l.idle > openTurns {
@@ -89,7 +90,8 @@ func (l *loop) goesOn() bool {
 	if l.jump != breaking && l.jump != continuing {
 		return !l.stopped()
 	}
-	if l.levels--; l.levels > 0 {
+	l.levels--
+	if l.levels > 0 {
 		return false
 	}
 	again := l.jump == continuing
@@ -103,9 +105,9 @@ func (s *shell) whileClause(clause *syntax.WhileClause) status {
 		s.wait()
 		l.open = l.open || s.forks > l.forks
 		if l.resting() {
-			// Another path covers every way out of this loop.
-			if s.end = looping; guessed && s.isMeantToEnd(clause) {
-				s.end = waiting
+			s.end = looping
+			if guessed && s.isMeantToEnd(clause) {
+				s.end = waiting // Another path covers every way out of this loop.
 			}
 		}
 		if s.stopped() {
@@ -155,7 +157,8 @@ func (s *shell) forClause(clause *syntax.ForClause) status {
 		if s.stopped() {
 			break
 		}
-		if s.set(iteration.Name.Value, word.Text); !l.turn(clause.Do) {
+		s.set(iteration.Name.Value, word.Text)
+		if !l.turn(clause.Do) {
 			break
 		}
 	}
@@ -165,7 +168,8 @@ func (s *shell) forClause(clause *syntax.ForClause) status {
 // overUnknown runs a for loop over any number of unknown words.
 func (l *loop) overUnknown(name string, body []*syntax.Stmt) status {
 	for !l.resting() && !l.stopped() && l.choose() {
-		if l.set(name, Unknown); !l.turn(body) {
+		l.set(name, Unknown)
+		if !l.turn(body) {
 			break
 		}
 	}

@@ -51,9 +51,11 @@ func (s *shell) merged(run func() status) status {
 		return run()
 	}
 	r := s.route
-	if r.met++; r.met > len(r.merges) {
+	r.met++
+	if r.met > len(r.merges) {
 		ends, forked := s.ends(run)
-		if r.merges = append(r.merges, merge{r.asked, ends}); !forked {
+		r.merges = append(r.merges, merge{r.asked, ends})
+		if !forked {
 			return ends[0].status
 		}
 	}
@@ -70,7 +72,8 @@ func (s *shell) ends(run func() status) (ends []*state, forked bool) {
 	start, outer, recorder := s.capture(status{}), s.route, s.recorder
 	defer func() { s.route, s.recorder = outer, recorder }()
 	for count, r := 0, (&route{inner: true}); r != nil; count, r = count+1, r.next() {
-		if s.route = r; count == maxPaths {
+		s.route = r
+		if count == maxPaths {
 			run, r.choices = s.abandon, nil
 		}
 		end := s.capture(run())

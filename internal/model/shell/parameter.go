@@ -55,7 +55,8 @@ func selectorOf(name string, p *syntax.ParamExp) string {
 
 func (x *expansion) scalar(p *syntax.ParamExp, name string, quoted bool) {
 	value, set := x.item(name, p.Index)
-	if x.noteRead(name, value); hasFallback(p) {
+	x.noteRead(name, value)
+	if hasFallback(p) {
 		x.fallback(p, name, value, set, quoted)
 		return
 	}
@@ -159,7 +160,8 @@ func (x *expansion) noteUnset(p *syntax.ParamExp, name string, set vfs.Truth) {
 		x.unset = append(x.unset, indirect)
 	}
 	if set == vfs.No {
-		if x.unset = append(x.unset, name); x.nounset {
+		x.unset = append(x.unset, name)
+		if x.nounset {
 			x.insist(p, name)
 		}
 	}

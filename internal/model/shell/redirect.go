@@ -24,7 +24,8 @@ func (s *shell) redirected(stmt *syntax.Stmt) (ended status) {
 	defer func(outer line) { s.line = outer }(s.line)
 	s.moveTo(stmt.Pos())
 	simple, isSimple := stmt.Cmd.(*syntax.CallExpr)
-	if s.substituted = nil; !isSimple && len(stmt.Redirs) == 0 && !s.stopped() {
+	s.substituted = nil
+	if !isSimple && len(stmt.Redirs) == 0 && !s.stopped() {
 		return s.command(stmt.Cmd)
 	}
 	call := s.newCall()
@@ -151,7 +152,8 @@ func (s *shell) perhaps(before vfs.FS, st status) status {
 		ifOK = *st.ifOK
 	}
 	either := before.Join(s.fs)
-	if s.fs = either; st.ok == vfs.No {
+	s.fs = either
+	if st.ok == vfs.No {
 		return st
 	}
 	return status{either: &either, ifOK: &ifOK}
@@ -241,7 +243,8 @@ func (t *tool) openOutput(r *syntax.Redirect, takesOutput, takesErrors bool) out
 	if isDevice(out.word.Text) {
 		// Whoever hides a command's complaints expects them.
 		t.guarded = t.guarded || takesErrors && out.word.Text == "/dev/null"
-		if out.stream.origin = discarded; out.word.Text != "/dev/null" && !t.lacksSockets(out.word) {
+		out.stream.origin = discarded
+		if out.word.Text != "/dev/null" && !t.lacksSockets(out.word) {
 			t.doubt()
 		}
 		return out
@@ -281,7 +284,8 @@ func appended(file *vfs.Node, more stream) *vfs.Node {
 		if more.origin != nil {
 			n.Origin = more.origin
 		}
-		if n.Content = nil; file.Content != nil && Known(more.text) && len(file.Content.Text) < maxText {
+		n.Content = nil
+		if file.Content != nil && Known(more.text) && len(file.Content.Text) < maxText {
 			n.Content = &vfs.Content{Text: file.Content.Text + more.text}
 		}
 	})
@@ -297,7 +301,8 @@ func (s *shell) hereDocument(r *syntax.Redirect) string {
 	if delimiter := r.Word.Lit(); delimiter != "" && !strings.Contains(delimiter, `\`) {
 		x := expansion{shell: s}
 		x.parts(r.Hdoc.Parts, true)
-		if text = x.joined(false); strings.Contains(s.script.WordOf(r.Hdoc).Text, `\"`) {
+		text = x.joined(false)
+		if strings.Contains(s.script.WordOf(r.Hdoc).Text, `\"`) {
 			return Unknown
 		}
 	}

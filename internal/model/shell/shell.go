@@ -108,7 +108,8 @@ type stream struct {
 // drain returns all of the shell's input.
 func (s *shell) drain() stream {
 	all := *s.stdin
-	if *s.stdin = (stream{drained: true}); !Known(all.text) {
+	*s.stdin = stream{drained: true}
+	if !Known(all.text) {
 		s.stdin.text = Unknown
 	}
 	return all

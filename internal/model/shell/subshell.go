@@ -22,7 +22,8 @@ func (s *shell) pipe(cmd *syntax.BinaryCmd) status {
 		reader.stdin.origin = &vfs.Origin{Broken: true}
 	}
 	wroteFiles := len(s.changed) > changed
-	if reader.stdin.drained = reader.stdin.text == ""; cmd.Op == syntax.PipeAll {
+	reader.stdin.drained = reader.stdin.text == ""
+	if cmd.Op == syntax.PipeAll {
 		reader.stdin.text = Unknown
 	}
 	// The two sides run at once, so the reader may see the files as they were.
@@ -81,7 +82,8 @@ func (s *shell) substitute(list []*syntax.Stmt) (string, status) {
 func (s *shell) outputOf(list []*syntax.Stmt) stream {
 	sub, before := s.subshell(), s.fs
 	sub.stdout, sub.guarded = &stream{}, true
-	if sub.finish(sub.stmts(list)); !s.fs.Same(before) {
+	sub.finish(sub.stmts(list))
+	if !s.fs.Same(before) {
 		s.fs, s.concurrent = before.Join(s.fs), true
 	}
 	return *sub.stdout

@@ -180,7 +180,8 @@ func (t *tool) aim(place vfs.Place) {
 
 // emit writes a stream to the tool's output.
 func (t *tool) emit(content stream) {
-	if t.print(content.text); content.origin != nil && t.stdout.origin != discarded {
+	t.print(content.text)
+	if content.origin != nil && t.stdout.origin != discarded {
 		t.stdout.origin = content.origin
 	}
 }

@@ -17,7 +17,8 @@ func (t *tool) tar() {
 			return
 		}
 		letters, hasFile := strings.ReplaceAll(words[0].Text, "f", ""), strings.Contains(words[0].Text, "f")
-		if words[0].Text = "-" + letters; hasFile {
+		words[0].Text = "-" + letters
+		if hasFile {
 			words[0].Text += "f"
 		}
 	}
@@ -31,7 +32,8 @@ func (t *tool) tar() {
 	if !given {
 		dir = t.call.Words[0].part(".")
 	}
-	if t.aim(t.look(dir, true)); args.has("O") {
+	t.aim(t.look(dir, true))
+	if args.has("O") {
 		t.targets = nil
 	}
 	archive, fromFile := args.value("f")
@@ -108,7 +110,8 @@ func (t *tool) unzip() {
 		t.giveUp()
 		return
 	}
-	if t.aim(t.look(dir, true)); t.look(archive, true).Node == nil && t.look(archive.part(archive.Text+".zip"), true).Node != nil {
+	t.aim(t.look(dir, true))
+	if t.look(archive, true).Node == nil && t.look(archive.part(archive.Text+".zip"), true).Node != nil {
 		archive = archive.part(archive.Text + ".zip")
 	}
 	content, ok := t.archive(archive, archive.Text != "-")
@@ -123,7 +126,8 @@ func (t *tool) unzip() {
 	}
 	// It makes the directory, but not its parents. Older builds of BusyBox make none.
 	if place := t.look(dir, true); place.Node == nil && t.mayCreate(dir, place) {
-		if t.makeDirs(dir); t.mayBeBusyBoxBefore(1, 32) {
+		t.makeDirs(dir)
+		if t.mayBeBusyBoxBefore(1, 32) {
 			t.doubt()
 		}
 	}
@@ -160,7 +164,8 @@ func (t *tool) gunzip() {
 	if ok && t.vacant(file, to, args.has("f")) && t.mayRemove(plain, to) {
 		unpacked := t.fresh(vfs.File, from.Node.Mode, to)
 		unpacked.Origin = content.origin
-		if t.put(plain, to, unpacked); !args.has("k") {
+		t.put(plain, to, unpacked)
+		if !args.has("k") {
 			t.remove(file, t.look(file, false))
 		}
 	}

@@ -38,7 +38,8 @@ func (t *tool) cp() {
 // copy copies one file or tree, and reports whether it may have arrived.
 func (c *copier) copy(each transfer, follow bool) bool {
 	from, to := c.look(each.source, follow), c.look(each.target, false)
-	if c.aim(to); each.source.Globbed && from.Node == nil {
+	c.aim(to)
+	if each.source.Globbed && from.Node == nil {
 		c.aim(c.look(each.target.part(path.Dir(each.target.Text)), true))
 	}
 	if !c.mayCopy(each, from, to) {
@@ -92,7 +93,8 @@ func (c *copier) duplicate(source Word, from, to vfs.Place) *vfs.Node {
 	}
 	c.setAttributes(n, old)
 	if old.Kind == vfs.Anything {
-		if n = n.Opened(n.Origin); !c.recursive && c.followTop {
+		n = n.Opened(n.Origin)
+		if !c.recursive && c.followTop {
 			n = n.With(func(n *vfs.Node) { n.Kind = vfs.File })
 		}
 	}
@@ -112,11 +114,13 @@ func (c *copier) setAttributes(n, old *vfs.Node) {
 		if old.Mode&^0o777 != 0 || n.Mode != old.Mode || old.MaySetgid {
 			n.Mode = vfs.Unknown
 		}
-		if n.GID = vfs.Unknown; c.User.Root != vfs.No {
+		n.GID = vfs.Unknown
+		if c.User.Root != vfs.No {
 			n.UID = vfs.Unknown
 		}
 	case n.Mode != vfs.Unknown && n.Kind != vfs.Link:
-		if n.Mode &^= c.umask; old.Mode&^0o777 != 0 || old.MaySetgid {
+		n.Mode &^= c.umask
+		if old.Mode&^0o777 != 0 || old.MaySetgid {
 			n.Mode = vfs.Unknown // Tools differ on the sticky and set-id bits.
 		}
 	}
@@ -133,7 +137,8 @@ func (c *copier) copyFile(each transfer, from, to vfs.Place) bool {
 		}
 	case c.keepExisting:
 		// Some versions of GNU cp count a skipped file as a failure.
-		if c.doubt(); to.Exists() == vfs.Yes || to.Mount.ReadOnly {
+		c.doubt()
+		if to.Exists() == vfs.Yes || to.Mount.ReadOnly {
 			return true
 		}
 		file = vfs.Something(vfs.Anything, file.Origin)
@@ -190,7 +195,8 @@ func (c *copier) copyTree(each transfer, from vfs.Place) bool {
 	if to.Node == nil && complete && isOpenToOwner(dir) {
 		c.put(each.target, to, dir)
 	} else if to.Node == nil {
-		if c.put(each.target, to, dir.Opened(dir.Origin)); c.User.Privileged() != vfs.Yes || c.followAll {
+		c.put(each.target, to, dir.Opened(dir.Origin))
+		if c.User.Privileged() != vfs.Yes || c.followAll {
 			c.doubt()
 		}
 		return true
@@ -232,7 +238,8 @@ func (c *copier) preserveOnOld(w Word, like *vfs.Node) {
 		return
 	}
 	controls := c.User.Controls(to.Node)
-	if c.targets = nil; c.isBusyBox() == vfs.No && !to.Mount.ReadOnly {
+	c.targets = nil
+	if c.isBusyBox() == vfs.No && !to.Mount.ReadOnly {
 		c.need(controls, Denied, w, to)
 	} else if controls != vfs.Yes || to.Mount.ReadOnly {
 		c.doubt()

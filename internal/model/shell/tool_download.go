@@ -184,7 +184,8 @@ func remoteName(url Word) Word {
 func (t *tool) fetch(args arguments, d Download, file Word, toFile bool) {
 	toFile = toFile && file.Text != "-" && file.Text != "/dev/stdout"
 	d.Call, d.Guarded, d.Options = t.call, t.guarded, plainOptions(args)
-	if d.Discarded = t.stdout.origin == discarded || t.stdout == t.log; toFile {
+	d.Discarded = t.stdout.origin == discarded || t.stdout == t.log
+	if toFile {
 		d.Discarded = isDevice(file.Text)
 	}
 	body := stream{text: Unknown, origin: &vfs.Origin{At: d.URL.At, Container: t.Container, URL: d.URL.Text}}
@@ -192,7 +193,8 @@ func (t *tool) fetch(args arguments, d Download, file Word, toFile bool) {
 		t.result.Downloads = append(t.result.Downloads, &d)
 	}
 	if t.failingDownload != nil && t.failingDownload.Made(body.origin) {
-		if t.downloadFailed, body.origin.Broken = true, true; d.FailsOnError {
+		t.downloadFailed, body.origin.Broken = true, true
+		if d.FailsOnError {
 			body.text, t.failing = "", true
 		}
 		if t.failing && toFile && !t.opensFirst(args) {

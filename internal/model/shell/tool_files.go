@@ -59,7 +59,8 @@ func (t *tool) makeDirs(w Word) {
 		case place.Is(vfs.Dir) == vfs.Yes || dir == UnknownDir:
 		case place.Is(vfs.Dir) == vfs.Maybe:
 			// It may be there already, so not even a read-only mount is a fault.
-			if t.doubt(); !place.Mount.ReadOnly {
+			t.doubt()
+			if !place.Mount.ReadOnly {
 				t.put(w, place, place.Node.With(func(n *vfs.Node) {
 					n.Kind, n.Maybe, n.Mode, n.UID, n.GID = vfs.Dir, false, vfs.Unknown, vfs.Unknown, vfs.Unknown
 				}))
@@ -125,7 +126,8 @@ func (t *tool) remove(w Word, place vfs.Place) {
 	}
 	// What is inside a directory goes first, and may go even if the directory cannot.
 	if place.Is(vfs.Dir) != vfs.No && !place.Mount.ReadOnly {
-		if t.fs = t.fs.Disturb(place.Path, t.User, nil); t.User.Privileged() != vfs.Yes && !t.ownsAll(place.Node) {
+		t.fs = t.fs.Disturb(place.Path, t.User, nil)
+		if t.User.Privileged() != vfs.Yes && !t.ownsAll(place.Node) {
 			t.doubt()
 			t.before = t.before.Disturb(place.Path, t.User, nil)
 		}

@@ -47,7 +47,8 @@ func (t *tool) findFiles() {
 	if i := slices.IndexFunc(roots, func(w Word) bool { return w.IsOption() || w.Text == "!" || w.Text == "(" }); i >= 0 {
 		roots = roots[:i]
 	}
-	if f.words = f.words[len(roots):]; len(roots) == 0 {
+	f.words = f.words[len(roots):]
+	if len(roots) == 0 {
 		roots = []Word{t.call.Words[0].part(".")}
 	}
 	expression := f.alternatives()
@@ -265,7 +266,8 @@ func (f *finder) execAction() primary {
 		return constant(vfs.Maybe)
 	}
 	b, together := &batch{command: f.words[:end]}, f.words[end].Text == "+"
-	if f.words = f.words[end+1:]; !together {
+	f.words = f.words[end+1:]
+	if !together {
 		return func(file found, reached vfs.Truth) vfs.Truth { return f.runCommand(b, []string{file.path}, reached).ok }
 	}
 	f.batches = append(f.batches, b)
@@ -304,7 +306,8 @@ func (f *finder) runCommand(b *batch, files []string, reached vfs.Truth) status 
 		words = append(words, b.command[last].part(file))
 	}
 	sub, before, faults, launches := f.subshell(), f.fs, len(f.faults), len(f.launches)
-	if sub.replaced = false; reached != vfs.Yes {
+	sub.replaced = false
+	if reached != vfs.Yes {
 		sub.guarded, sub.stdout = true, &stream{}
 	}
 	st := sub.executeFromWrapper(f.call.with(words))

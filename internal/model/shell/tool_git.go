@@ -38,10 +38,12 @@ func isClone(operands []Word) bool {
 // clone fills a directory, which must be empty or missing.
 func (t *tool) clone(dir Word) {
 	place, known := t.place(dir)
-	if t.aim(place); !known || place.Is(vfs.Dir) == vfs.Yes && !t.need(vfs.Is(!t.holdsFiles(place)), Exists, dir, place) {
+	t.aim(place)
+	if !known || place.Is(vfs.Dir) == vfs.Yes && !t.need(vfs.Is(!t.holdsFiles(place)), Exists, dir, place) {
 		return
 	}
-	if t.makeDirs(dir); t.guarded {
+	t.makeDirs(dir)
+	if t.guarded {
 		t.doubt()
 	}
 	if !t.failing && t.mayCreate(dir, t.look(dir.part(dir.Text+"/.git"), true)) {

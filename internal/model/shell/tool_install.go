@@ -42,7 +42,8 @@ func (t *tool) installsDiffer(args arguments) bool {
 
 func (t *tool) installDirs(args arguments, mode int64) {
 	for _, w := range args.operands {
-		if t.makeDirs(w); t.look(w, true).Node != nil && t.look(w, true).Node.Mode != mode {
+		t.makeDirs(w)
+		if t.look(w, true).Node != nil && t.look(w, true).Node.Mode != mode {
 			t.giveUp() // It also sets the mode, even of a directory that was there.
 		}
 	}
@@ -60,7 +61,8 @@ func (t *tool) installOwnedDirs(args arguments) {
 			t.need(t.User.Has(linux.CapChown), Denied, w, dir)
 		}
 	}
-	if t.fs = t.before.Disturb("/", t.User, nil); !t.failing {
+	t.fs = t.before.Disturb("/", t.User, nil)
+	if !t.failing {
 		t.giveUp()
 	}
 }
@@ -95,7 +97,8 @@ func (t *tool) installFile(each transfer, mode int64) {
 			t.giveUp()
 			return
 		}
-		if t.aim(to); !t.readable(each.source, from) || !t.mayRemove(each.target, to) {
+		t.aim(to)
+		if !t.readable(each.source, from) || !t.mayRemove(each.target, to) {
 			return
 		}
 		t.put(each.target, to, nil)

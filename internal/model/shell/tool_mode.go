@@ -12,7 +12,8 @@ import (
 // parseChange reads the arguments of chmod and its kin: a change, and the files for it.
 func (t *tool) parseChange() (arguments, bool) {
 	spec := "R,recursive v,verbose c f"
-	if t.work = Attributes; t.call.Name() != "chmod" {
+	t.work = Attributes
+	if t.call.Name() != "chmod" {
 		spec += " h,no-dereference dereference"
 	}
 	args, ok := t.parse(spec)
@@ -132,7 +133,8 @@ func (t *tool) changeEach(args arguments, capability linux.Capabilities, change 
 	t.guarded = t.guarded || args.has("f")
 	for _, w := range args.operands[1:] {
 		place := t.look(w, !args.has("h"))
-		switch t.lacks = capability; {
+		t.lacks = capability
+		switch {
 		case !t.nameKnown(w):
 			t.record(w, t.knownPart(w), true)
 			t.recordMountsBelow(w, t.knownPart(w))

@@ -18,7 +18,8 @@ func (t *tool) sleep() {
 	length := strings.Join(t.texts(), " ")
 	endless := strings.HasPrefix(length, "inf")
 	seconds, known := secondsIn(length)
-	if t.blocked = t.blocked || endless; !known {
+	t.blocked = t.blocked || endless
+	if !known {
 		t.doubt()
 	}
 	switch {

@@ -77,7 +77,8 @@ func (t *tool) transfers(args arguments, intoLink bool) []transfer {
 	case !Known(dest.Text):
 		isDir = vfs.No
 	case args.has("t") || len(sources) > 1, sources[0].maySplit && isDir == vfs.Yes:
-		if t.aim(place); !t.need(vfs.Is(!place.Barred), Denied, dest, place) || !t.need(isDir, NoDirectory, dest, place) {
+		t.aim(place)
+		if !t.need(vfs.Is(!place.Barred), Denied, dest, place) || !t.need(isDir, NoDirectory, dest, place) {
 			return nil
 		}
 	case isDir == vfs.Maybe && dest.hasFinalSlash() && t.look(sources[0], true).Is(vfs.Dir) == vfs.No:
@@ -105,7 +106,8 @@ func (t *tool) transferToEither(source, dest Word, place vfs.Place) {
 		return
 	}
 	origin := t.originOf(source, from)
-	if t.changeAnything(place, dest, origin); t.call.Name() == "mv" && t.nameKnown(source) && !from.Mount.ReadOnly {
+	t.changeAnything(place, dest, origin)
+	if t.call.Name() == "mv" && t.nameKnown(source) && !from.Mount.ReadOnly {
 		t.fs = t.fs.Disturb(path.Dir(from.Path), t.User, nil)
 	}
 	if after := t.look(dest, true); after.Node != nil && !place.Mount.ReadOnly {

@@ -72,7 +72,8 @@ func (s *shell) changeUser(c *Call, program vfs.Place) status {
 		return status{ok: vfs.No}
 	}
 	sub := s.wrapper()
-	if sub.User = change.to; change.inRoot {
+	sub.User = change.to
+	if change.inRoot {
 		sub.dir = "/"
 	}
 	for _, name := range change.resets {
@@ -219,7 +220,8 @@ func (t *tool) setpriv() userChange {
 		return userChange{to: t.anyUser()}
 	}
 	to := t.account(name.Text)
-	if to.GID = t.User.GID; args.has("regid") {
+	to.GID = t.User.GID
+	if args.has("regid") {
 		group, _ := args.value("regid")
 		to.GID = t.id(group.Text, false)
 	}
@@ -235,7 +237,8 @@ func (t *tool) setpriv() userChange {
 		change.needs = t.becoming(to) &^ linux.CapSetgid
 		return change
 	}
-	if change.needs = t.becoming(to); args.has("inh-caps") {
+	change.needs = t.becoming(to)
+	if args.has("inh-caps") {
 		t.doubt()
 	}
 	return change
@@ -249,7 +252,8 @@ func (t *tool) chroot() userChange {
 		return change
 	}
 	spec, changes := args.value("userspec")
-	if change.needs = linux.CapSysChroot; changes {
+	change.needs = linux.CapSysChroot
+	if changes {
 		change.to = t.accountOf(spec.Text)
 		change.needs |= t.becoming(change.to)
 	}

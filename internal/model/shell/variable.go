@@ -197,7 +197,8 @@ func (s *shell) elements(name string) (items []string, known bool) {
 		return *v.items, true
 	case name == "FUNCNAME" && !assigned && set == vfs.Yes:
 		items = slices.Clone(s.callers)
-		if slices.Reverse(items); s.runsFile {
+		slices.Reverse(items)
+		if s.runsFile {
 			items = append(items, "main")
 		}
 		return items, true
@@ -321,7 +322,8 @@ func (s *shell) saved(name string) *variable {
 }
 
 func (s *shell) restore(name string, saved *variable) {
-	if delete(s.vars.own(), name); saved != nil {
+	delete(s.vars.own(), name)
+	if saved != nil {
 		s.vars.own()[name] = *saved
 	}
 }

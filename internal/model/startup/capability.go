@@ -43,10 +43,12 @@ func namedCapabilities(list manifest.Value) (named vfs.Capabilities, all bool) {
 	for _, item := range list.Items() {
 		name, prefixed := strings.CutPrefix(strings.ToUpper(item.Text()), "CAP_")
 		capability, _ := linux.ParseCapability(name)
-		if all = all || name == "ALL"; strings.ContainsAny(name, "${") {
+		all = all || name == "ALL"
+		if strings.ContainsAny(name, "${") {
 			named.Possible = linux.AllCapabilities
 		}
-		if named.Possible |= capability; !prefixed {
+		named.Possible |= capability
+		if !prefixed {
 			named.Held |= capability
 		}
 	}

@@ -170,7 +170,8 @@ func (d *declared) expand(text string, references bool) (string, []shift) {
 		}
 		expanded.WriteString(text[done:match[0]])
 		shifts = append(shifts, shift{expanded.Len(), expanded.Len() + len(value), match[1]})
-		if done = match[1]; expanded.Len()+len(value) > maxValue {
+		done = match[1]
+		if expanded.Len()+len(value) > maxValue {
 			return shell.Unknown, []shift{{0, len(shell.Unknown), len(text)}}
 		}
 		expanded.WriteString(value)

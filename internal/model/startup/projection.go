@@ -108,7 +108,8 @@ func (w *Walk) projectData(v *Volume, ref workload.DataRef, mode manifest.Value)
 		file := w.file(name, itemMode(item, mode), w.owner(v, item))
 		file.From, file.Key = ref, key
 		// A key that may be missing stops the pod, unless it is optional.
-		if file.Node.Maybe = key == "" || ref.Optional(); data != nil {
+		file.Node.Maybe = key == "" || ref.Optional()
+		if data != nil {
 			file.Node.Maybe = key == "" || !data.Has(key)
 		}
 		if data != nil && data.Value(key).Exists() && !hasDoubledDollars(data.Value(key).Text()) {

@@ -89,7 +89,8 @@ func Follow(pod *workload.Pod, view *inventory.View, c cluster.Cluster, images *
 func Suppose(pod *workload.Pod, view *inventory.View, c cluster.Cluster, images *image.Store, profiles *profile.Set) *Start {
 	s := &Start{Pod: pod, Profiles: profiles, Nodes: pod.Nodes(c), Injection: view.Injection(pod, c), inventory: view, cluster: c, images: images}
 	s.scripts = inventory.Cached(view, scriptsKey{}, func() *shell.Cache { return new(shell.Cache) })
-	if s.MountsToken = s.mountsToken(); ObstacleOf(pod, s.Nodes) != 0 {
+	s.MountsToken = s.mountsToken()
+	if ObstacleOf(pod, s.Nodes) != 0 {
 		return s
 	}
 	for _, arch := range s.Nodes.Arch {

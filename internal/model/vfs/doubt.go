@@ -86,7 +86,8 @@ func (n *Node) changeChildren(keepRemoved bool, change func(*Node) *Node) map[st
 		if !copied {
 			children, copied = maps.Clone(children), true
 		}
-		if children[name] = next; next == nil {
+		children[name] = next
+		if next == nil {
 			delete(children, name)
 		}
 	}

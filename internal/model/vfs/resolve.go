@@ -50,7 +50,8 @@ func (fs FS) resolve(name string, user *User, followLast bool) Place {
 			trail = append(trail, next)
 			continue
 		}
-		if links++; links > linux.MaxLinks {
+		links++
+		if links > linux.MaxLinks {
 			return Place{Path: next.Path, Mount: next.Mount, Via: next.Node}
 		}
 		via, unsure = next.Node, unsure || next.Exists() == Maybe
