@@ -104,8 +104,8 @@ func (t *tool) observedFile() (file Word, ok bool) {
 	return args[len(args)-1], args[len(args)-1].Text == operands[len(operands)-1].Text
 }
 
-// valuedGrepOption matches an option that may take the next argument for something other than a pattern.
-var valuedGrepOption = memo.Regexp(`^-(\w*[ABCDdm]|-[\w-]+)$`)
+// valuedGrepOption matches an option that takes the next argument for something other than a pattern.
+var valuedGrepOption = memo.Regexp(`^-(\w*[ABCDdm]|-([\w-]*context|max-count|(in|ex)clude[\w-]*|binary-files|devices|directories|label))$`)
 
 // mayBeGrepPattern reports whether the last argument may be a pattern though another stands before it, as in grep -m 1 /data.
 func mayBeGrepPattern(args []Word) bool {
