@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"errors"
+	"slices"
 	"sort"
 	"strconv"
 	"strings"
@@ -37,6 +38,8 @@ var plainWords = []struct{ clue, message string }{
 var (
 	parserMessage  = memo.Regexp(`^(?:yaml: )?(?:line (\d+): )?(.*)`)
 	conflictMarker = memo.Regexp(`(?m)^(<{7}|>{7})(\s|$)`)
+	// lineLead matches what stands before a value: indentation, dashes, and a key with the spaces after it.
+	lineLead = memo.Regexp(`^[- \x{A0}]*([^\s:#]+:[ \x{A0}]+)?`)
 )
 
 // explain turns an error of parseYAML into an [*Error] in plain words.
@@ -56,30 +59,53 @@ func (s *source) explain(err error, e extent) error {
 		}
 	}
 	text := s.text[e.start:e.end]
-	if strings.Contains(text, ":\u00a0") || strings.Contains(text, "\n\u00a0") {
-		explained.Message += "; the text has no-break spaces (U+00A0) where YAML needs plain ones"
-	}
-	// The search parses the text a dozen times.
+	// Each search parses the text a dozen times.
 	const searchable = 128 << 10
-	if len(text) <= searchable {
-		explained.Line += faultyLine(text)
-	} else if line, err := strconv.Atoi(parts[1]); err == nil {
-		explained.Line += line - 1
+	if len(text) > searchable {
+		if line, err := strconv.Atoi(parts[1]); err == nil {
+			explained.Line += line - 1
+		}
+		return explained
 	}
+	lines := strings.SplitAfter(strings.TrimSuffix(text, "\n"), "\n")
+	line, found := faultyNoBreakSpace(lines)
+	if found {
+		explained.Message = "not valid YAML: the line has a no-break space (U+00A0) where YAML needs a plain one"
+	} else {
+		line = faultyLine(lines)
+	}
+	explained.Line += line
 	return explained
 }
 
-// faultyLine returns the index of the line with which text starts to fail as it
+// faultyLine returns the index of the line with which a text starts to fail as it
 // does. The parser names the line of the enclosing map, or none at all.
-func faultyLine(text string) int {
-	lines := strings.SplitAfter(strings.TrimSuffix(text, "\n"), "\n")
-	failure := func(count int) string {
-		// On the first line the parser reports other places than on the rest.
-		if _, err := decodeYAML(strings.NewReader("\n" + strings.Join(lines[:count], ""))); err != nil {
-			return err.Error()
-		}
-		return ""
+func faultyLine(lines []string) int {
+	whole := failure(lines)
+	return sort.Search(len(lines)-1, func(i int) bool { return failure(lines[:i+1]) == whole })
+}
+
+// faultyNoBreakSpace returns the index of the first line in which plain spaces would end the
+// failure. A no-break space is text to the parser, which so fails later, and for another reason.
+func faultyNoBreakSpace(lines []string) (line int, found bool) {
+	mended := make([]string, len(lines))
+	for i, line := range lines {
+		lead := lineLead().FindString(line)
+		mended[i] = strings.ReplaceAll(lead, "\u00a0", " ") + line[len(lead):]
 	}
-	whole := failure(len(lines))
-	return sort.Search(len(lines)-1, func(i int) bool { return failure(i+1) == whole })
+	if slices.Equal(mended, lines) {
+		return 0, false
+	}
+	whole := failure(lines)
+	line = sort.Search(len(lines), func(i int) bool { return failure(slices.Concat(mended[:i+1], lines[i+1:])) != whole })
+	return line, line < len(lines)
+}
+
+// failure returns the parser's message about a text, or "".
+func failure(lines []string) string {
+	// On the first line the parser reports other places than on the rest.
+	if _, err := decodeYAML(strings.NewReader("\n" + strings.Join(lines, ""))); err != nil {
+		return err.Error()
+	}
+	return ""
 }

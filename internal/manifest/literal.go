@@ -49,7 +49,7 @@ func Copy(v Value) Literal {
 	c := v.node.detach()
 	c.walk(func(n *node) {
 		n.start = nowhere
-		if v.resource.document.isJSON() {
+		if v.Valid() && v.resource.document.isJSON() {
 			n.style = plainStyle
 		}
 		if n.extra() != nil {

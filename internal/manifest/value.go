@@ -234,7 +234,7 @@ func (v Value) In(r *Resource) Value {
 // Folds returns, for a `>` block or a plain scalar over several lines,
 // the offsets in Text of the spaces that were line breaks.
 func (v Value) Folds() []int {
-	if !v.IsScalar() {
+	if !v.Valid() || !v.IsScalar() {
 		return nil
 	}
 	var offsets []int

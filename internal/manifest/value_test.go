@@ -97,3 +97,10 @@ func TestDecode(t *testing.T) {
 		}
 	}
 }
+
+func TestUnplacedValueNeedsNoResource(t *testing.T) {
+	v := mustParse(t, "a: >\n  b\n  c\n").Resources()[0].Root().Unplaced().Get("a")
+	if folds, copied := v.Folds(), Copy(v).node.text; folds != nil || copied != "b c\n" {
+		t.Errorf("got the folds %v and the copy %q", folds, copied)
+	}
+}
