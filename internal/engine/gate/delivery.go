@@ -33,14 +33,15 @@ func writesOnlyNewFiles(before, after *startup.Container) string {
 	for _, w := range writesOf(before) {
 		surplus[stepOf(w)]--
 	}
-	for _, w := range slices.Concat(writesOf(after), writesOf(before)) {
+	writes := slices.Concat(writesOf(after), writesOf(before))
+	for _, w := range writes {
 		file, gained := w.Place.Location(), surplus[stepOf(w)]
 		// An init container's image is thrown away when it ends.
 		if file.InImage() && after.Role == workload.Init {
 			continue
 		}
 		volume, old := after.Walk.VolumeAt(file), before.Main().FS.At(file)
-		if gained == 0 && endsAlike(w, old, after.Main().FS.At(file)) {
+		if gained == 0 && endsAlike(w, old, after.Main().FS.At(file), passesOnWritten(after, w, writes)) {
 			continue
 		}
 		isNew := gained > 0 && (old == nil || old.Kind == vfs.Anything)
@@ -56,19 +57,50 @@ func writesOnlyNewFiles(before, after *startup.Container) string {
 
 // endsAlike reports whether a step of both runs is known to leave the same file. What
 // it writes may depend on the new one, as a listing of the directory does.
-func endsAlike(w shell.Write, before, after *vfs.Node) bool {
+// A copy ends as it did, unless its source is written by the script too.
+func endsAlike(w shell.Write, before, after *vfs.Node, sourceIsWritten bool) bool {
 	switch {
 	case before == nil || after == nil:
 		return before == after
 	case before.Maybe || after.Maybe, before.Kind != after.Kind, before.Mode != after.Mode:
 		return false
-	case before.Kind != vfs.File || w.OnlyAttributes || diagnosis.IsCopy(w.Call):
+	case w.OnlyAttributes, diagnosis.IsCopy(w.Call) && !sourceIsWritten:
 		return true
+	case before.Kind == vfs.Dir:
+		return !sourceIsWritten
+	case before.Kind == vfs.Link:
+		return before.Target == after.Target && shell.Known(after.Target)
 	case before.Content != nil && after.Content != nil:
 		return before.Content.Text == after.Content.Text && shell.Known(after.Content.Text)
 	default:
 		return after.Origin != nil && after.Origin.URL != ""
 	}
+}
+
+// passesOnWritten reports whether a write copies what another of the writes has made.
+func passesOnWritten(c *startup.Container, w shell.Write, writes []shell.Write) bool {
+	if !diagnosis.IsCopy(w.Call) {
+		return false
+	}
+	step := stepOf(w).words
+	for _, run := range c.Runs {
+		for _, copied := range run.Copies {
+			source, destination := c.FS.Resolve(copied.Source, nil).Path, c.FS.Resolve(copied.Destination, nil).Path
+			isPassedOn := func(other shell.Write) bool {
+				if other.OnlyAttributes || !linux.Within(other.Place.Path, source) || stepOf(other).words == step {
+					return false
+				}
+				// The destination is the new name of the source, or the directory that gets it.
+				below := strings.TrimPrefix(other.Place.Path, source)
+				return linux.Within(path.Join(destination, below), w.Place.Path) ||
+					linux.Within(path.Join(destination, path.Base(copied.Source), below), w.Place.Path)
+			}
+			if slices.ContainsFunc(writes, isPassedOn) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // writingStep identifies a write by its words, since the repair moves their positions.
