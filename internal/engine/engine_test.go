@@ -166,3 +166,20 @@ func TestDeepCommandLinesPassThrough(t *testing.T) {
 		}
 	}
 }
+
+func TestOperatorsContainerThatFitsNoNode(t *testing.T) {
+	const input = `{apiVersion: monitoring.coreos.com/v1, kind: Prometheus, metadata: {name: p}, spec: {image: "prom/prometheus:v2.50.0"}}
+---
+{apiVersion: v1, kind: LimitRange, metadata: {name: l}, spec: {limits: [{type: Container, default: {cpu: 64}}]}}
+---
+apiVersion: podmend.dev/v1alpha1
+kind: ClusterSnapshot
+metadata: {name: prod}
+spec:
+  complete: [Node]
+  objects: [{apiVersion: v1, kind: Node, metadata: {name: a}, status: {allocatable: {cpu: 2, memory: 8Gi, pods: 110}}}]
+`
+	if findings, _ := run(t, "", input); summary(findings) != "warning node-unfit none" {
+		t.Errorf("got %q", summary(findings))
+	}
+}

@@ -2,6 +2,7 @@
 package demand
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -107,7 +108,7 @@ func (d *Demand) Amounts(side Side) corev1.ResourceList {
 	return side.of(d.total)
 }
 
-// Field returns the place of the largest share in a total.
+// Field returns the place of the largest share in a total, or the whole resource if the share is that of an operator's own container.
 func (d *Demand) Field(side Side, name corev1.ResourceName) manifest.Value {
 	if whole := d.Pod.Spec.Get("resources", string(side), string(name)); whole.Exists() || len(d.Containers) == 0 {
 		return whole
@@ -118,7 +119,7 @@ func (d *Demand) Field(side Side, name corev1.ResourceName) manifest.Value {
 			largest = c
 		}
 	}
-	return largest.Field(side, name)
+	return cmp.Or(largest.Field(side, name), d.Pod.Resource.Root())
 }
 
 // Amounts returns one side of the container's resources.
