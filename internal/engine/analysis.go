@@ -95,6 +95,10 @@ func (j *judge) verdict(x *inventory.Inventory, r *manifest.Resource, w *walk) (
 			v = verdict{findings: findings, walk: &walk{findings: findings}}
 		}
 	}()
+	pods := x.Pods(r)
+	if slices.ContainsFunc(pods, isEncrypted) {
+		return verdict{findings: notDecrypted(pods), walk: &walk{}}
+	}
 	check := func(run func(*rule.World, *manifest.Resource) []finding.Finding) ([]finding.Finding, *inventory.Reads) {
 		on := func(view *inventory.View) []finding.Finding {
 			world := j.world
@@ -106,7 +110,7 @@ func (j *judge) verdict(x *inventory.Inventory, r *manifest.Resource, w *walk) (
 	}
 	if w == nil {
 		w = &walk{}
-		if len(x.Pods(r)) > 0 {
+		if len(pods) > 0 {
 			w.findings, w.reads = check(j.rules.CheckStart)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/model/workload"
 	"github.com/podmend/podmend/internal/rules/finding"
 )
 
@@ -31,7 +32,7 @@ func annotate(resources []*manifest.Resource, findings []finding.Finding) []*man
 	for i, r := range resources {
 		old := r.Annotation(findingsAnnotation)
 		text := annotationText(old, lines[r.Original()])
-		if text == old {
+		if text == old || workload.IsEncrypted(r) {
 			continue
 		}
 		field := r.Root().Get("metadata", "annotations", findingsAnnotation)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/podmend/podmend/internal/engine/gate"
 	"github.com/podmend/podmend/internal/manifest"
+	"github.com/podmend/podmend/internal/model/workload"
 	"github.com/podmend/podmend/internal/rules/finding"
 )
 
@@ -53,8 +54,11 @@ func (a *analysis) apply(edits []manifest.Edit) (map[int]*manifest.Resource, err
 	edited := make(map[int]*manifest.Resource, len(resources))
 	for _, r := range resources {
 		i, found := a.position[r.Original()]
-		if !found {
+		switch {
+		case !found:
 			return nil, errNotInInput
+		case workload.IsEncrypted(r):
+			return nil, errEncrypted
 		}
 		edited[i] = r
 	}

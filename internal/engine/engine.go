@@ -112,7 +112,7 @@ func (a *analysis) unknownImages() []string {
 	for _, r := range a.inventory.Resources() {
 		for _, pod := range podsOf(a.inventory, r) {
 			for _, c := range pod.Containers {
-				if c.Image != "" && a.world.Images.Lookup(c.Image).Unknown() {
+				if c.Image != "" && !isEncrypted(pod) && a.world.Images.Lookup(c.Image).Unknown() {
 					names = append(names, c.Image)
 				}
 			}

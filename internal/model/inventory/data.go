@@ -37,7 +37,7 @@ func (v *View) readData(r *manifest.Resource) *Data {
 	d := &Data{Resource: r}
 	// A snapshot has keys alone, and has them after all that fills them.
 	inSnapshot := v.InSnapshot(r)
-	if r.Kind == "ConfigMap" && !isEncrypted(r) && !inSnapshot {
+	if r.Kind == "ConfigMap" && !workload.IsEncrypted(r) && !inSnapshot {
 		d.readable = maps.Collect(r.Root().Get("data").Entries())
 	}
 	placeholder := true
@@ -56,13 +56,9 @@ func (v *View) readData(r *manifest.Resource) *Data {
 // IsFilledElsewhere reports whether a controller, a decryptor or a patch's base may add to an object.
 func (v *View) IsFilledElsewhere(r *manifest.Resource) bool {
 	root := r.Root()
-	return isEncrypted(r) || workload.IsPatch(root) || root.Has("metadata", "ownerReferences") ||
+	return workload.IsEncrypted(r) || workload.IsPatch(root) || root.Has("metadata", "ownerReferences") ||
 		cluster.MetadataOf(r).Asks(controllers().fills) ||
 		slices.ContainsFunc(workload.NamesOf(r), func(name string) bool { return v.Made(r.Kind, v.Namespace(r), name) })
-}
-
-func isEncrypted(r *manifest.Resource) bool {
-	return r.Root().Has("sops")
 }
 
 // Has reports whether the manifest shows the key.

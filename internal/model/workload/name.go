@@ -32,7 +32,7 @@ func CannotBeName(text string) bool {
 	return !IsPlaceholder(text) && (text == "." || text == ".." || strings.ContainsAny(text, "/%"))
 }
 
-// IsPlaceholder reports whether a templating step has yet to fill in a name or a path.
+// IsPlaceholder reports whether a templating step or a decryption has yet to fill in a name or a path.
 func IsPlaceholder(text string) bool {
-	return strings.ContainsAny(text, "${<")
+	return strings.ContainsAny(text, "${<") || isCiphertext(text)
 }

@@ -58,17 +58,16 @@ func (l *PodLayout) read(at manifest.Value, mayBePatch bool) *Pod {
 		p.refused = append(p.refused, path.Places(at)...)
 	}
 
-	isPatch := hasPatchDirective(p) || l.isOverridden(at)
-	if mayBePatch && !l.Partial {
-		isPatch = isPatch || l.looksLikePatch(p, at)
-	}
-	p.Unknowns = l.unknowns() | (Base | Additions | IDs).when(isPatch)
+	isHidden := hidesValues(p.Resource)
+	isPatch := hasPatchDirective(p) || l.isOverridden(at) || mayBePatch && !l.Partial && l.looksLikePatch(p, at)
+	isWhole := !isPatch && !isHidden
+	p.Unknowns = l.unknowns() | (Base | Additions | IDs).when(!isWhole) | Plaintext.when(isHidden)
 	for _, c := range p.Containers {
-		passedOn := l.Verbatim && !isPatch && !c.Omits(Defaults)
+		passedOn := l.Verbatim && isWhole && !c.Omits(Defaults)
 		c.Unknowns |= p.Unknowns &^ Additions.when(passedOn)
 	}
 	p.AccountName = p.ServiceAccount.Text()
-	if defaults := !l.Partial || l.DefaultAccount; defaults && !isPatch {
+	if defaults := !l.Partial || l.DefaultAccount; defaults && isWhole {
 		p.AccountName = cmp.Or(p.AccountName, DefaultAccount)
 	}
 	return p

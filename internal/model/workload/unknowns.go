@@ -18,6 +18,8 @@ const (
 	Parameters
 	// Defaults is the operator's own container, over which this one is merged. Its command is unknown unless given.
 	Defaults
+	// Plaintext is the values that SOPS has encrypted. They may say anything, so such a pod omits its Base too.
+	Plaintext
 )
 
 // Omits reports whether the manifest leaves any of these parts to others.
