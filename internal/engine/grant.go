@@ -29,18 +29,19 @@ func (a *analysis) grant(p policy) {
 			}
 		}
 	}
-	judge := func(f *finding.Finding) gate.Verdict {
+	ask := func(f *finding.Finding) gate.Verdict {
 		// After a bug of ours the repair is only proposed.
 		defer func() { _ = recover() }()
 		return g.Judge(f)
 	}
-	for i, verdict := range parallel.Map(firsts, judge) {
+	for i, answer := range parallel.Map(firsts, ask) {
 		for _, repair := range repairs[proposalOf(firsts[i])] {
-			repair.Safe, repair.Risk = verdict.Safe, verdict.Risk
+			repair.Safe, repair.Risk = answer.Safe, answer.Risk
 		}
 	}
 }
 
+// proposal is equal for findings that propose the same repair.
 type proposal struct {
 	at, edited manifest.Span
 	summary    string

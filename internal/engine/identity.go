@@ -26,9 +26,9 @@ func faultOf(f *finding.Finding) fault {
 
 // identity tells one finding's repair from every other.
 type identity struct {
-	owner                              *manifest.Resource
-	rule, container, path, subject, is string
-	start                              int
+	owner                                   *manifest.Resource
+	rule, container, path, subject, summary string
+	start                                   int
 }
 
 func identityOf(f *finding.Finding) identity {

@@ -7,7 +7,7 @@ import (
 	"github.com/podmend/podmend/internal/rules/finding"
 )
 
-// discountSnapshot keeps the snapshot's terms for all rules. Its objects are never shown or
+// discountSnapshot limits what findings may rest on a snapshot. Its objects are never shown or
 // repaired. What it lacks may have been made since, so an error must hold without that.
 // again runs the same checks through another view.
 func discountSnapshot(findings []finding.Finding, x *inventory.Inventory, again func(*inventory.View) []finding.Finding) []finding.Finding {
@@ -28,6 +28,7 @@ func discountSnapshot(findings []finding.Finding, x *inventory.Inventory, again 
 	return findings
 }
 
+// lowerUnproven makes a warning of each error that is none among the proven findings.
 func lowerUnproven(findings, proven []finding.Finding) {
 	severities := make(map[fault]finding.Severity, len(proven))
 	for i := range proven {

@@ -95,7 +95,7 @@ func (s *source) parseList(parts listParts) (*document, error) {
 		return nil, nil
 	}
 	for i, item := range parallel.Map(parts.items, s.parseItem) {
-		if item.err != nil && !s.mayDependOnOthers(item.err) {
+		if item.err != nil && !mayDependOnOthers(item.err) {
 			return nil, s.explain(item.err, parts.items[i])
 		}
 		if !item.is(listNode) {
@@ -136,7 +136,7 @@ func (s *source) parseEnvelope(parts listParts, items *node) *document {
 }
 
 // mayDependOnOthers reports whether an item's error could come from cutting it off from the rest.
-func (s *source) mayDependOnOthers(err error) bool {
+func mayDependOnOthers(err error) bool {
 	clues := []string{"unknown anchor", "end of stream", "expected ','", "expected node content"}
 	return slices.ContainsFunc(clues, func(clue string) bool { return strings.Contains(err.Error(), clue) })
 }

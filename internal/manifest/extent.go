@@ -15,11 +15,8 @@ func (s *source) contentStart(n *node) int {
 
 // propertiesEnd returns the end of a node's anchor and tag, or its start if it has neither.
 func (s *source) propertiesEnd(n *node) (end int, marked bool) {
-	end = int(n.start)
-	if n.anchor() != "" {
-		marked = true
-	}
 	anchor, tag := n.anchor(), n.details().tag
+	end, marked = int(n.start), anchor != ""
 	for range 2 {
 		at := end
 		if at > int(n.start) {

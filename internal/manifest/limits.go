@@ -32,11 +32,11 @@ const circular = "a YAML alias refers to a value that contains it"
 // treeSize is the size of a tree as it is written, and what expanding its aliases would add.
 type treeSize struct{ own, added int64 }
 
-func (b treeSize) plus(other treeSize) treeSize {
-	return treeSize{b.own + other.own, b.added + other.added}
+func (s treeSize) plus(other treeSize) treeSize {
+	return treeSize{s.own + other.own, s.added + other.added}
 }
 
-func (b treeSize) isExcessive() bool { return b.added > freeExpansion+expansionFactor*b.own }
+func (s treeSize) isExcessive() bool { return s.added > freeExpansion+expansionFactor*s.own }
 
 // CheckAliases refuses text whose aliases pass a limit, on behalf of a program that would expand them.
 // Any other fault is left for that program to find.

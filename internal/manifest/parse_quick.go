@@ -18,7 +18,7 @@ type quickReader struct {
 	lineStart int
 	// pending holds the kids of the maps and lists that are still open.
 	pending []node
-	// closed holds the kids of the others, and counts how many each has, in the order of their ends.
+	// closed holds the kids of those that have ended, in the order of their ends. counts says how many each has.
 	closed []node
 	counts []int
 	size   treeSize
@@ -201,7 +201,8 @@ func (r *quickReader) assemble(root *node) {
 	for i := range nodes {
 		kids[i] = &nodes[i]
 	}
-	// What was closed last is the root, and before it its last map or list.
+	// A map or list ends after all that it holds. So, read from the back, the root
+	// comes first, and then each one's own maps and lists, from the last to the first.
 	var adopt func(n *node)
 	adopt = func(n *node) {
 		last := len(all) - 1

@@ -57,9 +57,10 @@ func (r *quickReader) scalar(inFlow bool) node {
 	return n
 }
 
-// These bytes cannot start a plain scalar, and those may end one.
 var (
-	indicators   = bytesWhere(func(c byte) bool { return strings.IndexByte("?:,[]{}#&*!|>%@`\n", c) >= 0 })
+	// indicators cannot start a plain scalar.
+	indicators = bytesWhere(func(c byte) bool { return strings.IndexByte("?:,[]{}#&*!|>%@`\n", c) >= 0 })
+	// plainEndings may end one.
 	plainEndings = bytesWhere(func(c byte) bool { return c < ' ' || strings.IndexByte(":#,?[]{}", c) >= 0 })
 )
 

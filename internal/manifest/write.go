@@ -38,20 +38,21 @@ func (s *Stream) changes(resources []*Resource, results Literal) ([]replacement,
 		changes []replacement
 		err     error
 	}
-	// The documents' own changes are one more job, and the last, so that they follow the items' at the same offset.
+	// The envelope's job is the longest, so it starts first.
 	jobs := make([]func() ([]replacement, error), 0, len(resources)+1)
+	jobs = append(jobs, func() ([]replacement, error) { return s.envelopeChanges(resources, results) })
 	for _, r := range resources {
 		if r != nil && r.original != nil {
 			jobs = append(jobs, r.splice)
 		}
 	}
-	jobs = append(jobs, func() ([]replacement, error) { return s.envelopeChanges(resources, results) })
-	slices.Reverse(jobs) // That job is also the longest, so it is started first.
-	var changes []replacement
-	for _, done := range slices.Backward(parallel.Map(jobs, func(job func() ([]replacement, error)) outcome {
+	outcomes := parallel.Map(jobs, func(job func() ([]replacement, error)) outcome {
 		changes, err := job()
 		return outcome{changes, err}
-	})) {
+	})
+	// Its changes come last, so that they follow an item's at the same offset.
+	var changes []replacement
+	for _, done := range slices.Concat(outcomes[1:], outcomes[:1]) {
 		if done.err != nil {
 			return nil, done.err
 		}

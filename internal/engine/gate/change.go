@@ -3,6 +3,7 @@ package gate
 import (
 	"slices"
 
+	"github.com/podmend/podmend/internal/facts/cluster"
 	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/model/workload"
 )
@@ -72,7 +73,7 @@ func (r *review) effects() (effects []effect, understood bool) {
 
 // podsReading returns a resource's own pods, or those that mount it.
 func (r *review) podsReading(target *manifest.Resource) []*workload.Pod {
-	if target.Kind != "ConfigMap" {
+	if target.Kind != cluster.KindConfigMap {
 		return r.before.Pods(target)
 	}
 	var pods []*workload.Pod

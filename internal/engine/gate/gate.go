@@ -71,7 +71,7 @@ func (g *Gate) Judge(f *finding.Finding) Verdict {
 }
 
 func immutableData(target *manifest.Resource) string {
-	if immutable, _ := target.Root().Get("immutable").Bool(); !immutable {
+	if !target.Root().IsTrue("immutable") {
 		return ""
 	}
 	return "The " + target.Kind + " is immutable: give the repaired one a new name."

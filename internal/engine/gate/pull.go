@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/podmend/podmend/internal/facts/cluster"
 	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/model/inventory"
 	"github.com/podmend/podmend/internal/model/pullsecret"
@@ -87,13 +88,13 @@ func (r *review) canPull(pod *pullsecret.Pod, pull pullsecret.Pull) bool {
 // contradictsConfig reports whether the input casts doubt on a secret that the config names, and that is not
 // seen to serve: its content is known, or the cluster lacks it, or it stands only in other namespaces.
 func (r *review) contradictsConfig(pod *pullsecret.Pod, secret string) bool {
-	switch _, presence := r.before.Lookup("Secret", r.before.Namespace(pod.Resource), secret); presence {
+	switch _, presence := r.before.Lookup(cluster.KindSecret, r.before.Namespace(pod.Resource), secret); presence {
 	case inventory.Present:
 		return pod.Secret(secret).Known()
 	case inventory.Absent:
 		return true
 	default:
-		return len(slices.Collect(r.before.Namesakes("Secret", secret))) > 0
+		return len(slices.Collect(r.before.Namesakes(cluster.KindSecret, secret))) > 0
 	}
 }
 

@@ -41,7 +41,7 @@ func catalogLookup(ref Ref) *Facts {
 }
 
 // catalogDownloader names an image of the catalog with a shell and a wget that verifies TLS.
-func catalogDownloader() string { return "alpine:3.22" }
+const catalogDownloader = "alpine:3.22"
 
 // catalog holds files by their name less the extension.
 type catalog map[string]catalogFile
@@ -51,7 +51,7 @@ type catalogFile struct {
 	// head is the text before the entries, which names the repositories.
 	head  []byte
 	parse func() (catalogSpec, error)
-	// built holds each entry's facts, which all its tags and all apps share.
+	// built holds each entry's facts, which all its tags and all stores share, so nobody may change them.
 	built *memo.Map[*catalogEntry, builtEntry]
 }
 

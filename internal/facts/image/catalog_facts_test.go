@@ -206,7 +206,7 @@ func TestCatalogLoaders(t *testing.T) {
 }
 
 func TestCatalogDownloaderVerifiesTLS(t *testing.T) {
-	f := catalogued(t, catalogDownloader())
+	f := catalogued(t, catalogDownloader)
 	if file, presence := f.Stat("/usr/bin/ssl_client"); presence != Present || file.Program.BusyBox {
 		t.Errorf("ssl_client is %+v, want Alpine's own program", file)
 	}

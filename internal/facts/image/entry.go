@@ -135,7 +135,7 @@ func checkPublished(p Published, at manifest.Value) error {
 	switch {
 	case !slices.Contains([]Part{"", Repository, Tag, Digest}, p.Absent):
 		return at.Get("absent").Errorf("absent must be one of repository, tag, digest, not %q", p.Absent)
-	case p.Nearest != "" && !IsTag(p.Nearest):
+	case p.Nearest != "" && !isTag(p.Nearest):
 		return at.Get("nearest").Errorf("%q is not a tag", p.Nearest)
 	}
 	return nil

@@ -42,19 +42,6 @@ type Facts struct {
 	Detailed bool
 }
 
-// Config is the part of an image's configuration that decides how it starts.
-type Config struct {
-	Entrypoint []string `yaml:"entrypoint"`
-	Cmd        []string `yaml:"cmd"`
-	Env        []string `yaml:"env"` // each is NAME=value
-	User       string   `yaml:"user"`
-	WorkingDir string   `yaml:"workingDir"`
-	// Volumes are the image's VOLUME paths, which the runtime keeps writable.
-	Volumes []string `yaml:"volumes"`
-	// Ports are the image's EXPOSE ports. Its program may open others.
-	Ports []Port `yaml:"ports"`
-}
-
 // Tools says which shell and utilities an image has. An empty string is unknown.
 type Tools struct {
 	Shell     string `yaml:"shell"`     // what /bin/sh is: dash, ash or bash

@@ -12,7 +12,7 @@ import (
 // NearestTag returns the one of tags that an absent tag was most likely meant to be, or "".
 // That is the closest version of the same flavour and major version, or else a tag that is spelt much alike.
 func NearestTag(absent string, tags []string) string {
-	tags = slices.DeleteFunc(slices.Clone(tags), func(tag string) bool { return tag == absent || !IsTag(tag) })
+	tags = slices.DeleteFunc(slices.Clone(tags), func(tag string) bool { return tag == absent || !isTag(tag) })
 	wanted, flavour := splitTag(absent)
 	var best string
 	var bestVersion Version

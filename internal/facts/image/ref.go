@@ -50,7 +50,7 @@ func ParseRef(s string) (Ref, error) {
 		fault = "it is too long"
 	case !isRegistry(ref.Registry):
 		fault = "its registry is not a host name"
-	case tagged && !IsTag(tag):
+	case tagged && !isTag(tag):
 		fault = "its tag must be at most 128 letters, digits, dots, dashes and underscores"
 	case pinned && !isDigest(sum):
 		fault = "its digest must be sha256: and 64 hex digits"
@@ -72,8 +72,8 @@ func isRegistry(s string) bool {
 	return err == nil && reference.Domain(named) == s
 }
 
-// IsTag reports whether s could be the tag of an image.
-func IsTag(s string) bool { return s != "" && reference.TagRegexp.FindString(s) == s }
+// isTag reports whether s could be the tag of an image.
+func isTag(s string) bool { return s != "" && reference.TagRegexp.FindString(s) == s }
 
 func isDigest(s string) bool { return digest.Digest(s).Validate() == nil }
 

@@ -115,11 +115,10 @@ func (s *Store) Configured(ref Ref) bool {
 
 // Downloader returns the catalog's image with a shell and a wget that verifies TLS, spelt through the mirrors.
 func (s *Store) Downloader() string {
-	name := catalogDownloader()
-	if ref, err := ParseRef(name); err == nil && ref.Mirrored(s.mirrors) != ref {
+	if ref, err := ParseRef(catalogDownloader); err == nil && ref.Mirrored(s.mirrors) != ref {
 		return ref.Mirrored(s.mirrors).String()
 	}
-	return name
+	return catalogDownloader
 }
 
 // matching returns the entries for the first spelling that has any. One for

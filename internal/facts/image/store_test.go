@@ -61,7 +61,7 @@ func TestLookup(t *testing.T) {
 	if found := store.Lookup("m.example/hub/library/alpine:3.19"); len(found.Platforms) != 1 || found.Stale {
 		t.Errorf("a tag of the catalog gave %+v", found)
 	}
-	if got := store.Downloader(); got != "m.example/hub/library/"+catalogDownloader() {
+	if got := store.Downloader(); got != "m.example/hub/library/"+catalogDownloader {
 		t.Errorf("the downloader is %s", got)
 	}
 }

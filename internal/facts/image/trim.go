@@ -12,44 +12,6 @@ import (
 // largeDir is the number of names past which a listing keeps only the names.
 const largeDir = 32
 
-// SearchPath returns the absolute directories on the image's PATH.
-func (c *Config) SearchPath() []string {
-	list := linux.DefaultPath
-	for _, variable := range c.Env {
-		if value, ok := strings.CutPrefix(variable, "PATH="); ok {
-			list = value
-		}
-	}
-	return slices.DeleteFunc(strings.Split(list, ":"), func(dir string) bool { return !path.IsAbs(dir) })
-}
-
-// Program returns the entrypoint as the runtime reads it: one empty string, with which a Dockerfile resets it, is none.
-// Source: WithProcessArgs in containerd's CRI plugin.
-func (c *Config) Program() []string {
-	if len(c.Entrypoint) == 1 && c.Entrypoint[0] == "" {
-		return nil
-	}
-	return c.Entrypoint
-}
-
-// CommandPaths returns the absolute paths at which the runtime looks for the image's own command.
-func (c *Config) CommandPaths() []string {
-	switch command := slices.Concat(c.Program(), c.Cmd); {
-	case len(command) == 0:
-		return nil
-	case path.IsAbs(command[0]):
-		return command[:1]
-	case strings.Contains(command[0], "/"):
-		return []string{path.Join("/", c.WorkingDir) + "/" + command[0]}
-	default:
-		var paths []string
-		for _, dir := range c.SearchPath() {
-			paths = append(paths, dir+"/"+command[0])
-		}
-		return paths
-	}
-}
-
 // Trim returns e with only the files worth keeping in a lock: enough to answer
 // alike all that was asked since Watch, and what any pod is likely to reach.
 func (e Entry) Trim() Entry {

@@ -65,7 +65,7 @@ func (e Entry) Sufficient() bool {
 			continue
 		}
 		for _, q := range facts.Files.asked.all() {
-			// A lock from before there were scripts in locks stays as good as it was.
+			// An entry that is not detailed has no scripts, and need not have them.
 			if facts.Files.leftOut(q) && (facts.Detailed || q.ask != askScript) {
 				return false
 			}

@@ -14,17 +14,17 @@ func (v *View) Account(p *workload.Pod) *manifest.Resource {
 	if p.AccountName == "" {
 		return nil
 	}
-	return v.Find("ServiceAccount", v.Namespace(p.Resource), p.AccountName)
+	return v.Find(cluster.KindAccount, v.Namespace(p.Resource), p.AccountName)
 }
 
 // AccountGives names something that the pod is known to have from its ServiceAccount, and is "" if there is nothing.
 func (v *View) AccountGives(p *workload.Pod) string {
 	namespace := v.Namespace(p.Resource)
-	if kinds := v.products().bound[reference{"ServiceAccount", namespace, p.AccountName}]; len(kinds) > 0 {
+	if kinds := v.products().bound[reference{cluster.KindAccount, namespace, p.AccountName}]; len(kinds) > 0 {
 		return "the identity from a " + kinds[0]
 	}
 	for _, kind := range []string{"RoleBinding", "ClusterRoleBinding"} {
-		for binding := range v.OfKind(kind + ".rbac.authorization.k8s.io") {
+		for binding := range v.OfKind(kind + rbacGroup) {
 			if binds(binding, namespace, p.AccountName) {
 				return "the role from " + kind + " " + binding.Name
 			}
@@ -52,7 +52,7 @@ func binds(binding *manifest.Resource, namespace, account string) bool {
 		name, its := subject.TextOf("name"), subject.TextOf("namespace")
 		if user, isAccount := strings.CutPrefix(name, "system:serviceaccount:"); isAccount {
 			its, name, _ = strings.Cut(user, ":")
-		} else if subject.TextOf("kind") != "ServiceAccount" {
+		} else if subject.TextOf("kind") != cluster.KindAccount {
 			return false
 		}
 		return name == account && (its == namespace || its == "" || namespace == "")
@@ -62,14 +62,14 @@ func binds(binding *manifest.Resource, namespace, account string) bool {
 // Injection returns what webhooks and the pod's own controller add to it.
 func (v *View) Injection(p *workload.Pod, c cluster.Cluster) cluster.Injection {
 	namespace := v.Namespace(p.Resource)
-	account, namespaceObject := v.Account(p), v.FindGlobal("Namespace", namespace)
+	account, namespaceObject := v.Account(p), v.FindGlobal(cluster.KindNamespace, namespace)
 	products := v.products()
 	return c.Injection(cluster.Marks{
 		AccountUnknown: account == nil, NamespaceUnknown: namespaceObject == nil,
 		Pod:       cluster.NewMetadata(p.Labels, p.Annotations),
 		Account:   cluster.MetadataOf(account),
 		Namespace: cluster.MetadataOf(namespaceObject),
-		Bindings:  products.bound[reference{"ServiceAccount", namespace, p.AccountName}],
+		Bindings:  products.bound[reference{cluster.KindAccount, namespace, p.AccountName}],
 		Mutated:   products.mutated[namespace] || products.mutated[""],
 	}).With(p.Adds)
 }

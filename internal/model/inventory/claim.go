@@ -60,7 +60,7 @@ func (s Storage) IsNew() bool {
 func (v *View) Storage(p *workload.Pod, volume *workload.Volume) Storage {
 	all := Memo(v, storageKey{}, readStorage)
 	s := Storage{Spec: v.ClaimSpec(p, volume)}
-	claim := reference{"PersistentVolumeClaim", v.Namespace(p.Resource), volume.Source.TextOf("claimName")}
+	claim := reference{cluster.KindClaim, v.Namespace(p.Resource), volume.Source.TextOf("claimName")}
 	if s.name = claim.name; !volume.Source.Has("volumeClaimTemplate") {
 		claim.name = cmp.Or(claim.name, FirstClaim(p, volume))
 		s.Spec = cmp.Or(specOf(v.Find(claim.kind, claim.namespace, claim.name)), s.Spec)
@@ -71,7 +71,7 @@ func (v *View) Storage(p *workload.Pod, volume *workload.Volume) Storage {
 	}
 	s.Provisioner = all.provisioners[s.Class]
 	if name := s.Spec.TextOf("volumeName"); name != "" {
-		s.Volume = specOf(v.FindGlobal("PersistentVolume", name))
+		s.Volume = specOf(v.FindGlobal(cluster.KindVolume, name))
 	} else {
 		s.Volume = cmp.Or(all.reserved[claim], all.byClass[s.Class])
 	}
@@ -128,7 +128,7 @@ func readStorage(v *View) storageIndex {
 	for _, r := range v.InCluster(cluster.KindVolume, "") {
 		spec := specOf(r)
 		if ref := spec.Get("claimRef"); ref.Exists() {
-			all.reserved[reference{"PersistentVolumeClaim", ref.TextOf("namespace"), ref.TextOf("name")}] = spec
+			all.reserved[reference{cluster.KindClaim, ref.TextOf("namespace"), ref.TextOf("name")}] = spec
 		} else if class := spec.TextOf("storageClassName"); class != "" {
 			all.byClass[class] = spec
 		}

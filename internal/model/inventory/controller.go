@@ -3,6 +3,7 @@ package inventory
 import (
 	"cmp"
 	_ "embed"
+	"slices"
 	"strings"
 	"sync"
 
@@ -86,7 +87,7 @@ func (p products) add(c *controller, r *manifest.Resource, namespace string) {
 			p.made[reference{kind, namespace, name.Text()}] = r
 		}
 		if c.BindsAccount {
-			key := reference{"ServiceAccount", namespace, name.Text()}
+			key := reference{cluster.KindAccount, namespace, name.Text()}
 			p.bound[key] = append(p.bound[key], r.Kind)
 		}
 	}
@@ -100,15 +101,10 @@ func SecretMadeBy(r *manifest.Resource) (name string, typeField manifest.Value) 
 	if c == nil || !workload.IsDeployed(r) || cluster.MetadataOf(r).Asks(c.Fills) {
 		return "", manifest.Value{}
 	}
-	if policy := c.Policy.Field(r.Root()).Text(); leavesTypeAlone(policy) {
+	if slices.Contains(c.NotOwning, c.Policy.Field(r.Root()).Text()) {
 		return "", manifest.Value{}
 	}
 	return c.Names.Field(r.Root()).Text(), c.Type.Field(r.Root())
-}
-
-// leavesTypeAlone tells the creation policies under which a controller fills a Secret that others made, or none.
-func leavesTypeAlone(policy string) bool {
-	return policy == "Merge" || policy == "CreateOrMerge" || policy == "None"
 }
 
 func controllerOf(r *manifest.Resource) *controller {
@@ -131,6 +127,7 @@ type controller struct {
 	Everywhere   bool          `yaml:"everywhere"`
 	Type         workload.Path `yaml:"type"`
 	Policy       workload.Path `yaml:"policy"`
+	NotOwning    []string      `yaml:"notOwning"`
 }
 
 // controllerIndex is the table, arranged for look-ups.

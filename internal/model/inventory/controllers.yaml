@@ -11,7 +11,8 @@
 #     namespace     in the namespace at this path (its own by default), or
 #     everywhere    in any namespace
 #     type          where the type of the one Secret is set,
-#     policy        unless this field says Merge, CreateOrMerge or None, so that the Secret may be another's
+#     policy        unless this field has
+#     notOwning     one of these values, with which the Secret may be another's
 
 - source: https://kubernetes.io/docs/concepts/configuration/secret/#serviceaccount-token-secrets
   fills: [kubernetes.io/service-account.name]
@@ -61,6 +62,7 @@
   names: spec.target.name | metadata.name
   type: spec.target.template.type
   policy: spec.target.creationPolicy
+  notOwning: [Merge, CreateOrMerge, None]
 
 - source: https://github.com/external-secrets/external-secrets/blob/main/apis/externalsecrets/v1/clusterexternalsecret_types.go
   group: external-secrets.io

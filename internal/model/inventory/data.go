@@ -37,7 +37,7 @@ func (v *View) readData(r *manifest.Resource) *Data {
 	d := &Data{Resource: r}
 	// A snapshot has keys alone, and has them after all that fills them.
 	inSnapshot := v.InSnapshot(r)
-	if r.Kind == "ConfigMap" && !workload.IsEncrypted(r) && !inSnapshot {
+	if r.Kind == cluster.KindConfigMap && !workload.IsEncrypted(r) && !inSnapshot {
 		d.readable = maps.Collect(r.Root().Get("data").Entries())
 	}
 	placeholder := true

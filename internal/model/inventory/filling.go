@@ -80,7 +80,7 @@ func (k patchersKey) find(v *View) fillers {
 
 func (k fillersKey) find(v *View) fillers {
 	found := fillers{names: map[string]bool{}}
-	for r := range v.OfKind("ClusterRole.rbac.authorization.k8s.io") {
+	for r := range v.OfKind("ClusterRole" + rbacGroup) {
 		found.addRole(r, k.kind+"s")
 	}
 	for r := range v.In(k.namespace) {

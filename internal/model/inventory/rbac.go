@@ -34,8 +34,8 @@ func (v *View) MayCreate(kind, namespace string) bool {
 		create, creators := right{"create", "", strings.ToLower(kind) + "s"}, offers{}
 		for _, rbacKind := range []string{"Role", "ClusterRole", "RoleBinding", "ClusterRoleBinding"} {
 			for r := range v.OfKind(rbacKind + rbacGroup) {
-				switch role := r.Root().TextOf("roleRef", "name"); {
-				case !create.isIn(r) && role != "cluster-admin" && role != "admin" && role != "edit":
+				switch {
+				case !create.isIn(r) && !bindsEditor(r):
 				case strings.HasPrefix(rbacKind, "Cluster"):
 					creators.add(kind, "", "")
 				default:
@@ -45,6 +45,12 @@ func (v *View) MayCreate(kind, namespace string) bool {
 		}
 		return creators
 	}).has(kind, namespace, "")
+}
+
+// bindsEditor reports whether a binding names one of Kubernetes' own roles that may write most objects.
+func bindsEditor(binding *manifest.Resource) bool {
+	role := binding.Root().TextOf("roleRef", "name")
+	return role == "cluster-admin" || role == "admin" || role == "edit"
 }
 
 // HasUnseenRights reports whether a pod runs as an account that was set up elsewhere.

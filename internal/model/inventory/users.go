@@ -32,10 +32,10 @@ func volumeSources(p *workload.Pod, namespace string) []reference {
 	var sources []reference
 	for _, volume := range p.Volumes {
 		if name := volume.Source.TextOf("claimName"); name != "" {
-			sources = append(sources, reference{"PersistentVolumeClaim", namespace, name})
+			sources = append(sources, reference{cluster.KindClaim, namespace, name})
 		}
 		for _, name := range volume.ConfigMaps() {
-			sources = append(sources, reference{"ConfigMap", namespace, name})
+			sources = append(sources, reference{cluster.KindConfigMap, namespace, name})
 		}
 	}
 	return sources

@@ -13,7 +13,8 @@ const maxGuessDepth = 8
 
 // guessPods finds the pod templates in a kind that no table describes.
 func guessPods(r *manifest.Resource) []*Pod {
-	if !holdsContainers(r.Root().Unplaced().Get("spec"), maxGuessDepth+2) {
+	const withinTemplate = 2 // its spec, and that one's containers
+	if !holdsContainers(r.Root().Unplaced().Get("spec"), maxGuessDepth+withinTemplate) {
 		return nil
 	}
 	pods := guessBelow(r.Root().Get("spec"), maxGuessDepth)
@@ -23,7 +24,8 @@ func guessPods(r *manifest.Resource) []*Pod {
 	return pods
 }
 
-// holdsContainers spares most resources the search, which tries every hint on every key.
+// holdsContainers reports whether a key for containers lies within so many levels.
+// That spares most resources the search, which tries every hint on every key.
 func holdsContainers(v manifest.Value, depth int) bool {
 	if depth == 0 || v.IsScalar() {
 		return false

@@ -65,8 +65,7 @@ func (p *Pod) MountsOf(v *Volume) []Mount {
 // HasLastingData reports whether the pod has a volume that outlasts it, and whose files the kubelet would give to an fsGroup.
 func (p *Pod) HasLastingData() bool {
 	return slices.ContainsFunc(p.Volumes, func(v *Volume) bool {
-		readOnly, _ := v.Source.Get("readOnly").Bool()
-		return v.Kind == Claim || v.Kind == OtherVolume && !readOnly && v.Source.Key() != "nfs"
+		return v.Kind == Claim || v.Kind == OtherVolume && !v.Source.IsTrue("readOnly") && v.Source.Key() != "nfs"
 	})
 }
 
@@ -144,6 +143,9 @@ func (c *Container) Texts() []manifest.Value {
 func (c *Container) Mentions(text string) bool {
 	return slices.ContainsFunc(c.Texts(), func(item manifest.Value) bool { return strings.Contains(item.Text(), text) })
 }
+
+// NeverPulls reports whether the container runs only an image that its node has already.
+func (c *Container) NeverPulls() bool { return c.Field.TextOf("imagePullPolicy") == "Never" }
 
 // HasImageTrigger reports whether OpenShift may put an image stream's image in the place of the container's.
 func (c *Container) HasImageTrigger() bool {
