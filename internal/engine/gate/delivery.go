@@ -34,6 +34,7 @@ func writesOnlyNewFiles(before, after *startup.Container) string {
 		surplus[stepOf(w)]--
 	}
 	writes := slices.Concat(writesOf(after), writesOf(before))
+	relays := relaysOf(after, writes)
 	for _, w := range writes {
 		file, gained := w.Place.Location(), surplus[stepOf(w)]
 		// An init container's image is thrown away when it ends.
@@ -41,7 +42,7 @@ func writesOnlyNewFiles(before, after *startup.Container) string {
 			continue
 		}
 		volume, old := after.Walk.VolumeAt(file), before.Main().FS.At(file)
-		if gained == 0 && endsAlike(w, old, after.Main().FS.At(file), passesOnWritten(after, w, writes)) {
+		if gained == 0 && endsAlike(w, old, after.Main().FS.At(file), copiesWritten(w, relays)) {
 			continue
 		}
 		isNew := gained > 0 && (old == nil || old.Kind == vfs.Anything)
@@ -77,30 +78,36 @@ func endsAlike(w shell.Write, before, after *vfs.Node, sourceIsWritten bool) boo
 	}
 }
 
-// passesOnWritten reports whether a write copies what another of the writes has made.
-func passesOnWritten(c *startup.Container, w shell.Write, writes []shell.Write) bool {
-	if !diagnosis.IsCopy(w.Call) {
-		return false
-	}
-	step := stepOf(w).words
+// relay is a path to which a copy may bring what a step of the script has written.
+type relay struct {
+	to     string
+	writer writingStep
+}
+
+func relaysOf(c *startup.Container, writes []shell.Write) []relay {
+	var relays []relay
 	for _, run := range c.Runs {
 		for _, copied := range run.Copies {
 			source, destination := c.FS.Resolve(copied.Source, nil).Path, c.FS.Resolve(copied.Destination, nil).Path
-			isPassedOn := func(other shell.Write) bool {
-				if other.OnlyAttributes || !linux.Within(other.Place.Path, source) || stepOf(other).words == step {
-					return false
+			for _, w := range writes {
+				if w.OnlyAttributes || !linux.Within(w.Place.Path, source) {
+					continue
 				}
 				// The destination is the new name of the source, or the directory that gets it.
-				below := strings.TrimPrefix(other.Place.Path, source)
-				return linux.Within(path.Join(destination, below), w.Place.Path) ||
-					linux.Within(path.Join(destination, path.Base(copied.Source), below), w.Place.Path)
-			}
-			if slices.ContainsFunc(writes, isPassedOn) {
-				return true
+				for _, name := range []string{destination, path.Join(destination, path.Base(copied.Source))} {
+					relays = append(relays, relay{path.Join(name, strings.TrimPrefix(w.Place.Path, source)), stepOf(w)})
+				}
 			}
 		}
 	}
-	return false
+	return relays
+}
+
+// copiesWritten reports whether a write copies what another step has written. That mv removes its own source does not count.
+func copiesWritten(w shell.Write, relays []relay) bool {
+	return diagnosis.IsCopy(w.Call) && slices.ContainsFunc(relays, func(r relay) bool {
+		return linux.Within(r.to, w.Place.Path) && r.writer.words != stepOf(w).words
+	})
 }
 
 // writingStep identifies a write by its words, since the repair moves their positions.
