@@ -146,7 +146,7 @@ func (t *tool) mayRemove(w Word, place vfs.Place) bool {
 	if isMountedFile := place.Is(vfs.File) == vfs.Yes && place.Path == place.Mount.Path; isMountedFile && place.Mount.ReadOnly {
 		return t.onWritableMount(w, place)
 	}
-	if place.Node != nil && slices.ContainsFunc(t.fs.Mounts(), func(m *vfs.Mount) bool { return linux.Within(m.Path, place.Path) }) {
+	if place.Node != nil && len(t.fs.MountsWithin(place.Path)) > 0 {
 		t.giveUp() // A mount point is busy, but a tool may have done part of its work.
 		return false
 	}

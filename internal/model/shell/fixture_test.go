@@ -161,7 +161,7 @@ func (c container) process() Process {
 
 // processOf is process with other facts about the image, or none.
 func (c container) processOf(facts *image.Facts) Process {
-	fs := vfs.New(vfs.FromImage(facts), false, []*vfs.Node{store(volume), store(configMap)}).
+	fs, _ := vfs.New(vfs.FromImage(facts), false, []*vfs.Node{store(volume), store(configMap)}).
 		Mount(&vfs.Mount{Path: volume, Source: vfs.Location{Store: 1, Path: "/"}}).
 		Mount(&vfs.Mount{Path: configMap, Source: vfs.Location{Store: 2, Path: "/"}, ReadOnly: true}).
 		Mount(&vfs.Mount{Path: programs, Source: vfs.Location{Path: programs}, ReadOnly: true}).

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podmend/podmend/internal/lib/linux"
 	"github.com/podmend/podmend/internal/model/vfs"
 )
 
@@ -91,7 +90,7 @@ func (t *tool) mayUnpackFurtherDown(w Word, dir vfs.Place) bool {
 	if dir.Path == "/" {
 		return w.Text != "."
 	}
-	return slices.ContainsFunc(t.fs.Mounts(), func(m *vfs.Mount) bool { return !m.ReadOnly && m != dir.Mount && linux.Within(m.Path, dir.Path) })
+	return slices.ContainsFunc(t.fs.MountsWithin(dir.Path), func(m *vfs.Mount) bool { return !m.ReadOnly && m != dir.Mount })
 }
 
 func (t *tool) unzip() {

@@ -152,8 +152,8 @@ func (t *tool) changeEach(args arguments, capability linux.Capabilities, change 
 
 // recordMountsBelow notes that a change of attributes may reach the mounts in a directory.
 func (t *tool) recordMountsBelow(w Word, dir vfs.Place) {
-	for _, m := range t.fs.Mounts() {
-		if !m.ReadOnly && linux.Within(m.Path, dir.Path) && t.spend(1) {
+	for _, m := range t.fs.MountsWithin(dir.Path) {
+		if !m.ReadOnly && t.spend(1) {
 			t.record(w, t.fs.Resolve(m.Path, nil), true)
 		}
 	}

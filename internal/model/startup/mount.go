@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podmend/podmend/internal/lib/linux"
 	"github.com/podmend/podmend/internal/model/shell"
 	"github.com/podmend/podmend/internal/model/vfs"
 	"github.com/podmend/podmend/internal/model/workload"
@@ -58,7 +57,9 @@ func (c *Container) mount(stores []*vfs.Node) (vfs.FS, []*Mount) {
 	if fs.Mounts()[0].ReadOnly {
 		unseen = append(unseen, c.ImageVolumes()...)
 	}
-	fs = fs.MountEach(unseen, something)
+	for _, dir := range unseen {
+		fs, _ = fs.MountNode(fs.Resolve(dir, nil).Path, something)
+	}
 
 	var mounts []*Mount
 	for _, spec := range c.mountOrder() {
@@ -66,8 +67,8 @@ func (c *Container) mount(stores []*vfs.Node) (vfs.FS, []*Mount) {
 		if m.Over.Node == nil {
 			m.Obstacle = fileAbove(fs, spec.Path)
 		}
-		if i := slices.IndexFunc(mounts, func(outer *Mount) bool { return outer.Made == m.Over.Mount }); i >= 0 {
-			m.Inside = mounts[i]
+		if !m.Over.InImage() {
+			m.Inside = madeAs(mounts, m.Over.Mount)
 		}
 		if i := slices.Index(c.Pod.Volumes, spec.Volume); i >= 0 {
 			m.Volume = c.Walk.Volumes[i]
@@ -77,17 +78,24 @@ func (c *Container) mount(stores []*vfs.Node) (vfs.FS, []*Mount) {
 	}
 	for _, device := range c.Field.Get("volumeDevices").Each("devicePath") {
 		if path.IsAbs(device.Text()) {
-			fs = fs.MountNode(fs.Resolve(device.Text(), nil).Path, something)
+			fs, _ = fs.MountNode(fs.Resolve(device.Text(), nil).Path, something)
 		}
 	}
 	for _, dir := range c.Walk.Injection.Paths {
-		if place := fs.Resolve(dir, nil); !slices.ContainsFunc(fs.Mounts(), func(m *vfs.Mount) bool { return linux.Within(m.Path, place.Path) }) {
-			fs = fs.MountNode(place.Path, something)
+		if place := fs.Resolve(dir, nil); len(fs.MountsWithin(place.Path)) == 0 {
+			fs, _ = fs.MountNode(place.Path, something)
 		} else {
 			fs = fs.DisturbMount(&vfs.Mount{Path: place.Path, Source: place.Location()}, vfs.Anyone, nil)
 		}
 	}
 	return fs, mounts
+}
+
+func madeAs(mounts []*Mount, made *vfs.Mount) *Mount {
+	if i := slices.IndexFunc(mounts, func(m *Mount) bool { return m.Made == made }); i >= 0 {
+		return mounts[i]
+	}
+	return nil
 }
 
 func fileAbove(fs vfs.FS, name string) string {
@@ -161,8 +169,7 @@ func (c *Container) attach(fs vfs.FS, m *Mount) vfs.FS {
 		fs = fs.Put(m.Over, something)
 	}
 	if source.InImage() {
-		fs = fs.MountNode(m.Over.Path, m.Source)
-		m.Made = fs.Mounts()[len(fs.Mounts())-1]
+		fs, m.Made = fs.MountNode(m.Over.Path, m.Source)
 		return fs
 	}
 	m.Made = &vfs.Mount{Path: m.Over.Path, Source: source, ReadOnly: m.IsReadOnly()}

@@ -141,18 +141,23 @@ func (c *Container) process(fs vfs.FS) shell.Process {
 		}
 		fs = fs.Put(dir, made)
 	}
-	for i, other := range c.Pod.Containers {
-		if other == c.Container || !c.runsBeside(other, i < len(c.Walk.Containers)) {
-			continue
-		}
-		for _, m := range c.Mounts {
-			if m.Volume != nil && !m.Volume.IsProjection() && writes(other, m) {
-				fs, p.Concurrent = fs.DisturbMount(m.Made, vfs.Anyone, nil), true
-			}
+	for _, m := range c.Mounts {
+		if m.Volume != nil && !m.Volume.IsProjection() && c.sharesWithWriter(m) {
+			fs, p.Concurrent = fs.DisturbMount(m.Made, vfs.Anyone, nil), true
 		}
 	}
 	p.FS = fs
 	return p
+}
+
+// sharesWithWriter reports whether another container can change what a mount shows while this one runs.
+func (c *Container) sharesWithWriter(m *Mount) bool {
+	for i, other := range c.Pod.Containers {
+		if other != c.Container && c.runsBeside(other, i < len(c.Walk.Containers)) && writes(other, m) {
+			return true
+		}
+	}
+	return false
 }
 
 // runsBeside reports whether another container may run at the same time. An init container meets only the sidecars before it.
@@ -163,9 +168,10 @@ func (c *Container) runsBeside(other *workload.Container, started bool) bool {
 // writes reports whether a container can change what another sees at a mount.
 func writes(c *workload.Container, seen *Mount) bool {
 	return slices.ContainsFunc(c.Mounts, func(m workload.Mount) bool {
-		theirs, ours := path.Join("/", m.SubPath), path.Join("/", seen.SubPath)
-		mayOverlap := overlap(theirs, ours) || m.SubPathExpr || seen.SubPathExpr
-		return m.Volume == seen.Volume.Volume && !m.ReadOnly && mayOverlap
+		if m.Volume != seen.Volume.Volume || m.ReadOnly {
+			return false
+		}
+		return m.SubPathExpr || seen.SubPathExpr || overlap(path.Join("/", m.SubPath), path.Join("/", seen.SubPath))
 	})
 }
 

@@ -18,9 +18,18 @@ func (fs FS) Disturb(dir string, user *User, origin *Origin) FS {
 		fs = fs.Put(place, place.Node.disturbed(user, origin))
 		dir = place.Path
 	}
-	for _, m := range fs.mounts {
-		if m.Path != dir && linux.Within(m.Path, dir) && !m.ReadOnly {
-			fs = fs.DisturbMount(m, user, origin)
+	shared := true
+	for _, m := range fs.MountsWithin(dir) {
+		top := fs.top(m)
+		if m.Path == dir || m.ReadOnly || top == nil {
+			continue
+		}
+		if changed := top.disturbed(user, origin); changed != top {
+			// One copy serves all the mounts, of which there may be a thousand.
+			if shared {
+				fs.stores, shared = slices.Clone(fs.stores), false
+			}
+			fs.put(m.Source, changed)
 		}
 	}
 	return fs

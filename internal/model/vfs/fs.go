@@ -12,20 +12,12 @@ import (
 // The first store is the container's image, and the pod's volumes follow.
 type FS struct {
 	stores []*Node
+	// mounts are in the order of comparePaths.
 	mounts []*Mount
 }
 
 // Image is the store of the container's image, with what the container has written over it.
 const Image = 0
-
-// Mount shows a store, or a part of it, at a path.
-type Mount struct {
-	// Path has no links in it.
-	Path string
-	// Source is the part of the store that is shown.
-	Source   Location
-	ReadOnly bool
-}
 
 // Location names a file apart from where any container mounts it.
 type Location struct {
@@ -57,41 +49,6 @@ func (fs FS) Store(store int) *Node {
 	return fs.stores[store]
 }
 
-// Mounts lists the mounts in the order they were made, the root first.
-func (fs FS) Mounts() []*Mount {
-	return fs.mounts
-}
-
-// Mount adds a mount, which hides what was at and below its path.
-func (fs FS) Mount(m *Mount) FS {
-	fs.mounts = append(make([]*Mount, 0, len(fs.mounts)+1), fs.mounts...)
-	fs.add(m)
-	return fs
-}
-
-// add is Mount for a file system whose list of mounts nobody shares.
-func (fs *FS) add(m *Mount) {
-	isHidden := func(old *Mount) bool { return old.Path != "/" && linux.Within(old.Path, m.Path) }
-	fs.mounts = append(slices.DeleteFunc(fs.mounts, isHidden), m)
-}
-
-// MountNode mounts a tree that is no volume of the pod, as a store of its own.
-func (fs FS) MountNode(at string, n *Node) FS {
-	fs.stores = slices.Concat(fs.stores, []*Node{n})
-	return fs.Mount(&Mount{Path: at, Source: Location{Store: len(fs.stores) - 1, Path: "/"}})
-}
-
-// MountEach calls MountNode for each of the paths in turn, after it has followed their links.
-func (fs FS) MountEach(paths []string, n *Node) FS {
-	fs.stores = append(make([]*Node, 0, len(fs.stores)+len(paths)), fs.stores...)
-	fs.mounts = append(make([]*Mount, 0, len(fs.mounts)+len(paths)), fs.mounts...)
-	for _, name := range paths {
-		fs.stores = append(fs.stores, n)
-		fs.add(&Mount{Path: fs.Resolve(name, nil).Path, Source: Location{Store: len(fs.stores) - 1, Path: "/"}})
-	}
-	return fs
-}
-
 // At returns the file at a location, following no link.
 func (fs FS) At(l Location) *Node {
 	n := fs.stores[l.Store]
@@ -115,17 +72,21 @@ func (fs FS) Put(place Place, node *Node) FS {
 	if place.Anywhere {
 		return fs.Disturb("/", Anyone, nil)
 	}
-	l := place.Location()
 	fs.stores = slices.Clone(fs.stores)
-	fs.stores[l.Store] = fs.stores[l.Store].Put(linux.Split(l.Path), node)
+	fs.put(place.Location(), node)
 	return fs
+}
+
+// put changes a file system whose list of stores nobody shares.
+func (fs FS) put(l Location, node *Node) {
+	fs.stores[l.Store] = fs.stores[l.Store].Put(linux.Split(l.Path), node)
 }
 
 // List returns the entries of the directory at a place, mount points included.
 func (fs FS) List(dir Place) (names []string, complete bool) {
 	names, complete = dir.Node.Names()
-	for _, m := range fs.mounts {
-		if m.Path != dir.Path && linux.Within(m.Path, dir.Path) {
+	for _, m := range fs.MountsWithin(dir.Path) {
+		if m.Path != dir.Path {
 			names = append(names, linux.Split(strings.TrimPrefix(m.Path, dir.Path))[0])
 		}
 	}

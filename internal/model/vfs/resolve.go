@@ -107,21 +107,13 @@ func (fs FS) step(dir Place, to string, entry Truth) Place {
 		Path: to, Parent: dir.Node, Mount: dir.Mount,
 		Unsure: entry == Maybe, ThroughUnknown: dir.ThroughUnknown || dir.Node.Kind == Anything,
 	}
-	leadsToMount := false
-	for _, m := range fs.mounts {
-		// One byte rules out most mounts, and costs less than Within.
-		last := len(to) - 1
-		if len(m.Path) <= last || m.Path[last] != to[last] || !linux.Within(m.Path, to) {
-			continue
-		}
-		if m.Path == to {
-			return Place{Path: to, Node: fs.top(m), Parent: dir.Node, Mount: m}
-		}
-		leadsToMount = true
+	m := fs.mountWithin(to)
+	if m != nil && m.Path == to {
+		return Place{Path: to, Node: fs.top(m), Parent: dir.Node, Mount: m}
 	}
 	next.Node = dir.Node.Child(to[strings.LastIndexByte(to, '/')+1:])
 	// The runtime makes the directories that lead to a mount point.
-	if leadsToMount {
+	if m != nil {
 		switch {
 		case next.Node == nil:
 			next.Node = &Node{Kind: Dir, Mode: 0o755}

@@ -99,15 +99,25 @@ func TestMountsShareAStoreAndSnapshotsStay(t *testing.T) {
 }
 
 func TestAMountHidesWhatWasThere(t *testing.T) {
-	fs := example().MountNode("/run", &Node{Kind: Dir}).MountNode("/usr", &Node{Kind: Dir})
-	wantExistence(t, fs, map[string]Truth{"/run/sub": No, "/bin/cp": No, "/data/sub": Yes})
+	fs := example()
+	for _, at := range []string{"/run/sub/deep", "/run-2", "/run", "/usr"} {
+		fs, _ = fs.MountNode(at, &Node{Kind: Dir})
+	}
+	wantExistence(t, fs, map[string]Truth{"/run/sub": No, "/run-2": Yes, "/bin/cp": No, "/data/sub": Yes})
 }
 
-func TestMountEachFollowsLinksAndLeavesTheOldVersion(t *testing.T) {
-	before := example()
-	after := before.MountEach([]string{"/var/run", "/usr"}, &Node{Kind: Dir})
-	wantExistence(t, after, map[string]Truth{"/run/sub": No, "/bin/cp": No, "/data/sub": Yes})
-	wantExistence(t, before, map[string]Truth{"/run/sub": Yes, "/bin/cp": Yes})
+func TestMountsWithinLeavesOutNamesThatOnlyBeginAlike(t *testing.T) {
+	fs := New(&Node{Kind: Dir}, false, nil)
+	for _, at := range []string{"/a-b", "/a/c/d", "/b", "/a.b", "/a/b", "/ab"} {
+		fs, _ = fs.MountNode(at, &Node{Kind: Dir})
+	}
+	var got []string
+	for _, m := range fs.MountsWithin("/a") {
+		got = append(got, m.Path)
+	}
+	if !slices.Equal(got, []string{"/a/b", "/a/c/d"}) || len(fs.MountsWithin("/")) != 7 || fs.Resolve("/a/c", nil).Is(Dir) != Yes {
+		t.Errorf("got %q", got)
+	}
 }
 
 func TestListHasMountPointsAndLacksWhatWasRemoved(t *testing.T) {

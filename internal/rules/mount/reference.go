@@ -64,8 +64,8 @@ func checkReferences(p *rule.Pass, pod *workload.Pod) {
 	}
 	checkKeys(p, pod)
 	for _, v := range pod.Volumes {
-		if mounts := pod.MountsOf(v); v.Dropped && len(mounts) > 0 {
-			p.Report(droppedVolume(mounts[0]))
+		if v.Dropped && len(pod.MountsOf(v)) > 0 {
+			p.Report(droppedVolume(pod.MountsOf(v)[0]))
 		}
 	}
 	if pod.Omits(workload.Additions) {
