@@ -146,6 +146,19 @@ func hasRoom(pod *workload.Pod, v *startup.Volume) string {
 	return ""
 }
 
+// handsOver reports whether a step that is not followed is given a file or a directory above it, or runs in one.
+func handsOver(c *startup.Container, file string) bool {
+	leadsToFile := func(name string) bool { return name != "/" && linux.Within(file, name) }
+	return slices.ContainsFunc(c.Runs, func(run *startup.Run) bool {
+		return slices.ContainsFunc(run.Unfollowed, func(call shell.UnfollowedCall) bool {
+			return leadsToFile(call.Dir) || slices.ContainsFunc(call.Words[min(1, len(call.Words)):], func(w shell.Word) bool {
+				value := w.Text[strings.IndexByte(w.Text, '=')+1:]
+				return value != "" && leadsToFile(path.Clean(diagnosis.Absolute(call.Dir, value)))
+			})
+		})
+	})
+}
+
 // goesUnnoticed holds if only those who ask for a new file by its name will find it.
 func goesUnnoticed(writer *startup.Container, file vfs.Location) string {
 	w := writer.Walk
@@ -163,6 +176,8 @@ func goesUnnoticed(writer *startup.Container, file vfs.Location) string {
 				return fmt.Sprintf("container %s would find %s where it may look for programs", c.Name, name)
 			case name != m.Made.Path && c.Role != workload.Init && mayReadAll(c, m, dir):
 				return fmt.Sprintf("container %s may read all that is in %s", c.Name, dir)
+			case c == writer && handsOver(c, name):
+				return fmt.Sprintf("container %s gives %s to a program that podmend does not follow", c.Name, dir)
 			case c != writer && scriptOrProbeNames(c, name):
 				return fmt.Sprintf("container %s, which does without %s now, may then act otherwise", c.Name, name)
 			case c != writer && writesOutsidePod(c) && namesPath(textsRunBy(c), dir):

@@ -92,6 +92,7 @@ func (s *shell) isStandard(name string, program vfs.Place) bool {
 // runUnknown runs a program of which nothing is known.
 func (s *shell) runUnknown(c *Call) status {
 	s.pauses++
+	s.result.Unfollowed = append(s.result.Unfollowed, UnfollowedCall{c, s.dir})
 	s.inspect(c)
 	s.disturb()
 	s.print(Unknown)

@@ -81,6 +81,14 @@ type Result struct {
 	Scripts []*Script
 	// Programs holds each file that was run, as far as it was found.
 	Programs []vfs.Place
+	// Unfollowed holds the commands whose effect is not known, once for each time that a path met them.
+	Unfollowed []UnfollowedCall
+}
+
+// UnfollowedCall is an unknown program, or a known one with an unknown option, and its working directory.
+type UnfollowedCall struct {
+	*Call
+	Dir string
 }
 
 // Write is a change to a file.
