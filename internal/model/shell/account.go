@@ -28,6 +28,18 @@ func (s *shell) userEntry(name string) (image.User, image.Presence) {
 	return image.User{}, image.Unknown
 }
 
+// lacksUser reports whether a look-up of a name is sure to fail. A preloaded library such as
+// nss_wrapper may answer it, and CRI-O adds a user who is named by a number.
+func (s *shell) lacksUser(name string) bool {
+	_, isNumber := integer(name)
+	_, preloads := s.lookup("LD_PRELOAD")
+	if name == "" || !Known(name) || isNumber || preloads != vfs.No || s.result.RanUnknown || !s.knowsAccounts() {
+		return false
+	}
+	_, presence := s.Facts.User(name)
+	return presence == image.Absent
+}
+
 // id returns the number of a user or group. A name that the image may lack puts the step in doubt.
 func (t *tool) id(name string, isUser bool) int64 {
 	if n, ok := integer(name); ok {
@@ -137,6 +149,8 @@ func (t *tool) identity() {
 	switch {
 	case !ok || args.has("G", "r"), !asksOne && !needsEntry, len(args.operands) > 1:
 		t.observe()
+	case len(args.operands) == 1 && t.lacksUser(subject):
+		t.failing = true
 	case needsEntry && (presence != image.Present || !asksOne && wantsName), wantsName && args.has("g"):
 		t.observe()
 	case !asksOne || id == vfs.Unknown:
@@ -154,6 +168,9 @@ func (t *tool) getent() {
 	if len(args) == 2 && args[0] == "passwd" {
 		if entry, presence := t.userEntry(args[1]); presence == image.Present {
 			t.print(entry.Name + ":" + Unknown + "\n")
+			return
+		}
+		if t.failing = t.lacksUser(args[1]); t.failing {
 			return
 		}
 	}

@@ -22,11 +22,11 @@ func (s *shell) declare(clause *syntax.DeclClause) status {
 		return s.fail(Fault{Kind: Unsupported, Call: s.newCall(word), Word: word, Detail: verb})
 	}
 	d, ok := s.declarationOf(verb)
-	for _, a := range clause.Args {
+	for i, a := range clause.Args {
 		switch {
 		case !ok || s.stopped():
 		case a.Name != nil:
-			s.declareOne(d, a.Name.Value, a.Naked, func() { s.assignDeclared(a) })
+			s.declareOne(d, a.Name.Value, a.Naked, func() { s.assignDeclared(a, clause.Args[:i]) })
 		default:
 			ok = s.declareWords(&d, a.Value)
 		}
@@ -91,8 +91,16 @@ func (s *shell) declareOne(d declaration, name string, naked bool, assign func()
 	}
 }
 
-func (s *shell) assignDeclared(a *syntax.Assign) {
+func (s *shell) assignDeclared(a *syntax.Assign, earlier []*syntax.Assign) {
 	s.assign(a)
+	// A shell expands all the arguments before it assigns any, so B in export A=new B=$A has the old value.
+	isRead := func(other *syntax.Assign) bool {
+		value := s.script.WordOf(a).Text
+		return other.Name != nil && (strings.Contains(value, "$"+other.Name.Value) || strings.Contains(value, "${"+other.Name.Value))
+	}
+	if slices.ContainsFunc(earlier, isRead) {
+		s.set(a.Name.Value, Unknown)
+	}
 	// Old versions of dash split the value.
 	if name := a.Name.Value; s.dialect != Bash && strings.ContainsAny(s.vars.get(name).text, defaultIFS) && startsUnquoted(a.Value) {
 		s.set(name, Unknown)

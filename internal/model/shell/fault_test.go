@@ -120,6 +120,9 @@ var examples = []struct {
 	{debian, "for i in 1; do while break; do :; done; touch a; done; cat a", "unknown"},
 	{debian, "PWD=$(pwd); cd dir; cat $PWD/inner", "succeeds"},
 	{debian, "CDPATH=/app; cd lib", "unknown"},
+	{debian, "A=old; export A=gone B=$A; cat $B", "unknown"},
+	{debian, "wget -q -O z.gz " + downloads + "/kit.tgz && gunzip -c z >plain", "unknown"},
+	{debian, "sed -ie s/a/b/ old; cat olde", "unknown"},
 	{debian, `echo a | { read A 3<old; [ "$A" = a ]; }`, "succeeds"},
 
 	// Which faults end the script.
@@ -172,6 +175,9 @@ var examples = []struct {
 	{debian.with(0), "setpriv --reuid=app --regid=app --clear-groups touch a", "fails; Unprivileged setpriv, fatal"},
 	{debian.with(setIDs), "chroot --userspec=app / touch /tmp/a", "fails; Unprivileged chroot, fatal"},
 	{debian.asApp(), "useradd other", "fails; Unprivileged useradd, fatal"},
+	{debian.asApp(), "id other >/dev/null 2>&1 || useradd other", "fails; Unprivileged useradd, fatal"},
+	{debian.asApp(), "getent passwd other || useradd other", "fails; Unprivileged useradd, fatal"},
+	{debian.asApp(), "id app >/dev/null || useradd app", "succeeds"},
 	{debian.asApp(), "usermod -o -u 1000 app", "unknown"},
 	{debian.with(0), "install -d -o app new", "fails; Denied new, fatal"},
 	{debian.with(0), "touch /home/a", "fails; Denied /home/a, fatal"},

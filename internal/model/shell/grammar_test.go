@@ -93,7 +93,7 @@ var grammar = map[string][]string{
 	},
 	"print": {
 		"echo «word»", "echo «word» «word»", "echo -n «word»", "printf '%s\\n' «word»", "cat «source»", "cat «path» «source»", "echo «glob»",
-		"id -u app", "id -un", "whoami", "umask", "stat -c %u:%g:%a:%U «path»", "basename «name» .txt", "echo «word» | tr a-z A-Z",
+		"id -u app", "id -u other", "id -un", "whoami", "umask", "stat -c %u:%g:%a:%U «path»", "basename «name» .txt", "echo «word» | tr a-z A-Z",
 		"pwd", "basename «path»", "dirname «path»", "id -u", "which cp", "command -v «name»",
 	},
 	"download": {

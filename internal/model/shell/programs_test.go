@@ -73,7 +73,7 @@ func TestAPackageMayFillAVolume(t *testing.T) {
 	facts.Files.Put("/usr/bin/dnf", image.File{Mode: 0o755, Program: image.Program{ELF: true}})
 	for dir := range strings.FieldsSeq("/bin /etc /lib /opt /sbin /usr /var /mnt") {
 		p := fedora.processOf(facts)
-		p.FS = p.FS.MountEach([]string{dir + "/volume"}, &vfs.Node{Kind: vfs.Dir, Mode: 0o755})
+		p.FS, _ = p.FS.MountNode(p.FS.Resolve(dir+"/volume", nil).Path, &vfs.Node{Kind: vfs.Dir, Mode: 0o755})
 		after := Run(p, commandLine(t, "dnf", "install", "helm")).FS
 		if isEmpty := after.Resolve(dir+"/volume/a", nil).Node == nil; isEmpty != (dir == "/mnt") {
 			t.Errorf("a volume in %s stays empty: %t", dir, isEmpty)

@@ -145,7 +145,10 @@ func (t *tool) gunzip() {
 	}
 	if len(args.operands) == 0 || args.has("c") {
 		file := append(args.operands, Word{Text: "-"})[0]
-		if content, ok := t.archive(file, file.Text != "-"); ok {
+		// GNU's also tries the name with .gz.
+		if file.Text != "-" && t.look(file, true).Node == nil && t.look(file.part(file.Text+".gz"), true).Node != nil {
+			t.giveUp()
+		} else if content, ok := t.archive(file, file.Text != "-"); ok {
 			t.emit(content)
 		}
 		return

@@ -25,9 +25,11 @@ func (t *tool) sed() {
 		t.editInPlace(args.operands)
 	}
 	text, known := substituted(t.stdin.text, scripts)
+	// Letters after -i are no options, but the ending of a backup.
+	backsUp := slices.ContainsFunc(args.values("i"), func(ending Word) bool { return ending.Text != "" })
 	switch {
 	case t.failing:
-	case !ok || len(scripts) == 0 || slices.ContainsFunc(scripts, mayWriteOrRun):
+	case !ok || backsUp || len(scripts) == 0 || slices.ContainsFunc(scripts, mayWriteOrRun):
 		t.giveUp()
 	case args.has("i"):
 	case known && len(args.operands) == 0 && !args.has("n"):
