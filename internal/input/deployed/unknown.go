@@ -39,13 +39,13 @@ func restsOnUnknown(f *finding.Finding) bool {
 
 // holdsUnknown reports whether a text has a stand-in, or what only the cluster can decrypt.
 func holdsUnknown(text string) bool {
-	return workload.HoldsUnknown(text) || strings.Contains(text, encryptedStart)
+	return workload.HoldsUnknown(text) || strings.Contains(text, workload.CiphertextStart)
 }
 
 // isUnknown reports whether a span holds an unknown value. A field that is absent, a map or a list does if its neighbours or children do.
 func isUnknown(at manifest.Span) bool {
 	if at.IsScalar() {
-		return holdsUnknown(source.Words(at)) || IsEncrypted(at.Text())
+		return holdsUnknown(source.Words(at)) || workload.IsCiphertext(at.Text())
 	}
 	v := at.Value
 	if !v.Exists() {

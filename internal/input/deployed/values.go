@@ -35,7 +35,7 @@ func ValuesAt(at Place, fill func(string) string) (Values, error) {
 	}
 	values, _ := plainWith(at.Value, func(key string, scalar manifest.Value) any {
 		switch {
-		case IsEncrypted(scalar.Text()):
+		case workload.IsCiphertext(scalar.Text()):
 			return workload.UnknownValue(key)
 		case fill != nil && scalar.IsString():
 			return fill(scalar.Text())
@@ -48,11 +48,6 @@ func ValuesAt(at Place, fill func(string) string) (Values, error) {
 	document, err := json.Marshal(values)
 	return Values{At: at, document: document}, err
 }
-
-// IsEncrypted reports whether SOPS has encrypted a value.
-func IsEncrypted(text string) bool { return strings.HasPrefix(text, encryptedStart) }
-
-const encryptedStart = "ENC["
 
 // SetValue returns the layer of Helm's --set, or of --set-string. value is in that flag's syntax.
 func SetValue(at Place, key, value string, asString bool) Values {

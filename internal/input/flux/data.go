@@ -37,7 +37,7 @@ func (r *reconciler) entries(reference deployed.Place) (entries map[string]entry
 				value, readable = string(decoded), err == nil
 			}
 			isSecret := found.IsSecret()
-			if !readable || deployed.IsEncrypted(value) {
+			if !readable || workload.IsCiphertext(value) {
 				value, isSecret = workload.UnknownValue(key), false
 			}
 			entries[key] = entry{deployed.Variable{Value: value, At: at}, isSecret}

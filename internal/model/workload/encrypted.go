@@ -15,9 +15,12 @@ func IsEncrypted(r *manifest.Resource) bool {
 	return r.Root().Has(sopsKey)
 }
 
-// isCiphertext reports whether SOPS has put a text in the place of a value.
-func isCiphertext(text string) bool {
-	return strings.HasPrefix(text, "ENC[")
+// CiphertextStart begins each value that SOPS has encrypted.
+const CiphertextStart = "ENC["
+
+// IsCiphertext reports whether SOPS has put a text in the place of a value.
+func IsCiphertext(text string) bool {
+	return strings.HasPrefix(text, CiphertextStart)
 }
 
 // hidesValues reports whether SOPS has encrypted any of a resource's own values.
@@ -39,5 +42,5 @@ func holdsCiphertext(v manifest.Value) bool {
 			return true
 		}
 	}
-	return isCiphertext(v.Text())
+	return IsCiphertext(v.Text())
 }

@@ -34,5 +34,5 @@ func CannotBeName(text string) bool {
 
 // IsPlaceholder reports whether a templating step or a decryption has yet to fill in a name or a path.
 func IsPlaceholder(text string) bool {
-	return strings.ContainsAny(text, "${<") || isCiphertext(text)
+	return strings.ContainsAny(text, "${<") || IsCiphertext(text)
 }

@@ -17,7 +17,7 @@ import (
 // isExempt reports whether a resource is for tools alone, encrypted, or a patch.
 func isExempt(p *rule.Pass) bool {
 	root := p.Resource.Root()
-	return p.Resource.IsLocalConfig() || root.Has("sops") || workload.IsPatch(root) || workload.MayBeAppliedInPart(p.Resource) ||
+	return p.Resource.IsLocalConfig() || workload.IsEncrypted(p.Resource) || workload.IsPatch(root) || workload.MayBeAppliedInPart(p.Resource) ||
 		slices.ContainsFunc(p.Inventory.Pods(p.Resource), func(pod *workload.Pod) bool { return pod.Omits(workload.Base) })
 }
 
