@@ -116,6 +116,9 @@ func IsDanglingCopy(place vfs.Place) bool {
 
 func (f Failure) diagnoseAbsence() Cause {
 	name, byPath := path.Base(f.Word.Text), !f.IsSoughtOnPath()
+	if f.Word.Text == "" {
+		name = ""
+	}
 	switch {
 	case f.HiddenByMount() != nil:
 		return BlockedCommand

@@ -19,8 +19,8 @@ var privilegeMissing = &rule.Rule{
 		Repair: "Starts the container as the image's own user if that is enough, or else adds the capabilities. " +
 			"For a low port it sets the sysctl `net.ipv4.ip_unprivileged_port_start`. All are unsafe.",
 		Limits: "The image needs a [profile](profiles.md), or a lock with its [scripts](scripts.md). A `chown` or `chmod` whose failure a script ignores is not reported. " +
-			"A low port is a warning: containerd 2 and Docker open such ports to all, which a snapshot can show, " +
-			"and on the host's network the node's sysctl may. A declared port counts only if a lock shows that the program has no capability of its own.",
+			"A low port is an error only on the host's network, where the node is taken to have Linux's default. Elsewhere containerd 2 and Docker " +
+			"open such ports to all; a snapshot that shows them settles it. A declared port counts only if a lock shows that the program has no capability of its own.",
 		Example: `apiVersion: v1
 kind: Pod
 metadata:

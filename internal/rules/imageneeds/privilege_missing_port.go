@@ -54,7 +54,10 @@ func checkLowPorts(p *rule.Pass, c *startup.Container) {
 		f.At = rule.At(first.declared)
 	}
 	if onHostNetwork(c) {
-		f.Symptom = `On the host's network that fails with "permission denied", unless the node's own sysctl allows it: CrashLoopBackOff.`
+		f.Symptom = `On the host's network that fails with "permission denied": CrashLoopBackOff.`
+		if first.declared.Exists() {
+			f.Severity = finding.Error
+		}
 	}
 	f.Problem = fmt.Sprintf("%s opens port %d %s.", diagnosis.CommandOf(c).Actor(), first.number, who)
 	// Where root lacks other capabilities too, that finding names this one.

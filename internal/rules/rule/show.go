@@ -25,5 +25,5 @@ func ShowWord(w shell.Word) string {
 	if source := w.Source(); strings.Contains(source, "$") && source != w.Text {
 		return fmt.Sprintf("%s (that is, %s)", Show(source), cmp.Or(Show(w.Text), "nothing"))
 	}
-	return Show(w.Text)
+	return cmp.Or(Show(w.Text), `""`)
 }
