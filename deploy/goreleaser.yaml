@@ -14,7 +14,7 @@ archives:
   - formats: [tar.gz]
     format_overrides:
       - {goos: windows, formats: [zip]}
-    files: [LICENSE, README.md, docs/*.md, deploy/argocd/*, deploy/helm/*, schema/*.json]
+    files: [LICENSE, README.md, docs/*, deploy/argocd/*, deploy/helm/*, schema/*.json]
 
 checksum:
   name_template: checksums.txt
