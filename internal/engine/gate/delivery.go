@@ -25,6 +25,9 @@ func onlyDeliversFiles(r *review, pod *workload.Pod) string {
 }
 
 func writesOnlyNewFiles(before, after *startup.Container) string {
+	if isAbandoned(before) != isAbandoned(after) || isAbandoned(after) && !slices.Equal(textsRunBy(before), textsRunBy(after)) {
+		return "podmend cannot follow the script of container " + after.Name + " to its end"
+	}
 	// A file is changed if a step writes it in only one of the runs.
 	surplus := map[writingStep]int{}
 	for _, w := range writesOf(after) {
@@ -108,6 +111,10 @@ func copiesWritten(w shell.Write, relays []relay) bool {
 	return diagnosis.IsCopy(w.Call) && slices.ContainsFunc(relays, func(r relay) bool {
 		return linux.Within(r.to, w.Place.Path) && r.writer.words != stepOf(w).words
 	})
+}
+
+func isAbandoned(c *startup.Container) bool {
+	return slices.ContainsFunc(c.Runs, func(run *startup.Run) bool { return run.Abandoned })
 }
 
 // writingStep identifies a write by its words, since the repair moves their positions.

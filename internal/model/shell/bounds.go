@@ -15,11 +15,13 @@ const (
 	maxImageSteps = 100_000
 	// maxDetourSteps is for all paths after the first.
 	maxDetourSteps = 2500
-	maxDepth       = 200
-	maxIterations  = 256
-	maxText        = 64 << 10
-	maxScript      = 256 << 10
-	maxEntries     = 256
+	// maxIdleSteps takes its place once further paths can prove no fault.
+	maxIdleSteps  = 600
+	maxDepth      = 200
+	maxIterations = 256
+	maxText       = 64 << 10
+	maxScript     = 256 << 10
+	maxEntries    = 256
 	// maxFrames bounds the stack under the parser, which recurses as deep as a script nests.
 	maxFrames = 10_000
 )

@@ -18,6 +18,9 @@ type explorer struct {
 	steps, firstSteps int
 	// fork is the state at the first unknown condition, which all paths share.
 	fork progress
+	// provesNothing is set once a path has come through with no fault of its own, but with an unknown program.
+	// No later fault can then be certain, and little can be known of the files.
+	provesNothing bool
 	// imageScripts are those of the image that some path has read.
 	imageScripts []*Script
 }
@@ -30,7 +33,9 @@ type trace struct {
 	// terminal and log are the container's own input and output.
 	terminal, log *stream
 	depth         int
-	status        status
+	// forgot is set once an unknown program has run after the first unknown condition.
+	forgot bool
+	status status
 }
 
 // progress is what a path has done so far.
@@ -131,8 +136,17 @@ func (e *explorer) follow(argv []Word, r *route) *trace {
 // enough reports whether further paths cost too much, or can prove nothing.
 func (e *explorer) enough(last *trace) bool {
 	provable := func(f *Fault) bool { return !f.Guarded && !slices.Contains(e.fork.faults, f) }
-	tooLong := len(e.imageScripts) == 0 && e.steps-e.firstSteps > maxDetourSteps
-	return tooLong || last.end == abandoned && !slices.ContainsFunc(last.faults, provable)
+	if !last.failed() && last.end != waiting && !slices.ContainsFunc(last.faults, provable) {
+		if last.end == abandoned {
+			return true
+		}
+		e.provesNothing = e.provesNothing || last.end == running && last.forgot
+	}
+	limit := maxDetourSteps
+	if e.provesNothing {
+		limit = maxIdleSteps
+	}
+	return len(e.imageScripts) == 0 && e.steps-e.firstSteps > limit
 }
 
 // choose answers an unknown condition: yes the first time, and no on a later path.
@@ -170,6 +184,7 @@ func (e *explorer) conclude(traces []*trace) *Result {
 	case !slices.ContainsFunc(traces, func(t *trace) bool { return t.end != running || t.assumedSuccess || t.status.ok != vfs.Yes }):
 		r.Succeeds = vfs.Yes
 	}
+	r.Abandoned = slices.ContainsFunc(traces, func(t *trace) bool { return t.end == abandoned })
 	r.FollowsImage = len(e.imageScripts) > 0
 	r.UsesExec = slices.ContainsFunc(e.imageScripts, func(sc *Script) bool { return execsProgram().MatchString(sc.Text) })
 	r.Endless = !slices.ContainsFunc(alive, func(t *trace) bool { return t.end != looping })

@@ -55,6 +55,8 @@ type Result struct {
 	Installed vfs.FS
 	// Endless is set when no path succeeds, and some loop for ever.
 	Endless bool
+	// Abandoned is set when some path was not followed to its end.
+	Abandoned bool
 	// RanUnknown is set when some of what it does is unknown.
 	RanUnknown bool
 	// WroteThroughUnknown is set when it wrote to a path that an unknown link could lead into a volume.

@@ -198,6 +198,7 @@ func (s *shell) abandon() status {
 func (s *shell) disturb() {
 	before := s.fs
 	s.spend(s.weight())
+	s.forgot = s.forgot || s.forks > 0
 	s.fs, s.installed, s.result.RanUnknown = s.fs.Disturb("/", s.User, nil), &before, true
 }
 
