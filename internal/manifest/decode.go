@@ -210,6 +210,9 @@ func (v Value) unknownKey(key string, known []string) error {
 	} else {
 		message += "; the keys are " + strings.Join(known, ", ")
 	}
+	if !v.Valid() {
+		return &Error{Message: message}
+	}
 	keyNode, _ := v.node.lookup(key)
 	at := v.resource.position(keyNode, extent{})
 	return &Error{File: at.File, Line: at.Line, Column: at.Column, Message: message}

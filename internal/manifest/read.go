@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -12,7 +13,7 @@ import (
 func ReadAll(name string, r io.Reader) (string, error) {
 	const smallest, largest = 16 << 10, 4 << 20
 	var chunks []string
-	for total, size := 0, max(smallest, sizeOf(r)+1); total <= MaxInput; size = min(smallest+total/2, largest) {
+	for total, size := 0, cmp.Or(sizeOf(r), smallest)+1; total <= MaxInput; size = min(smallest+total/2, largest) {
 		var chunk strings.Builder
 		chunk.Grow(size)
 		_, err := io.CopyN(&chunk, r, int64(size))

@@ -2,7 +2,7 @@ package manifest
 
 import "sync"
 
-// DecodeText reads a text of one YAML document as [Value.Decode] does. Errors call it name.
+// DecodeText reads a text of one YAML document as [Value.Decode] does, but a [Value] in the result is unplaced. Errors call the text name.
 func DecodeText[T any](name, text string) (T, error) {
 	var decoded T
 	s, all := &source{name: name, text: text}, extent{0, len(text)}
@@ -10,7 +10,11 @@ func DecodeText[T any](name, text string) (T, error) {
 	if err != nil {
 		return decoded, s.explain(err, all)
 	}
-	err = newResource(tree.node, &placement{source: s}).Root().Decode(&decoded)
+	// Only an error needs the paths, which take a third of the time.
+	root := newResource(tree.node, &placement{source: s}).Root()
+	if root.Unplaced().Decode(&decoded) != nil {
+		err = root.Decode(new(T))
+	}
 	return decoded, err
 }
 

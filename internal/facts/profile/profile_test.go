@@ -12,11 +12,11 @@ import (
 )
 
 func read(text string) ([]Profile, error) {
-	list, err := manifest.DecodeText[manifest.Value]("profiles.yaml", text)
+	stream, err := manifest.Parse("profiles.yaml", text)
 	if err != nil {
 		return nil, err
 	}
-	return Read(list)
+	return Read(stream.Resources()[0].Root())
 }
 
 func TestBuiltInProfilesAreValid(t *testing.T) {

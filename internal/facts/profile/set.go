@@ -100,9 +100,10 @@ var builtInFiles embed.FS
 var builtIn = sync.OnceValue(func() (entries []entry) {
 	files, _ := fs.ReadDir(builtInFiles, "builtin") // What is embedded can be read.
 	for _, file := range files {
-		text, _ := fs.ReadFile(builtInFiles, path.Join("builtin", file.Name()))
-		head, _, _ := strings.Cut(string(text), "\n\n")
-		entries = append(entries, entry{manifest.Table[*Profile](head)(), manifest.Table[*Profile](string(text))})
+		data, _ := fs.ReadFile(builtInFiles, path.Join("builtin", file.Name()))
+		text := string(data)
+		head, _, _ := strings.Cut(text, "\n\n")
+		entries = append(entries, entry{manifest.Table[*Profile](head)(), manifest.Table[*Profile](text)})
 	}
 	return entries
 })

@@ -17,9 +17,17 @@ var constraints = manifest.Table[table](constraintsText)
 
 // table is keyed by the names of the types in k8s.io/api.
 type table struct {
-	Source  string
-	Fields  map[string]map[string]constraint
+	Source string
+	// Fields holds a map of constraints for each type, which is decoded when an input has that type.
+	Fields  map[string]manifest.Value
 	Choices map[string]choice
+}
+
+func (t table) fieldsOf(name string) (fields map[string]constraint) {
+	if err := t.Fields[name].Decode(&fields); err != nil {
+		panic(fmt.Errorf("the constraints of %s: %w", name, err)) // No input can cause this, and a test decodes them all.
+	}
+	return fields
 }
 
 // constraint is what one field must be. For a list or map, what concerns a scalar holds for each value in it.

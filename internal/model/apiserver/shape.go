@@ -123,9 +123,10 @@ func (s *Shape) readLayout() *layout {
 	}
 	table, name := constraints(), s.name
 	l := &layout{fields: fieldsOf(s.goType, nil), choice: table.Choices[name]}
+	own := table.fieldsOf(name)
 	l.byName = make(map[string]*Field, len(l.fields))
 	for _, f := range l.fields {
-		l.byName[f.Name], f.constraint = f, table.Fields[name][f.Name]
+		l.byName[f.Name], f.constraint = f, own[f.Name]
 		if f.Required || f.RequiredIf != nil {
 			l.needed = append(l.needed, f)
 		}

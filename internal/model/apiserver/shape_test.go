@@ -42,8 +42,8 @@ func TestConstraintsNameRealFields(t *testing.T) {
 			t.Errorf("there is no field %s.%s", object, field)
 		}
 	}
-	for object, fields := range constraints().Fields {
-		for field, c := range fields {
+	for object := range constraints().Fields {
+		for field, c := range constraints().fieldsOf(object) {
 			exists(object, field)
 			for _, condition := range []condition{c.RequiredIf, c.OnlyIf, c.KeptIf} {
 				for sibling := range condition {
