@@ -102,7 +102,7 @@ func TestPodmendDeploysWhatFluxDoes(t *testing.T) {
 	must(t, yaml.Unmarshal(text, &first))
 	c := &cluster{applied: []unstructured.Unstructured{first}}
 	done := map[string]bool{}
-	for i := 0; i < len(c.applied); i++ {
+	for i := 0; i < len(c.applied); i++ { //nolint:intrange // The list grows as it is read.
 		k := c.applied[i]
 		name := "Kustomization " + k.GetNamespace() + "/" + k.GetName()
 		if k.GetKind() != "Kustomization" || done[name] {
