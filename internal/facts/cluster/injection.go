@@ -85,7 +85,7 @@ func (i Injection) With(more Injected) Injection {
 func matchesAny(patterns []string, name string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
 		// Most patterns differ from the name in their last letter.
-		if last := pattern[max(0, len(pattern)-1):]; !strings.ContainsAny(last, "*?]") && !strings.HasSuffix(name, last) {
+		if last := pattern[max(0, len(pattern)-1):]; last != "*" && last != "?" && last != "]" && !strings.HasSuffix(name, last) {
 			return false
 		}
 		matched, _ := path.Match(pattern, name) // the config refuses a malformed pattern

@@ -30,7 +30,7 @@ func MetadataOf(r *manifest.Resource) Metadata {
 	if r == nil {
 		return nil
 	}
-	metadata := r.Root().Get("metadata")
+	metadata := r.Root().Unplaced().Get("metadata")
 	return NewMetadata(metadata.Get("labels"), metadata.Get("annotations"))
 }
 

@@ -28,6 +28,9 @@ func (fs FS) resolve(name string, user *User, followLast bool) Place {
 	trail := append(make([]Place, 0, 8), Place{Path: "/", Node: fs.stores[Image], Parent: fs.stores[Image], Mount: fs.mounts[0]})
 	var via *Node
 	links, unsure := 0, false
+	// No mount lies below the place at this index of the trail, which spares the search for one.
+	const unknown = maxElements + 1
+	unmounted := unknown
 	for todo, walked := strings.Trim(name, "/"), 0; todo != ""; walked++ {
 		dir := trail[len(trail)-1]
 		element, rest, _ := strings.Cut(todo, "/")
@@ -45,7 +48,14 @@ func (fs FS) resolve(name string, user *User, followLast bool) Place {
 			trail, unsure = trail[:max(1, len(trail)-1)], unsure || entry == Maybe
 			continue
 		}
-		next := fs.step(dir, below(dir.Path, element, name), entry)
+		to := below(dir.Path, element, name)
+		var m *Mount
+		if len(trail) <= unmounted {
+			if m, unmounted = fs.mountWithin(to), unknown; m == nil {
+				unmounted = len(trail)
+			}
+		}
+		next := fs.step(dir, to, entry, m)
 		if !next.HasKind(Link) || todo == "" && !followLast {
 			trail = append(trail, next)
 			continue
@@ -102,12 +112,12 @@ func below(dir, element, name string) string {
 }
 
 // step goes from a directory to the entry at the path to, or into what is mounted there. entry says whether the user may enter dir.
-func (fs FS) step(dir Place, to string, entry Truth) Place {
+// step goes to an entry of a directory. m is the first mount at or below it, if any.
+func (fs FS) step(dir Place, to string, entry Truth, m *Mount) Place {
 	next := Place{
 		Path: to, Parent: dir.Node, Mount: dir.Mount,
 		Unsure: entry == Maybe, ThroughUnknown: dir.ThroughUnknown || dir.Node.Kind == Anything,
 	}
-	m := fs.mountWithin(to)
 	if m != nil && m.Path == to {
 		return Place{Path: to, Node: fs.top(m), Parent: dir.Node, Mount: m}
 	}

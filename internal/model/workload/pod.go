@@ -131,6 +131,9 @@ func (c *Container) EnvEntries() []manifest.Value {
 
 // Security returns a field of the container's securityContext, or else the one that it inherits. The pod's does not count.
 func (c *Container) Security(keys ...string) manifest.Value {
+	if !c.defaults.Valid() {
+		return c.SecurityContext.Get(keys...)
+	}
 	return either(c.SecurityContext.Get(keys...), c.defaults.Get("securityContext").Get(keys...))
 }
 

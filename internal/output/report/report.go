@@ -79,10 +79,11 @@ func (r *Report) Add(outcome *engine.Outcome, origin Origin) {
 		}
 	}
 	for _, name := range outcome.UnknownImages {
-		r.unknownImages = append(r.unknownImages, origin.Secrets.Hide(name))
+		name = origin.Secrets.Hide(name)
+		if i, listed := slices.BinarySearch(r.unknownImages, name); !listed {
+			r.unknownImages = slices.Insert(r.unknownImages, i, name)
+		}
 	}
-	slices.Sort(r.unknownImages)
-	r.unknownImages = slices.Compact(r.unknownImages)
 }
 
 // IsEmpty reports whether no resource was judged.

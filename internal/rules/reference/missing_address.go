@@ -30,13 +30,19 @@ type address struct {
 // checkAddresses reports the addresses that stayed behind when a Service got a prefix, a suffix or another namespace.
 func checkAddresses(p *rule.Pass, pod *workload.Pod) {
 	x, namespace := p.Inventory, p.Inventory.Namespace(p.Resource)
-	services := servicesIn(x, namespace)
-	if len(services) == 0 {
+	// Reading all of a pod's ConfigMaps is slow, and needless where it has only Services of its own beside it.
+	isOthers := func(service *manifest.Resource) bool { return !selects(service, pod) }
+	if all := x.InInput(cluster.KindService, namespace); len(all) <= maxCandidates && !slices.ContainsFunc(all, isOthers) {
 		return
 	}
+	services := servicesIn(x, namespace)
 	for _, a := range addressesOf(x, pod) {
 		service := renamedService(services, pod, a)
 		if service == nil || isServed(x, a, namespace) || isAddressed(x, service) || mayBeMade(x, pod, cluster.KindService, a.name) {
+			continue
+		}
+		// This comes last, since it may load the other apps of a tree. Where the pod's namespace is unknown, the address may name it.
+		if own := cmp.Or(a.namespace, namespace); x.Find(cluster.KindService, own, a.name) == nil && x.Expected(cluster.KindService, own, a.name) {
 			continue
 		}
 		host := service.Name
@@ -53,14 +59,11 @@ func checkAddresses(p *rule.Pass, pod *workload.Pod) {
 	}
 }
 
-// isServed reports whether an address may lead somewhere. kustomize renames a Service, but no address of it.
+// isServed reports whether a known Service has the name in an address. kustomize renames a Service, but no address of it.
 func isServed(x *inventory.View, a address, podNamespace string) bool {
 	namespace := cmp.Or(a.namespace, podNamespace)
-	if r, presence := x.Lookup(cluster.KindService, namespace, a.name); presence == inventory.Present {
-		return r == nil || r.Name == a.name
-	}
-	// Where the pod's namespace is unknown, the address may name it.
-	return x.Expected(cluster.KindService, namespace, a.name)
+	r, presence := x.Lookup(cluster.KindService, namespace, a.name)
+	return presence == inventory.Present && (r == nil || r.Name == a.name)
 }
 
 type servicesKey struct{ namespace string }
@@ -164,9 +167,13 @@ func addressesOf(x *inventory.View, pod *workload.Pod) []address {
 		}
 		all = append(all, inventory.Cached(x, addressesKey{data.Resource}, func() (own []address) {
 			for _, key := range data.Keys {
-				own = slices.AppendSeq(own, addressesIn(data.Value(key), func() string { return key }))
+				for a := range addressesIn(data.Value(key), func() string { return key }) {
+					if own = append(own, a); len(own) == maxAddresses {
+						return own
+					}
+				}
 			}
-			return own[:min(len(own), maxAddresses)]
+			return own
 		})...)
 	}
 	return all
@@ -180,6 +187,9 @@ const (
 )
 
 var hostKey = memo.Regexp(`(?i)(host(name)?|addr(ess)?|server|endpoint)s?$`)
+
+// isOtherKey reports whether a setting's name does not say that it holds a host, as most do not.
+var isOtherKey = memo.Passed(func(key string) bool { return !hostKey().MatchString(key) })
 
 // addressesIn yields the words of a text that stand where a Service's host does. key names the text, if anything does.
 func addressesIn(field manifest.Value, key func() string) iter.Seq[address] {
@@ -244,8 +254,7 @@ func isBareHost(text string, start, end int, port int64, key func() string) bool
 	case port != 0:
 		return true
 	case start == 0 && end == len(text):
-		name := key()
-		return hostKey().MatchString(name[max(0, len(name)-len("addresses")):])
+		return !isOtherKey(key())
 	case strings.HasSuffix(before, "://") || strings.HasSuffix(before, "@"):
 		// In a config file the host may be an upstream of its own, and before @ stands the user.
 		return !strings.Contains(text, "\n") && !strings.Contains(text[end:], "@")

@@ -16,7 +16,7 @@ var marker = memo.Regexp(`\b__\w+__\b|%%?\w+%|@\w+@|\(\(.+\)\)|\[\[.+\]\]|^(ko|o
 
 // HasMarker reports whether a text awaits a tool whose placeholders [workload.IsPlaceholder] does not know.
 func HasMarker(text string) bool {
-	return marker().MatchString(text)
+	return (strings.ContainsAny(text, "%@([:") || strings.Contains(text, "__")) && marker().MatchString(text)
 }
 
 // allowForPlaceholders drops the errors in a field that is yet to be filled in. Where a whole
