@@ -35,6 +35,9 @@ func prefix(side string) string {
 
 // move rewrites a name at or below from to the same place below to.
 func (r Ref) move(from, to string) (Ref, bool) {
+	if host, _, _ := strings.Cut(from, "/"); host != r.Registry && host != "index.docker.io" {
+		return r, false
+	}
 	rest, ok := strings.CutPrefix(r.Name()+"/", prefix(from))
 	if !ok {
 		return r, false

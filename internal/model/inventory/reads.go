@@ -46,8 +46,10 @@ type Change struct {
 // Change describes the edit of the resources at some positions.
 func (x *Inventory) Change(edited map[int]*manifest.Resource) *Change {
 	c := &Change{edited: map[query][]int{}, reached: map[*Reads]bool{}}
+	var queries []query
 	for i, r := range edited {
-		for _, q := range slices.Concat(x.queriesFor(x.resources[i]), x.queriesFor(r)) {
+		queries = x.appendQueries(x.appendQueries(queries[:0], x.resources[i]), r)
+		for _, q := range queries {
 			c.edited[q] = appendNew(c.edited[q], i)
 		}
 	}

@@ -24,23 +24,31 @@ type Reference struct {
 
 // References reads the names in a field of any shape, right or wrong.
 func References(v manifest.Value) []Reference {
-	var refs []Reference
+	return appendReferences(nil, v)
+}
+
+func appendReferences(refs []Reference, v manifest.Value) []Reference {
 	for _, item := range v.Items() {
-		refs = append(refs, References(item)...)
+		refs = appendReferences(refs, item)
 	}
-	for key, value := range v.Entries() {
+	for key, value := range v.Unplaced().Entries() {
 		if !IsNameKey(key) {
 			continue
 		}
-		for _, ref := range References(value) {
-			refs = append(refs, Reference{ref.Name, cmp.Or(v.TextOf("namespace"), ref.Namespace), v})
+		first := len(refs)
+		refs = appendReferences(refs, value)
+		for i, ref := range refs[first:] {
+			refs[first+i] = Reference{ref.Name, cmp.Or(v.TextOf("namespace"), ref.Namespace), v}
 		}
 	}
-	if !v.IsScalar() {
-		return refs
-	}
-	for _, match := range mention().FindAllStringSubmatch(mentionNoise.Replace(v.Text()), -1) {
-		refs = append(refs, Reference{match[2], match[1], v})
+	switch text := v.Text(); {
+	case text == "":
+	case !strings.ContainsAny(text, " \t\n\f\r,[]/"):
+		refs = append(refs, Reference{text, "", v})
+	default:
+		for _, match := range mention().FindAllStringSubmatch(mentionNoise.Replace(text), -1) {
+			refs = append(refs, Reference{match[2], match[1], v})
+		}
 	}
 	return refs
 }
@@ -112,7 +120,7 @@ func isBlank(item manifest.Value) bool {
 func NamesIn(fields ...manifest.Value) []string {
 	var names []string
 	for _, field := range fields {
-		for _, ref := range References(field) {
+		for _, ref := range References(field.Unplaced()) {
 			names = union(names, ref.Name)
 		}
 	}

@@ -56,7 +56,10 @@ func (k key) matchesHost(target key) bool {
 	if !strings.ContainsAny(k.host, "*?[") {
 		return k.host == target.host
 	}
-	// Counting first spares most hosts the splitting.
+	// The text after the last wildcard spares most hosts the splitting.
+	if !strings.HasSuffix(target.host, k.host[strings.LastIndexAny(k.host, `*?]\`)+1:]) {
+		return false
+	}
 	return strings.Count(k.host, ".") == strings.Count(target.host, ".") && slices.EqualFunc(strings.Split(k.host, "."), strings.Split(target.host, "."), func(pattern, part string) bool {
 		matched, _ := path.Match(pattern, part) // the kubelet takes a malformed pattern for a mismatch too
 		return matched

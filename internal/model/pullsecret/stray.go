@@ -41,7 +41,7 @@ func StraysOf(pod *workload.Pod) []manifest.Value {
 	if pod.Omits(workload.Schema) {
 		return nil
 	}
-	objects := []manifest.Value{pod.SecurityContext}
+	objects := append(make([]manifest.Value, 0, 12), pod.SecurityContext)
 	for _, c := range pod.Containers {
 		objects = append(objects, c.Field)
 	}

@@ -10,6 +10,9 @@ import (
 // maxCached bounds the bytes of the scripts that are kept parsed. Their trees take about twenty times as much.
 const maxCached = 512 << 10
 
+// leastCached is what a script counts for on top of its text, since the parser allocates nodes in batches.
+const leastCached = 512
+
 // Cache holds parsed scripts and patterns, which each walk of a pod meets again, and so do
 // all pods of one image or chart. It is safe for concurrent use, and its zero value is empty.
 type Cache struct {
@@ -23,7 +26,7 @@ type Cache struct {
 // parse starts afresh once the cache is full. Whoever holds a script keeps it, and nobody may change one.
 func (c *Cache) parse(text string) *parsed {
 	return c.scripts.Get(text, func() *parsed {
-		if c.size.Add(int64(len(text))) > maxCached {
+		if c.size.Add(int64(len(text))+leastCached) > maxCached {
 			c.size.Store(0)
 			c.scripts.Clear()
 		}
