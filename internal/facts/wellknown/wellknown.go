@@ -26,6 +26,8 @@ const (
 	TakesText List = "takesText"
 	// ExpandsVariables holds the programs that fill in ${NAME} themselves, or whose own language has $NAME.
 	ExpandsVariables List = "expandsVariables"
+	// AwkFields holds the variables by which awk picks a field, as in $(NF).
+	AwkFields List = "awkFields"
 	// ExpandsOptions holds the programs that may fill in ${NAME} in the value of an option.
 	ExpandsOptions List = "expandsOptions"
 	// ExpandedOptions holds the beginnings of the options in which an application fills in ${NAME}.

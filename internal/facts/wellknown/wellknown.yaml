@@ -27,6 +27,9 @@ expandsVariables:
   https://docs.gomplate.ca/syntax/: [gomplate]
   https://mikefarah.gitbook.io/yq/operators/env-variable-operators: [yq]
 
+awkFields:
+  https://pubs.opengroup.org/onlinepubs/9799919799/utilities/contents.html: [NF, NR, FNR]
+
 expandsOptions:
   https://docs.spring.io/spring-boot/reference/features/external-config.html: [java]
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/podmend/podmend/internal/facts/cluster"
+	"github.com/podmend/podmend/internal/facts/wellknown"
 	"github.com/podmend/podmend/internal/lib/memo"
 	"github.com/podmend/podmend/internal/lib/suggest"
 	"github.com/podmend/podmend/internal/manifest"
@@ -201,6 +202,9 @@ func (s *scope) undefined(v variable, inScript bool) {
 		names = append(names, entry.TextOf("name"))
 	}
 	if slices.ContainsFunc(names, workload.IsPlaceholder) || workload.IsPlaceholder(s.c.Env.Text()+s.c.EnvFrom.Text()) {
+		return
+	}
+	if wellknown.AwkFields.Has(v.name) {
 		return
 	}
 	isUpperCase := v.name == strings.ToUpper(v.name)
