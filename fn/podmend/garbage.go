@@ -28,14 +28,19 @@ func paceCollection() {
 		for range time.Tick(20 * time.Millisecond) {
 			metrics.Read(sample)
 			if live := sample[0].Value.Uint64(); live != last {
+				debug.SetGCPercent(percentFor(live, last))
 				last = live
-				debug.SetGCPercent(percentFor(live))
 			}
 		}
 	}()
 }
 
-// percentFor returns the GOGC for a heap of which so many bytes are in use.
-func percentFor(live uint64) int {
-	return int(min(max(100*leastGarbage/max(live, 1), largePercent), firstPercent))
+// percentFor returns the GOGC for a heap of which so many bytes are in use, now and after the collection before.
+func percentFor(live, before uint64) int {
+	room := uint64(leastGarbage)
+	// A heap that has grown by as much is still being built, so that an early collection would free little.
+	if live >= before+leastGarbage {
+		room *= 2
+	}
+	return int(min(max(100*room/max(live, 1), largePercent), firstPercent))
 }

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // Revision is a commit of the repository around some folder.
@@ -41,11 +43,16 @@ func Open(ctx context.Context, dir, ref string) (*Revision, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.entries, err = r.entriesOf(ctx, tree); err != nil {
-		return nil, err
-	}
-	r.changed, err = r.changedSince(ctx, tree)
-	return r, err
+	var group errgroup.Group
+	group.Go(func() (err error) {
+		r.entries, err = r.entriesOf(ctx, tree)
+		return err
+	})
+	group.Go(func() (err error) {
+		r.changed, err = r.changedSince(ctx, tree)
+		return err
+	})
+	return r, group.Wait()
 }
 
 func (r *Revision) treeOf(ctx context.Context, ref string) (string, error) {
