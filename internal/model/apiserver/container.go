@@ -50,12 +50,12 @@ func (r *review) mount(mount, c manifest.Value) {
 	}
 	propagation := mount.TextOf("mountPropagation")
 	if propagation == "Bidirectional" {
-		if privileged := c.Get("securityContext", "privileged"); !isTrue(privileged) {
+		if privileged := c.Get("securityContext", "privileged"); !privileged.IsTrue() {
 			r.invalid(mount.Get("mountPropagation"), "needs a privileged container", privileged)
 		}
 	}
 	if recursive := mount.TextOf("recursiveReadOnly"); recursive == "Enabled" || recursive == "IfPossible" {
-		if readOnly := mount.Get("readOnly"); !isTrue(readOnly) || propagation != "" && propagation != "None" {
+		if readOnly := mount.Get("readOnly"); !readOnly.IsTrue() || propagation != "" && propagation != "None" {
 			r.invalid(mount.Get("recursiveReadOnly"), "needs readOnly: true and no mountPropagation", readOnly)
 		}
 	}

@@ -57,7 +57,7 @@ func (s *Shape) decodeScalar(v manifest.Value, target reflect.Value) {
 	case String:
 		target.SetString(v.Text())
 	case Bool:
-		target.SetBool(isTrue(v))
+		target.SetBool(v.IsTrue())
 	case Integer:
 		target.SetInt(n)
 	case IntOrString:

@@ -15,7 +15,7 @@ func (r *review) job(root manifest.Value) {
 		r.invalid(name, "may have no dot, since the pods of an Indexed Job take their host names from it")
 	}
 	selector, labels := spec.Get("selector"), spec.Get("template", "metadata", "labels")
-	if isTrue(spec.Get("manualSelector")) {
+	if spec.IsTrue("manualSelector") {
 		if !selector.Exists() {
 			r.missing(selector, "manualSelector is set")
 		}
@@ -41,7 +41,7 @@ func (r *review) cronJob(root manifest.Value) {
 	if spec.Has("selector") {
 		r.invalid(spec.Get("selector"), "is made by the server for each Job")
 	}
-	if manual := spec.Get("manualSelector"); isTrue(manual) {
+	if manual := spec.Get("manualSelector"); manual.IsTrue() {
 		r.invalid(manual, "may not be set in a CronJob")
 	}
 	if schedule := root.Get("spec", "schedule"); hasTimeZone(schedule.Text()) && !r.before(29) {

@@ -172,7 +172,7 @@ func (r *review) mainContainer(c, spec manifest.Value) {
 	if c.Has("restartPolicy") && r.hasOnlySidecars() {
 		r.invalid(c.Get("restartPolicy"), "may only be set for an init container before Kubernetes 1.35")
 	}
-	if !isTrue(spec.Get("hostNetwork")) {
+	if !spec.IsTrue("hostNetwork") {
 		return
 	}
 	for _, port := range c.Get("ports").Items() {

@@ -12,7 +12,7 @@ func (r *review) securityContext(v manifest.Value) {
 	if !isFalse(escalation) {
 		return
 	}
-	if isTrue(v.Get("privileged")) {
+	if v.IsTrue("privileged") {
 		r.invalid(escalation, "may not be false in a privileged container", v.Get("privileged"))
 	}
 	// The server looks only for this spelling, and not for the usual SYS_ADMIN.
@@ -26,11 +26,11 @@ func (r *review) securityContext(v manifest.Value) {
 // isolation checks how a pod's namespaces, operating system and profiles agree.
 func (r *review) isolation(pod manifest.Value) {
 	spec := pod.Get("spec")
-	if shared := spec.Get("shareProcessNamespace"); isTrue(shared) && isTrue(spec.Get("hostPID")) {
+	if shared := spec.Get("shareProcessNamespace"); shared.IsTrue() && spec.IsTrue("hostPID") {
 		r.invalid(shared, "may not be true beside hostPID", spec.Get("hostPID"))
 	}
 	for _, name := range spec.Get("securityContext", "sysctls").Each("name") {
-		if key := namespaceOfSysctl(name.Text()); key != "" && isTrue(spec.Get(key)) {
+		if key := namespaceOfSysctl(name.Text()); key != "" && spec.IsTrue(key) {
 			r.invalid(name, "may not be set when "+key+" is true", spec.Get(key))
 		}
 	}
@@ -60,7 +60,7 @@ func (r *review) userNamespace(spec manifest.Value) {
 	if isFalse(users) {
 		for _, key := range []string{"hostNetwork", "hostPID", "hostIPC"} {
 			// Release 1.35 allows the host's network, behind a gate.
-			if v := spec.Get(key); isTrue(v) && (key != "hostNetwork" || r.before(35)) {
+			if v := spec.Get(key); v.IsTrue() && (key != "hostNetwork" || r.before(35)) {
 				r.invalid(v, "may not be true when hostUsers is false", users)
 			}
 		}

@@ -245,11 +245,6 @@ func isEmpty(v manifest.Value) bool {
 	return v.Len() == 0 && !v.IsNumber()
 }
 
-func isTrue(v manifest.Value) bool {
-	set, _ := v.Bool()
-	return set
-}
-
 func isFalse(v manifest.Value) bool {
 	set, ok := v.Bool()
 	return ok && !set

@@ -20,7 +20,7 @@ const (
 // capabilities returns the container's bounding set. Runtimes apply ALL first, then the other additions, then the other drops.
 func (c *Container) capabilities() vfs.Capabilities {
 	everything := vfs.Capabilities{Held: linux.AllCapabilities, Possible: linux.AllCapabilities}
-	if isTrue(c.Security("privileged")) {
+	if c.Security("privileged").IsTrue() {
 		return everything
 	}
 	added, addsAll := namedCapabilities(c.Security("capabilities", "add"))

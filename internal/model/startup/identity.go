@@ -29,14 +29,9 @@ func setting(c *workload.Container, key string) manifest.Value {
 	return c.Pod.SecurityContext.Get(key)
 }
 
-func isTrue(v manifest.Value) bool {
-	value, _ := v.Bool()
-	return value
-}
-
 // DeclaresNonRoot reports whether the manifest alone shows that a container does not run as root.
 func DeclaresNonRoot(c *workload.Container) bool {
-	return idOr(setting(c, "runAsUser"), 0) != 0 || isTrue(setting(c, "runAsNonRoot"))
+	return idOr(setting(c, "runAsUser"), 0) != 0 || setting(c, "runAsNonRoot").IsTrue()
 }
 
 // AssignsIDs reports whether an operator or the platform may fill in the ids that the manifest leaves out.
@@ -78,7 +73,7 @@ func (c *Container) identify() Identity {
 	switch {
 	case user.UID != vfs.Unknown:
 		user.Root = vfs.Is(user.UID == 0)
-	case isTrue(id.RunAsNonRoot):
+	case id.RunAsNonRoot.IsTrue():
 		user.Root = vfs.No
 	}
 	user.Bounding, user.NoNewPrivileges = c.capabilities(), c.noNewPrivileges()
@@ -128,7 +123,7 @@ func (c *Container) Account(spec string) *vfs.User {
 
 // IsRefusedAsRoot reports whether the kubelet does not start the container at all, since it asks not to be root and is.
 func (c *Container) IsRefusedAsRoot() bool {
-	return isTrue(c.RunAsNonRoot) && c.User.Root == vfs.Yes
+	return c.RunAsNonRoot.IsTrue() && c.User.Root == vfs.Yes
 }
 
 // ChangesUser reports whether the container is seen to run something as another user than the one that it starts as.

@@ -49,7 +49,7 @@ type Mount struct {
 
 // mount builds the container's file system over volumes with the given contents.
 func (c *Container) mount(stores []*vfs.Node) (vfs.FS, []*Mount) {
-	fs := vfs.New(c.ImageFS.Store(vfs.Image), isTrue(c.Security("readOnlyRootFilesystem")), stores)
+	fs := vfs.New(c.ImageFS.Store(vfs.Image), c.Security("readOnlyRootFilesystem").IsTrue(), stores)
 	unseen := []string{"/dev", "/proc", "/sys", "/etc/hosts", "/etc/hostname", "/etc/resolv.conf"}
 	if log := c.Field.TextOf("terminationMessagePath"); path.IsAbs(log) && !strings.HasPrefix(log, "/dev/") {
 		unseen = append(unseen, log)

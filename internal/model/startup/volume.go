@@ -57,7 +57,7 @@ func (s *Start) Storage(v *Volume) inventory.Storage {
 }
 
 func (v *Volume) isReadOnly() bool {
-	return v.IsProjection() || v.Kind == workload.Image || isTrue(v.Source.Get("readOnly"))
+	return v.IsProjection() || v.Kind == workload.Image || v.Source.IsTrue("readOnly")
 }
 
 // MaxMode is the greatest mode that the API server accepts for a projected file.
