@@ -9,9 +9,10 @@ import (
 	"os"
 
 	"github.com/podmend/podmend/internal/cli"
+	"github.com/podmend/podmend/internal/lib/garbage"
 )
 
 func main() {
-	paceCollection()
+	garbage.Pace()
 	os.Exit(cli.Run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }

@@ -47,7 +47,7 @@ func analyse(rules rule.Set, world rule.World, x *inventory.Inventory) *analysis
 	for i, r := range x.Resources() {
 		j.position[r.Original()] = i
 	}
-	return &analysis{j, x, parallel.Map(x.Resources(), func(r *manifest.Resource) verdict { return j.verdict(x, r, nil) })}
+	return &analysis{j, x, parallel.MapSharing(x.Resources(), func(r *manifest.Resource) verdict { return j.verdict(x, r, nil) })}
 }
 
 func (j *judge) positionOf(r *manifest.Resource) int {
@@ -80,7 +80,7 @@ func (a *analysis) with(batches []*batch) *analysis {
 	again := func(i int) verdict {
 		return a.verdict(next.inventory, next.inventory.Resources()[i], next.verdicts[i].walk)
 	}
-	for n, v := range parallel.Map(outdated, again) {
+	for n, v := range parallel.MapSharing(outdated, again) {
 		next.verdicts[outdated[n]] = v
 	}
 	return next

@@ -11,6 +11,8 @@ import (
 // document is one top-level value of a stream.
 type document struct {
 	parsed
+	// top is the whole of it, which may be a List.
+	top      *Resource
 	whole    extent // the text to remove when the document is dropped
 	json     bool
 	template string // the file that Helm rendered it from
@@ -94,6 +96,7 @@ func (s *source) parseList(parts listParts) (*document, error) {
 	if d == nil {
 		return nil, nil
 	}
+	items := make([]*node, 0, len(parts.items))
 	for i, item := range parallel.Map(parts.items, s.parseItem) {
 		if item.err != nil && !mayDependOnOthers(item.err) {
 			return nil, s.explain(item.err, parts.items[i])
@@ -104,10 +107,11 @@ func (s *source) parseList(parts listParts) (*document, error) {
 		if i == 0 {
 			list.start = item.start
 		}
-		list.setKids(append(list.kids(), item.kids()...))
+		items = append(items, item.kids()...)
 		list.hasAnchors = list.hasAnchors || item.hasAnchors
 		d.size = d.size.plus(item.size)
 	}
+	list.setKids(items)
 	d.hasAnchors = d.hasAnchors || list.hasAnchors
 	return d, nil
 }

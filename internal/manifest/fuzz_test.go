@@ -69,7 +69,7 @@ func parseUncut(text string) (resources []*Resource, ok bool) {
 			return nil, false
 		}
 		if !root.isNull() {
-			s.collect(root, &placement{source: s.source, document: &document{}})
+			s.collect(newResource(root, &placement{source: s.source, document: &document{}}))
 		}
 	}
 }

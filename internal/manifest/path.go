@@ -18,6 +18,13 @@ const noIndex = -1
 
 func keyStep(key string) Step { return Step{key, noIndex} }
 
+func appendKeys(steps []Step, keys []string) []Step {
+	for _, key := range keys {
+		steps = append(steps, keyStep(key))
+	}
+	return steps
+}
+
 // from returns the node that s leads to, with any alias followed, or nil.
 func (s Step) from(n *node) *node {
 	if s.Index == noIndex {

@@ -100,7 +100,8 @@ type listParts struct {
 }
 
 func (s *source) splitList(body extent) (parts listParts, ok bool) {
-	if !strings.Contains(s.text[body.start:body.end], "items:") {
+	// A capital L is rare, which makes this a quick search.
+	if !strings.Contains(s.text[body.start:body.end], "List") {
 		return parts, false
 	}
 	const unknown = -1

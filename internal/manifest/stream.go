@@ -34,10 +34,10 @@ func Parse(name, text string) (*Stream, error) {
 	}
 	for _, d := range s.source.documents {
 		first := len(s.resources)
-		top := s.collect(d.node, &placement{source: s.source, document: d})
+		s.collect(d.top)
 		pinAnchors(d.node, s.resources[first:])
-		if len(s.source.documents) == 1 && top.isResourceList() {
-			if err := s.unwrap(top); err != nil {
+		if len(s.source.documents) == 1 && d.top.isResourceList() {
+			if err := s.unwrap(d.top); err != nil {
 				return nil, err
 			}
 		}
@@ -63,6 +63,9 @@ func (s *source) parseDocuments() error {
 	var total treeSize
 	for _, section := range parallel.Map(s.sections(), func(sec section) outcome {
 		documents, err := s.parseSection(sec)
+		for _, d := range documents {
+			d.top = newResource(d.node, &placement{source: s, document: d})
+		}
 		return outcome{documents, err}
 	}) {
 		if section.err != nil {
@@ -79,22 +82,29 @@ func (s *source) parseDocuments() error {
 }
 
 // collect adds a resource to the stream or, if it is a List, its items.
-func (s *Stream) collect(root *node, p *placement) *Resource {
-	r := newResource(root, p)
-	items, isList := listItems(root)
-	for i, item := range items {
-		if !item.resolve().isNull() {
-			s.collect(item, &placement{source: p.source, document: p.document, list: r, inList: p.inList.with(keyStep("items"), Step{Index: i})})
+func (s *Stream) collect(r *Resource) {
+	if strings.HasSuffix(r.Kind, "List") {
+		if items, isList := listItems(r.root); isList {
+			s.collectItems(r, items)
+			return
 		}
 	}
-	if !isList {
-		p.index = len(s.resources)
-		s.resources = append(s.resources, r)
-		if r.IsSecret() {
-			s.source.secrets = append(s.source.secrets, extent{int(root.start), s.source.end(root)})
+	r.index = len(s.resources)
+	s.resources = append(s.resources, r)
+	if r.IsSecret() {
+		s.source.secrets = append(s.source.secrets, extent{int(r.root.start), s.source.end(r.root)})
+	}
+}
+
+func (s *Stream) collectItems(list *Resource, items []*node) {
+	for i, r := range parallel.Map(items, func(item *node) *Resource {
+		return newResource(item, &placement{source: list.source, document: list.document, list: list})
+	}) {
+		if !r.root.resolve().isNull() {
+			r.inList = list.inList.with(keyStep("items"), Step{Index: i})
+			s.collect(r)
 		}
 	}
-	return r
 }
 
 func hasListKind(root *node) bool {

@@ -46,18 +46,9 @@ func (v Value) IsNumber() bool {
 // Get returns the place that the keys lead to.
 func (v Value) Get(keys ...string) Value {
 	var buffer [4]Step
-	steps := buffer[:0]
-	for _, key := range keys {
-		steps = append(steps, keyStep(key))
+	if v = v.peek(keys); v.Valid() {
+		v.path = v.path.with(appendKeys(buffer[:0], keys)...)
 	}
-	return v.follow(steps...)
-}
-
-func (v Value) follow(steps ...Step) Value {
-	for _, s := range steps {
-		v.node = s.from(v.node)
-	}
-	v.path = v.pathTo(steps...)
 	return v
 }
 
@@ -79,7 +70,7 @@ func (v Value) Items() []Value {
 	}
 	items := make([]Value, v.Len())
 	for i := range items {
-		items[i] = v.follow(Step{Index: i})
+		items[i] = Value{v.resource, v.node.kids()[i].resolve(), v.pathTo(Step{Index: i})}
 	}
 	return items
 }
@@ -94,10 +85,16 @@ func (v Value) Len() int {
 
 // Each returns a key's value in each item of a list that has one.
 func (v Value) Each(key string) []Value {
-	var values []Value
+	return v.AppendWhere(nil, func(string) bool { return true }, key)
+}
+
+// AppendWhere appends what the keys lead to in each item of a list, if that exists and its text passes a test.
+func (v Value) AppendWhere(values []Value, test func(text string) bool, keys ...string) []Value {
 	for i := range v.Len() {
-		if !v.node.kids()[i].resolve().get(key).isNull() {
-			values = append(values, v.follow(Step{Index: i}, keyStep(key)))
+		if found := (Value{node: v.node.kids()[i].resolve()}).peek(keys); found.Exists() && test(found.Text()) {
+			var buffer [4]Step
+			path := v.pathTo(appendKeys(append(buffer[:0], Step{Index: i}), keys)...)
+			values = append(slices.Grow(values, v.Len()-i), Value{v.resource, found.node, path})
 		}
 	}
 	return values

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/podmend/podmend/internal/lib/linux"
+	"github.com/podmend/podmend/internal/lib/wildcard"
 	"github.com/podmend/podmend/internal/manifest"
 )
 
@@ -65,9 +66,9 @@ func Describe(name string) KnownPath {
 	base := path.Base(name)
 	matches := func(pattern string) bool {
 		if path.IsAbs(pattern) {
-			return matchesAny([]string{pattern}, name)
+			return wildcard.Match(pattern, name)
 		}
-		return matchesAny([]string{pattern}, base)
+		return wildcard.Match(pattern, base)
 	}
 	for _, known := range knownPaths() {
 		if slices.ContainsFunc(known.Paths, matches) {

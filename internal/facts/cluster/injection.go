@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/podmend/podmend/internal/lib/wildcard"
 	"github.com/podmend/podmend/internal/manifest"
 )
 
@@ -83,14 +84,7 @@ func (i Injection) With(more Injected) Injection {
 }
 
 func matchesAny(patterns []string, name string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		// Most patterns differ from the name in their last letter.
-		if last := pattern[max(0, len(pattern)-1):]; last != "*" && last != "?" && last != "]" && !strings.HasSuffix(name, last) {
-			return false
-		}
-		matched, _ := path.Match(pattern, name) // the config refuses a malformed pattern
-		return matched
-	})
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return wildcard.Match(pattern, name) })
 }
 
 // Marks are the places where a pod shows that it asks for an injector.

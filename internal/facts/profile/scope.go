@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/podmend/podmend/internal/facts/image"
+	"github.com/podmend/podmend/internal/lib/wildcard"
 	"github.com/podmend/podmend/internal/manifest"
 )
 
@@ -122,14 +123,5 @@ func (p *Patterns) UnmarshalManifest(list manifest.Value) error {
 
 // Match reports whether any of the patterns matches all of text.
 func (p Patterns) Match(text string) bool {
-	// To path.Match a slash is special.
-	hide := func(s string) string { return strings.ReplaceAll(s, "/", "\x00") }
-	return slices.ContainsFunc(p, func(pattern string) bool {
-		// Most patterns differ from the text in their last letter.
-		if last := pattern[max(0, len(pattern)-1):]; last != "*" && last != "?" && last != "]" && !strings.HasSuffix(text, last) {
-			return false
-		}
-		matched, _ := path.Match(hide(pattern), hide(text))
-		return matched
-	})
+	return slices.ContainsFunc(p, func(pattern string) bool { return wildcard.MatchText(pattern, text) })
 }

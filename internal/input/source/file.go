@@ -5,6 +5,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/podmend/podmend/internal/lib/garbage"
 	"github.com/podmend/podmend/internal/manifest"
 )
 
@@ -30,6 +31,7 @@ func Read(name string, r io.Reader) (File, error) {
 	if err != nil {
 		return File{}, err
 	}
+	garbage.NoteInput(len(text))
 	return Parse(name, text)
 }
 

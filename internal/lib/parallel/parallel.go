@@ -9,6 +9,15 @@ import (
 
 // Map returns f of each item, in the order of the items.
 func Map[T, R any](items []T, f func(T) R) []R {
+	return mapWith(runtime.GOMAXPROCS(0), items, f)
+}
+
+// MapSharing is [Map] for items that at times wait for work which they share. Spare goroutines keep the cores busy meanwhile.
+func MapSharing[T, R any](items []T, f func(T) R) []R {
+	return mapWith(2*runtime.GOMAXPROCS(0), items, f)
+}
+
+func mapWith[T, R any](workers int, items []T, f func(T) R) []R {
 	results := make([]R, len(items))
 	var next atomic.Int64
 	work := func() {
@@ -17,7 +26,7 @@ func Map[T, R any](items []T, f func(T) R) []R {
 		}
 	}
 	var helpers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(items)) - 1 {
+	for range min(workers, len(items)) - 1 {
 		helpers.Go(work)
 	}
 	// The caller works too: waking another thread and growing its stack would slow a short run.

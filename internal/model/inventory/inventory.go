@@ -15,10 +15,10 @@ import (
 // Inventory is one version of the input. It is safe for concurrent use, and is read through a [View].
 type Inventory struct {
 	resources []*manifest.Resource
-	// positions gives the resources that answer each query. Versions share it until one is renamed.
-	positions map[query][]int
-	memos     memo.Map[any, any]
-	outside   Outside
+	// index is shared by versions until a resource is renamed.
+	index   *index
+	memos   memo.Map[any, any]
+	outside Outside
 	// sceptical says that what the snapshot lacks is unknown.
 	sceptical bool
 	*common
@@ -46,31 +46,20 @@ type Options struct {
 // New takes stock of resources.
 func New(resources []*manifest.Resource, o Options) *Inventory {
 	x := &Inventory{resources: resources, common: &common{namespace: o.Namespace, kinds: workload.NewKinds(o.Kinds, o.Loose)}}
-	x.index()
+	x.index = x.newIndex(resources)
 	return x
-}
-
-func (x *Inventory) index() {
-	x.positions = make(map[query][]int, 2*len(x.resources))
-	var queries []query
-	for i, r := range x.resources {
-		queries = x.appendQueries(queries[:0], r)
-		for _, q := range queries {
-			x.positions[q] = append(x.positions[q], i)
-		}
-	}
 }
 
 // With returns the version in which the resources at some positions are edited.
 func (x *Inventory) With(edited map[int]*manifest.Resource) *Inventory {
-	next := &Inventory{resources: slices.Clone(x.resources), positions: x.positions, outside: x.outside, common: x.common}
+	next := &Inventory{resources: slices.Clone(x.resources), index: x.index, outside: x.outside, common: x.common}
 	renamed := false
 	for i, r := range edited {
 		renamed = renamed || !slices.Equal(x.queriesFor(x.resources[i]), x.queriesFor(r))
 		next.resources[i] = r
 	}
 	if renamed {
-		next.index()
+		next.index = x.newIndex(next.resources)
 	}
 	return next
 }
@@ -98,7 +87,7 @@ func (c *common) MayBePatch(r *manifest.Resource) bool {
 
 func (x *Inventory) answers(q query) iter.Seq[*manifest.Resource] {
 	return func(yield func(*manifest.Resource) bool) {
-		for _, i := range x.positions[q] {
+		for _, i := range x.index.positions(q) {
 			if !yield(x.resources[i]) {
 				return
 			}

@@ -16,7 +16,7 @@ type Outside struct {
 
 // Knowing returns an inventory of the same resources whose lookups also ask what is outside them.
 func (x *Inventory) Knowing(outside Outside) *Inventory {
-	return &Inventory{resources: x.resources, positions: x.positions, outside: outside, common: x.common}
+	return &Inventory{resources: x.resources, index: x.index, outside: outside, common: x.common}
 }
 
 // Trusting reports whether some answers rest on what a snapshot lacks, which may have been added since.

@@ -57,7 +57,7 @@ func (v *View) LookupGlobal(kind, name string) (*manifest.Resource, Presence) {
 
 func (v *View) lookup(kind string, q query) (*manifest.Resource, Presence) {
 	v.reads.note(q)
-	switch positions := v.inventory.positions[q]; {
+	switch positions := v.inventory.index.positions(q); {
 	case len(positions) == 1:
 		return v.inventory.resources[positions[0]], Present
 	case len(positions) > 1:

@@ -194,7 +194,7 @@ func (s *shell) scriptFile(c *Call, name Word) (Word, status) {
 	}
 	text := name.part(place.Node.Content.Text)
 	if field := place.Node.Content.Field; field.Valid() {
-		text = Item(field, text.Text, sameOffset)
+		text = Item(field, text.Text, SameOffset)
 	} else if place.Node.Content.InImage {
 		text.form = ofImage
 	}

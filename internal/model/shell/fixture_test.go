@@ -188,7 +188,7 @@ func commandLine(tb testing.TB, args ...string) []Word {
 	}
 	var words []Word
 	for _, item := range stream.Resources()[0].Root().Get("command").Items() {
-		words = append(words, Item(item, item.Text(), sameOffset))
+		words = append(words, Item(item, item.Text(), SameOffset))
 	}
 	return words
 }

@@ -164,8 +164,7 @@ func (s *shell) command(cmd syntax.Command) status {
 	case *syntax.Block:
 		return s.stmts(cmd.Stmts)
 	case *syntax.Subshell:
-		sub := s.subshell()
-		return sub.finish(sub.stmts(cmd.Stmts))
+		return s.inSubshell(func() status { return s.stmts(cmd.Stmts) })
 	case *syntax.IfClause:
 		return s.ifClause(cmd)
 	case *syntax.CaseClause:

@@ -3,6 +3,7 @@ package shell
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/podmend/podmend/internal/model/vfs"
 )
@@ -60,7 +61,7 @@ func (s *shell) noteRead(name, value string) {
 		s.inputs = append(s.inputs, Input{Name: UserID})
 	case v.lacks != "" && value == "":
 		s.inputs = append(s.inputs, Input{Name: v.lacks, Empty: true})
-	case name != strings.ToLower(name) && name == strings.ToUpper(name) && v.from.Name != UserID:
+	case strings.ContainsFunc(name, unicode.IsUpper) && !strings.ContainsFunc(name, unicode.IsLower) && v.from.Name != UserID:
 		s.inputs = append(s.inputs, Input{Name: name, Empty: value == ""})
 	case v.from.Name != "":
 		s.inputs = append(s.inputs, v.from)

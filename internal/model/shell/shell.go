@@ -167,10 +167,23 @@ func (s *shell) inFunction() bool {
 // subshell returns a copy of the shell whose variables and directory are its own.
 func (s *shell) subshell() *shell {
 	sub := *s
-	sub.vars.borrowed, sub.locals, sub.startedByImage = true, slices.Clip(s.locals), s.line.inImage()
-	sub.outermost, sub.onExit, sub.loops = false, nil, 0
-	s.spend(len(s.vars.changed) / namesPerStep)
+	sub.becomeSubshell()
 	return &sub
+}
+
+// inSubshell makes s its own subshell for one step, to its end. A copy on the heap would be much of a script's garbage.
+func (s *shell) inSubshell(run func() status) status {
+	parent := *s
+	s.becomeSubshell()
+	st := s.finish(run())
+	*s = parent
+	return st
+}
+
+func (s *shell) becomeSubshell() {
+	s.vars.borrowed, s.locals, s.startedByImage = true, slices.Clip(s.locals), s.line.inImage()
+	s.outermost, s.onExit, s.loops = false, nil, 0
+	s.spend(len(s.vars.changed) / namesPerStep)
 }
 
 // child returns a new shell process, which inherits only the environment.

@@ -11,34 +11,42 @@ import (
 )
 
 func (s *shell) pipe(cmd *syntax.BinaryCmd) status {
-	writer, reader := s.subshell(), s.subshell()
-	writer.stdout = &stream{}
+	pipe := &stream{}
 	before, needed, changed, faults := s.fs, len(s.needed), len(s.changed), len(s.faults)
-	left := writer.finish(writer.stmt(cmd.X))
+	left := s.inSubshell(func() status {
+		s.stdout = pipe
+		return s.stmt(cmd.X)
+	})
 	if s.end != running {
 		return unsure
 	}
-	if reader.stdin = writer.stdout; left.ok == vfs.No && reader.stdin.text == "" {
-		reader.stdin.origin = &vfs.Origin{Broken: true}
+	if left.ok == vfs.No && pipe.text == "" {
+		pipe.origin = &vfs.Origin{Broken: true}
 	}
 	wroteFiles := len(s.changed) > changed
-	reader.stdin.drained = reader.stdin.text == ""
+	pipe.drained = pipe.text == ""
 	if cmd.Op == syntax.PipeAll {
-		reader.stdin.text = Unknown
+		pipe.text = Unknown
 	}
 	// The two sides run at once, so the reader may see the files as they were.
 	written := s.fs
 	s.fs = before.Join(written)
 	either, inputs, changed := s.fs, slices.Concat(s.needed[needed:], s.changed[changed:]), len(s.changed)
-	right := reader.finish(reader.piped(cmd.Y))
-	drained := reader.stdin.drained
+	asReader := func(run func() status) status {
+		return s.inSubshell(func() status {
+			s.stdin = pipe
+			return run()
+		})
+	}
+	right := asReader(func() status { return s.piped(cmd.Y) })
+	drained := pipe.drained
 	races := func(name string) bool {
 		return slices.Contains(inputs, name) || slices.Contains(inputs, path.Dir(name)+"/*")
 	}
 	// A reader that leaves early may end the writer half-way.
 	if slices.ContainsFunc(s.changed[changed:], races) || !drained && wroteFiles {
 		s.faults = s.faults[:faults]
-		return reader.contain(reader.abandon()) // A race, as in cat f | tee f.
+		return asReader(s.abandon) // A race, as in cat f | tee f.
 	}
 	if s.fs.Same(either) {
 		s.fs = written
@@ -62,29 +70,32 @@ func (s *shell) piped(stmt *syntax.Stmt) status {
 
 // substitute returns the output of $(...), and keeps its status for an assignment.
 func (s *shell) substitute(list []*syntax.Stmt) (string, status) {
-	sub := s.subshell()
-	sub.stdout = &stream{}
-	if s.dialect != Dash {
-		// bash drops errexit here, but not when it is called sh.
-		sub.errexit = sub.errexit.And(vfs.Maybe)
-	}
-	if sub.tested {
-		sub.tested, sub.errexit = false, sub.errexit.And(vfs.Maybe)
-	}
-	st := sub.finish(sub.stmts(list))
+	output := &stream{}
+	st := s.inSubshell(func() status {
+		if s.stdout = output; s.dialect != Dash {
+			// bash drops errexit here, but not when it is called sh.
+			s.errexit = s.errexit.And(vfs.Maybe)
+		}
+		if s.tested {
+			s.tested, s.errexit = false, s.errexit.And(vfs.Maybe)
+		}
+		return s.stmts(list)
+	})
 	if len(list) == 1 && list[0].Cmd == nil {
 		return Unknown, st // $(<file)
 	}
-	return strings.TrimRight(sub.stdout.text, "\n"), st
+	return strings.TrimRight(output.text, "\n"), st
 }
 
 // outputOf returns what <(...) prints. It runs beside its reader, which may not yet see what it does to files.
 func (s *shell) outputOf(list []*syntax.Stmt) stream {
-	sub, before := s.subshell(), s.fs
-	sub.stdout, sub.guarded = &stream{}, true
-	sub.finish(sub.stmts(list))
+	output, before := &stream{}, s.fs
+	s.inSubshell(func() status {
+		s.stdout, s.guarded = output, true
+		return s.stmts(list)
+	})
 	if !s.fs.Same(before) {
 		s.fs, s.concurrent = before.Join(s.fs), true
 	}
-	return *sub.stdout
+	return *output
 }

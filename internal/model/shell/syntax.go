@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -35,6 +36,9 @@ func (sc *parsed) IsWhole() bool {
 	return sc.Invalid == nil && !sc.unread
 }
 
+// parsers are reused, since one is larger than most scripts' trees.
+var parsers = sync.Pool{New: func() any { return syntax.NewParser(syntax.Variant(syntax.LangBash)) }}
+
 // parseScript reads a script as bash would; what other shells lack is found when it runs.
 func parseScript(text string) *parsed {
 	sc := &parsed{Text: text}
@@ -43,13 +47,15 @@ func parseScript(text string) *parsed {
 		sc.unread = true
 		return sc
 	}
-	for stmt, err := range syntax.NewParser(syntax.Variant(syntax.LangBash)).StmtsSeq(readerOf(sc.Text)) {
+	parser := parsers.Get().(*syntax.Parser)
+	for stmt, err := range parser.StmtsSeq(readerOf(sc.Text)) {
 		if err != nil {
 			sc.reject(err)
-			break
+			return sc
 		}
 		sc.Stmts = append(sc.Stmts, stmt)
 	}
+	parsers.Put(parser)
 	return sc
 }
 

@@ -90,13 +90,13 @@ func (t *tool) observe() {
 
 // observedFile returns the last argument, if it is the one file that the program fails without.
 func (t *tool) observedFile() (file Word, ok bool) {
-	args := t.call.Words[1:]
+	args, isGrep := t.call.Words[1:], t.call.Name() == "grep"
+	if !isGrep && !slices.Contains(lists().FileReaders, t.call.Name()) {
+		return Word{}, false
+	}
 	operands := slices.DeleteFunc(slices.Clone(args), Word.IsOption)
-	switch name := t.call.Name(); {
-	case name == "grep":
+	if ok = len(operands) == 1; isGrep {
 		ok = len(operands) == 2 && !path.IsAbs(operands[0].Text) && !mayBeGrepPattern(args)
-	case slices.Contains(lists().FileReaders, name):
-		ok = len(operands) == 1
 	}
 	if !ok {
 		return Word{}, false

@@ -54,7 +54,8 @@ const (
 // locator maps an offset in a text to the field that the text came from.
 type locator func(offset int) (int, bool)
 
-func sameOffset(offset int) (int, bool) { return offset, true }
+// SameOffset locates a text that is its field's, letter for letter.
+func SameOffset(offset int) (int, bool) { return offset, true }
 
 // Item returns the word for an item of a command line. text is its value once
 // Kubernetes has expanded it, and locate maps offsets in text back to the field.

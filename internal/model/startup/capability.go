@@ -20,11 +20,11 @@ const (
 // capabilities returns the container's bounding set. Runtimes apply ALL first, then the other additions, then the other drops.
 func (c *Container) capabilities() vfs.Capabilities {
 	everything := vfs.Capabilities{Held: linux.AllCapabilities, Possible: linux.AllCapabilities}
-	if c.Security("privileged").IsTrue() {
+	if c.SecurityValue("privileged").IsTrue() {
 		return everything
 	}
-	added, addsAll := namedCapabilities(c.Security("capabilities", "add"))
-	dropped, dropsAll := namedCapabilities(c.Security("capabilities", "drop"))
+	added, addsAll := namedCapabilities(c.SecurityValue("capabilities", "add"))
+	dropped, dropsAll := namedCapabilities(c.SecurityValue("capabilities", "drop"))
 	set := vfs.Capabilities{Held: ofEveryRuntime, Possible: ofContainerd}
 	switch {
 	case dropsAll:
@@ -56,7 +56,7 @@ func namedCapabilities(list manifest.Value) (named vfs.Capabilities, all bool) {
 }
 
 func (c *Container) noNewPrivileges() vfs.Truth {
-	if allowed, given := c.Security("allowPrivilegeEscalation").Bool(); given {
+	if allowed, given := c.SecurityValue("allowPrivilegeEscalation").Bool(); given {
 		return vfs.Is(!allowed)
 	}
 	if c.Walk.AssignsIDs() {

@@ -63,7 +63,7 @@ func splitVariable(entry string) (name, value string) {
 
 func (c *Container) declare() *declared {
 	d := &declared{Container: c, vars: make(map[string]string, c.Env.Len())}
-	for _, source := range c.EnvFrom.Items() {
+	for _, source := range c.EnvFrom.Unplaced().Items() {
 		prefix := source.TextOf("prefix")
 		data := c.Walk.wholeData("ConfigMap", source.TextOf("configMapRef", "name"))
 		if secret := source.Get("secretRef"); secret.Exists() {
@@ -85,9 +85,9 @@ func (c *Container) declare() *declared {
 			}
 		}
 	}
-	for _, entry := range c.EnvEntries() {
+	for _, entry := range c.EnvValues() {
 		value, _ := d.expand(entry.TextOf("value"), true)
-		if ref := entry.Unplaced().Get("valueFrom", "configMapKeyRef"); ref.Exists() {
+		if ref := entry.Get("valueFrom", "configMapKeyRef"); ref.Exists() {
 			value = valueOf(c.Walk.data("ConfigMap", ref.TextOf("name")), ref.TextOf("key"))
 		} else if entry.Has("valueFrom") {
 			value = shell.Unknown
@@ -124,7 +124,7 @@ func (d *declared) mayComeFromSource(name string) bool {
 // Source: ExpandContainerCommandOnlyStatic in pkg/kubelet/container of Kubernetes.
 func (d *declared) literals() *declared {
 	literal := &declared{Container: d.Container, vars: map[string]string{}}
-	for _, entry := range d.EnvEntries() {
+	for _, entry := range d.EnvValues() {
 		literal.vars[entry.TextOf("name")], _ = d.expand(entry.TextOf("value"), false)
 	}
 	return literal
@@ -206,6 +206,9 @@ func (d *declared) word(field manifest.Value, references bool) shell.Word {
 	if d.awaitsSubstitution(field.Text(), text) {
 		text, shifts = shell.Unknown, []shift{{0, len(shell.Unknown), len(field.Text())}}
 	}
+	if len(shifts) == 0 {
+		return shell.Item(field, text, shell.SameOffset)
+	}
 	return shell.Item(field, text, func(offset int) (int, bool) {
 		i, _ := slices.BinarySearchFunc(shifts, offset, func(s shift, offset int) int { return s.start - offset })
 		if i == 0 {
@@ -217,7 +220,7 @@ func (d *declared) word(field manifest.Value, references bool) shell.Word {
 }
 
 func (d *declared) words(list manifest.Value, references bool) []shell.Word {
-	var words []shell.Word
+	words := slices.Grow([]shell.Word(nil), list.Len())
 	for _, item := range list.Items() {
 		words = append(words, d.word(item, references))
 	}

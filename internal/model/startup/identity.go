@@ -23,8 +23,8 @@ type Identity struct {
 }
 
 func setting(c *workload.Container, key string) manifest.Value {
-	if own := c.Security(key); own.Exists() {
-		return own
+	if c.SecurityValue(key).Exists() {
+		return c.Security(key)
 	}
 	return c.Pod.SecurityContext.Get(key)
 }
@@ -59,7 +59,7 @@ func (c *Container) identify() Identity {
 	if group := setting(c.Container, "runAsGroup"); group.Exists() || c.Walk.AssignsIDs() {
 		user.GID = idOr(group, vfs.Unknown)
 	}
-	pod := c.Pod.SecurityContext
+	pod := c.Pod.SecurityContext.Unplaced()
 	if pod.TextOf("supplementalGroupsPolicy") == "Strict" {
 		user.Groups, user.MoreGroups = nil, false
 	}

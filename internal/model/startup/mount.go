@@ -2,6 +2,7 @@ package startup
 
 import (
 	"cmp"
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -49,7 +50,7 @@ type Mount struct {
 
 // mount builds the container's file system over volumes with the given contents.
 func (c *Container) mount(stores []*vfs.Node) (vfs.FS, []*Mount) {
-	fs := vfs.New(c.ImageFS.Store(vfs.Image), c.Security("readOnlyRootFilesystem").IsTrue(), stores)
+	fs := vfs.New(c.ImageFS.Store(vfs.Image), c.SecurityValue("readOnlyRootFilesystem").IsTrue(), stores)
 	unseen := []string{"/dev", "/proc", "/sys", "/etc/hosts", "/etc/hostname", "/etc/resolv.conf"}
 	if log := c.Field.TextOf("terminationMessagePath"); path.IsAbs(log) && !strings.HasPrefix(log, "/dev/") {
 		unseen = append(unseen, log)
@@ -61,22 +62,20 @@ func (c *Container) mount(stores []*vfs.Node) (vfs.FS, []*Mount) {
 		fs, _ = fs.MountNode(fs.Resolve(dir, nil).Path, something)
 	}
 
-	var mounts []*Mount
-	for _, spec := range c.mountOrder() {
-		m := &Mount{Mount: spec, Over: fs.Resolve(spec.Path, nil)}
-		if m.Over.Node == nil {
-			m.Obstacle = fileAbove(fs, spec.Path)
+	mounts := c.mountOrder()
+	for _, m := range mounts {
+		if m.Over = fs.Resolve(m.Path, nil); m.Over.Node == nil {
+			m.Obstacle = fileAbove(fs, m.Path)
 		}
 		if !m.Over.InImage() {
 			m.Inside = madeAs(mounts, m.Over.Mount)
 		}
-		if i := slices.Index(c.Pod.Volumes, spec.Volume); i >= 0 {
+		if i := slices.Index(c.Pod.Volumes, m.Mount.Volume); i >= 0 {
 			m.Volume = c.Walk.Volumes[i]
 		}
 		fs = c.attach(fs, m)
-		mounts = append(mounts, m)
 	}
-	for _, device := range c.Field.Get("volumeDevices").Each("devicePath") {
+	for _, device := range c.Field.Unplaced().Get("volumeDevices").Each("devicePath") {
 		if path.IsAbs(device.Text()) {
 			fs, _ = fs.MountNode(fs.Resolve(device.Text(), nil).Path, something)
 		}
@@ -110,35 +109,43 @@ func fileAbove(fs vfs.FS, name string) string {
 // something is a file or directory of which nothing else is known.
 var something = vfs.Something(vfs.Anything, nil)
 
-// mountsOf returns a container's mounts as admission leaves them, with the token.
-func (s *Start) mountsOf(c *workload.Container) []workload.Mount {
-	specs := make([]workload.Mount, 0, len(c.Mounts)+1)
-	specs = slices.DeleteFunc(append(specs, c.Mounts...), func(m workload.Mount) bool { return m.Path == "" || m.Path == "/" })
-	if s.MountsToken != vfs.No && !slices.ContainsFunc(specs, func(m workload.Mount) bool { return m.Path == tokenPath }) {
-		specs = append(specs, workload.Mount{Container: c, Path: tokenPath, ReadOnly: true})
+// mountsOf yields a container's mounts as admission leaves them, with the token.
+func (s *Start) mountsOf(c *workload.Container) iter.Seq[workload.Mount] {
+	return func(yield func(workload.Mount) bool) {
+		getsToken := s.MountsToken != vfs.No
+		for _, m := range c.Mounts {
+			if getsToken = getsToken && m.Path != tokenPath; m.Path != "" && m.Path != "/" && !yield(m) {
+				return
+			}
+		}
+		if getsToken {
+			yield(workload.Mount{Container: c, Path: tokenPath, ReadOnly: true})
+		}
 	}
-	return specs
 }
 
-// mountOrder sorts as the runtime does: outer mounts first.
-func (c *Container) mountOrder() []workload.Mount {
-	specs := c.Walk.mountsOf(c.Container)
-	slices.SortStableFunc(specs, func(a, b workload.Mount) int {
+// mountOrder returns the mounts that are yet to be made, in the runtime's order: outer ones first.
+func (c *Container) mountOrder() []*Mount {
+	mounts := make([]*Mount, 0, len(c.Container.Mounts)+1)
+	for spec := range c.Walk.mountsOf(c.Container) {
+		mounts = append(mounts, &Mount{Mount: spec})
+	}
+	slices.SortStableFunc(mounts, func(a, b *Mount) int {
 		return cmp.Compare(strings.Count(a.Path, "/"), strings.Count(b.Path, "/"))
 	})
-	return specs
+	return mounts
 }
 
 func (s *Start) mountsToken() vfs.Truth {
 	const key = "automountServiceAccountToken"
-	if automount, given := s.Pod.Spec.Get(key).Bool(); given {
+	if automount, given := s.Pod.Spec.Unplaced().Get(key).Bool(); given {
 		return vfs.Is(automount)
 	}
 	account := s.inventory.Account(s.Pod)
 	if account == nil || s.Pod.Omits(workload.Additions) {
 		return vfs.Maybe
 	}
-	automount, given := account.Root().Get(key).Bool()
+	automount, given := account.Root().Unplaced().Get(key).Bool()
 	return vfs.Is(automount || !given)
 }
 

@@ -89,7 +89,7 @@ func namedPaths(v manifest.Value) []string {
 
 // getsDrivers reports whether the runtime may add files for a device, as it adds nvidia-smi.
 func (c *Container) getsDrivers() bool {
-	resources := c.Field.Get("resources")
+	resources := c.Field.Unplaced().Get("resources")
 	for _, list := range []string{"limits", "requests"} {
 		for name := range resources.Get(list).Entries() {
 			if strings.Contains(name, "/") {

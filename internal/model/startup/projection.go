@@ -56,7 +56,7 @@ func (w *Walk) nestedMountPoints(v *Volume) map[string]*vfs.Node {
 			if outer.Volume != v.Volume || outer.Path == "" {
 				continue
 			}
-			for _, inner := range w.mountsOf(c) {
+			for inner := range w.mountsOf(c) {
 				if inner.Path != outer.Path && outer.Path != "/" && linux.Within(inner.Path, outer.Path) {
 					names := linux.Split(inner.Path[len(outer.Path):])
 					points[names[0]] = points[names[0]].Put(names[1:], &vfs.Node{Kind: vfs.Dir, Mode: 0o755})

@@ -31,7 +31,7 @@ func (d *declared) awaitsSubstitution(field, expanded string) bool {
 
 // maySubstitute reports whether a command line escapes some of its variables, and has ${name} for a substitution to fill in.
 func (c *Container) maySubstitute(name string) bool {
-	return slices.ContainsFunc(slices.Concat(c.Command.Items(), c.Args.Items()), func(item manifest.Value) bool {
+	return slices.ContainsFunc(slices.Concat(c.Command.Unplaced().Items(), c.Args.Unplaced().Items()), func(item manifest.Value) bool {
 		text := item.Text()
 		return hasDoubledDollars(text) && strings.Contains(strings.ReplaceAll(text, "$$", ""), "${"+name)
 	})

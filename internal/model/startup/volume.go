@@ -86,7 +86,7 @@ func (w *Walk) makeVolume(spec *workload.Volume) (*Volume, *vfs.Node) {
 
 // fsGroup returns the group that volumes get, and whether they get one.
 func (w *Walk) fsGroup() (int64, vfs.Truth) {
-	field := w.Pod.SecurityContext.Get("fsGroup")
+	field := w.Pod.SecurityContext.Unplaced().Get("fsGroup")
 	if gid, ok := field.Int(); ok {
 		return gid, vfs.Yes
 	}

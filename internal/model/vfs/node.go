@@ -90,8 +90,12 @@ func Unseen(origin *Origin) *Node {
 	return &Node{Maybe: true, Mode: Unknown, UID: Unknown, GID: Unknown, Origin: origin, rest: rest{open: true, origin: origin}}
 }
 
-// unseen is shared, since nodes never change.
-var unseen = Unseen(nil)
+// These are shared, since nodes never change.
+var (
+	unseen    = Unseen(nil)
+	unseenDir = UnseenDir()
+	madeDir   = &Node{Kind: Dir, Mode: 0o755}
+)
 
 // UnseenDir returns a directory of which nothing else is known.
 func UnseenDir() *Node {

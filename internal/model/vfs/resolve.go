@@ -111,8 +111,8 @@ func below(dir, element, name string) string {
 	return dir + "/" + element
 }
 
-// step goes from a directory to the entry at the path to, or into what is mounted there. entry says whether the user may enter dir.
-// step goes to an entry of a directory. m is the first mount at or below it, if any.
+// step goes from a directory to the entry at the path to, or into what is mounted there.
+// entry says whether the user may enter dir. m is the first mount at or below the entry, if any.
 func (fs FS) step(dir Place, to string, entry Truth, m *Mount) Place {
 	next := Place{
 		Path: to, Parent: dir.Node, Mount: dir.Mount,
@@ -126,7 +126,9 @@ func (fs FS) step(dir Place, to string, entry Truth, m *Mount) Place {
 	if m != nil {
 		switch {
 		case next.Node == nil:
-			next.Node = &Node{Kind: Dir, Mode: 0o755}
+			next.Node = madeDir
+		case next.Node == unseen:
+			next.Node = unseenDir
 		case next.Node.Kind == Anything:
 			next.Node = next.Node.With(func(n *Node) { n.Kind, n.Maybe = Dir, false })
 		}

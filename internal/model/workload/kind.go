@@ -2,11 +2,11 @@ package workload
 
 import (
 	_ "embed"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/podmend/podmend/internal/lib/memo"
+	"github.com/podmend/podmend/internal/lib/wildcard"
 	"github.com/podmend/podmend/internal/manifest"
 )
 
@@ -90,6 +90,5 @@ func matches(pattern, name string) bool {
 	if core := strings.Trim(pattern, "*"); !strings.Contains(name, core) && !strings.ContainsAny(core, `*?[\`) {
 		return false
 	}
-	matched, _ := path.Match(pattern, name) // The config refuses a malformed pattern.
-	return matched
+	return wildcard.Match(pattern, name)
 }

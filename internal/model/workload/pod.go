@@ -119,8 +119,17 @@ type Container struct {
 
 // EnvEntries returns the items of env, after those that the container inherits and does not set itself.
 func (c *Container) EnvEntries() []manifest.Value {
-	own, inherited := c.Env.Items(), c.defaults.Get("env")
-	if inherited == c.Env {
+	return mergeEnv(c.defaults.Get("env"), c.Env)
+}
+
+// EnvValues is [Container.EnvEntries], unplaced.
+func (c *Container) EnvValues() []manifest.Value {
+	return mergeEnv(c.defaults.Unplaced().Get("env"), c.Env.Unplaced())
+}
+
+func mergeEnv(inherited, env manifest.Value) []manifest.Value {
+	own := env.Items()
+	if inherited == env || inherited.Len() == 0 {
 		return own
 	}
 	isSet := func(entry manifest.Value) bool {
@@ -137,14 +146,24 @@ func (c *Container) Security(keys ...string) manifest.Value {
 	return either(c.SecurityContext.Get(keys...), c.defaults.Get("securityContext").Get(keys...))
 }
 
+// SecurityValue is [Container.Security], unplaced.
+func (c *Container) SecurityValue(keys ...string) manifest.Value {
+	return either(c.SecurityContext.Unplaced().Get(keys...), c.defaults.Unplaced().Get("securityContext").Get(keys...))
+}
+
 // Texts returns the items of the container's command and args, and then the values in its env.
 func (c *Container) Texts() []manifest.Value {
-	return slices.Concat(c.Command.Items(), c.Args.Items(), c.Env.Each("value"))
+	return c.TextsWhere(func(string) bool { return true })
+}
+
+// TextsWhere returns those of [Container.Texts] that pass a test. It costs little when none does.
+func (c *Container) TextsWhere(test func(string) bool) []manifest.Value {
+	return c.Env.AppendWhere(c.Args.AppendWhere(c.Command.AppendWhere(nil, test), test), test, "value")
 }
 
 // Mentions reports whether one of the container's [Container.Texts] holds a text.
 func (c *Container) Mentions(text string) bool {
-	return slices.ContainsFunc(c.Texts(), func(item manifest.Value) bool { return strings.Contains(item.Text(), text) })
+	return len(c.TextsWhere(func(item string) bool { return strings.Contains(item, text) })) > 0
 }
 
 // NeverPulls reports whether the container runs only an image that its node has already.

@@ -29,11 +29,8 @@ func MissingAgents(c *startup.Container) []Agent {
 		return nil
 	}
 	var all []Agent
-	for _, field := range c.Texts() {
+	for _, field := range c.TextsWhere(func(text string) bool { return strings.Contains(text, "/") && wellknown.AgentOptions.Within(text) }) {
 		text := field.Text()
-		if !strings.Contains(text, "/") || !wellknown.AgentOptions.Within(text) {
-			continue
-		}
 		for _, m := range optionWithPath().FindAllStringSubmatchIndex(text, -1) {
 			option, name := text[m[2]:m[3]], text[m[4]:m[5]]
 			if place := c.Main().Installed.Resolve(name, nil); wellknown.AgentOptions.Has(option) && place.Exists() != vfs.Yes {

@@ -92,9 +92,15 @@ func checkVariables(p *rule.Pass, c *startup.Container) {
 	if c.Omits(workload.Additions | workload.Parameters) {
 		return
 	}
+	mentions := c.Mentions("$(")
+	if !mentions && len(c.Runs) == 1 {
+		return
+	}
 	s := &scope{Pass: p, c: c, entries: c.Env.Items()}
-	s.checkEnv()
-	s.checkCommand()
+	if mentions {
+		s.checkEnv()
+		s.checkCommand()
+	}
 	for _, run := range c.Runs[1:] {
 		s.checkHandler(run)
 	}

@@ -1,0 +1,19 @@
+package garbage
+
+import "testing"
+
+func TestASmallHeapMayGrowMoreThanALargeOne(t *testing.T) {
+	for live, want := range map[uint64]int{1 << 20: 2000, 16 << 20: 500, 64 << 20: 200, 1 << 30: 106} {
+		if got := percentFor(live, 0); got != want {
+			t.Errorf("with %d bytes in use, GOGC is %d, not %d", live, got, want)
+		}
+	}
+}
+
+func TestOnlyALargeInputPutsTheFirstCollectionOff(t *testing.T) {
+	for input, want := range map[uint64]int{0: 2000, 10 << 20: 2000, 20 << 20: 4000} {
+		if got := percentFor(0, input); got != want {
+			t.Errorf("with %d bytes of input, GOGC is %d, not %d", input, got, want)
+		}
+	}
+}
