@@ -24,8 +24,8 @@ var comparisons = []comparison{
 	{"ten broken / no-op", repair(broken(10)), filter(noop, broken(10)), 2, 0},
 
 	{"tenfold input", filter(podmend, list(10)), filter(podmend, list(1)), 12, 0},
-	{"tenfold namespace", filter(podmend, crowded(10_000)), filter(podmend, crowded(1_000)), 12, 0},
-	{"tenfold repairs", repair(broken(10_000)), repair(broken(1_000)), 12, 0},
+	{"tenfold namespace", filter(podmend, crowded(20_000)), filter(podmend, crowded(2_000)), 12, 0},
+	{"tenfold repairs", repair(broken(20_000)), repair(broken(2_000)), 12, 0},
 	{"tenfold apps", check(smallApps(1_000)), check(smallApps(100)), 12, 0},
 	// A pod with more than 256 containers or 1,024 mounts is not analysed.
 	{"tenfold containers", filter(podmend, wide("containers", 250)), filter(podmend, wide("containers", 25)), 12, 0},

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing/fstest"
+	"time"
 )
 
 // overlays matches the folder that is built of each app.
@@ -83,6 +84,12 @@ func (t tree) create(dir, given string) (string, error) {
 	}
 	if err := os.CopyFS(dir, fstest.MapFS(all)); err != nil {
 		return "", err
+	}
+	// git reads anew, at each comparison, the files that were written in the same second as its index. That would be a matter of luck.
+	for name := range all {
+		if err := os.Chtimes(filepath.Join(dir, name), time.Time{}, time.Now().Add(-time.Minute)); err != nil {
+			return "", err
+		}
 	}
 	for _, args := range [][]string{
 		{"init"},

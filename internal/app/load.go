@@ -165,7 +165,7 @@ func (l *loader) mayDeploy(t source.Target) bool {
 	return slices.ContainsFunc(t.Inputs(), func(path string) bool {
 		return build.IsManifestName(path) && l.mentionsDeployer.Get(path, func() bool {
 			text, err := os.ReadFile(path)
-			return err == nil && gitops.Mentioned(string(text))
+			return err == nil && gitops.Mentioned(text)
 		})
 	})
 }

@@ -30,6 +30,7 @@ type analysis struct {
 
 // verdict is all that the rules found in one resource.
 type verdict struct {
+	pods     []*workload.Pod
 	findings []finding.Finding
 	// reads is what the rules read that take the resource as it is written.
 	reads *inventory.Reads
@@ -60,7 +61,11 @@ func (a *analysis) with(batches []*batch) *analysis {
 	edited := editedBy(batches)
 	// An edit that spells out a default changes no walk, which costs far more than the other checks.
 	altered := editedBy(slices.DeleteFunc(slices.Clone(batches), (*batch).onlySpellsOutDefaults))
-	edits, alterations := a.inventory.Change(edited), a.inventory.Change(altered)
+	edits := a.inventory.Change(edited)
+	alterations := edits
+	if len(altered) < len(edited) {
+		alterations = a.inventory.Change(altered)
+	}
 
 	next := &analysis{a.judge, a.inventory.With(edited), slices.Clone(a.verdicts)}
 	var outdated []int
@@ -92,16 +97,16 @@ func (j *judge) verdict(x *inventory.Inventory, r *manifest.Resource, w *walk) (
 	defer func() {
 		if cause := recover(); cause != nil {
 			findings := []finding.Finding{notAnalysed(r, cause)}
-			v = verdict{findings: findings, walk: &walk{findings: findings}}
+			v = verdict{pods: podsOf(x, r), findings: findings, walk: &walk{findings: findings}}
 		}
 	}()
 	pods := x.Pods(r)
 	if slices.ContainsFunc(pods, isEncrypted) {
-		return verdict{findings: notDecrypted(pods), walk: &walk{}}
+		return verdict{pods: pods, findings: notDecrypted(pods), walk: &walk{}}
 	}
+	world := j.world
 	check := func(run func(*rule.World, *manifest.Resource) []finding.Finding) ([]finding.Finding, *inventory.Reads) {
 		on := func(view *inventory.View) []finding.Finding {
-			world := j.world
 			world.Inventory = view
 			return run(&world, r)
 		}
@@ -115,7 +120,7 @@ func (j *judge) verdict(x *inventory.Inventory, r *manifest.Resource, w *walk) (
 		}
 	}
 	findings, reads := check(j.rules.Check)
-	return verdict{rule.Earliest(slices.Concat(findings, w.findings, j.unknownIgnoredRules(r, x))), reads, w}
+	return verdict{pods, rule.Earliest(slices.Concat(findings, w.findings, j.unknownIgnoredRules(r, x))), reads, w}
 }
 
 // podsOf returns no pods for a resource that makes podmend panic. Its verdict reports that.

@@ -19,9 +19,9 @@ type Coverage struct {
 
 func (a *analysis) coverage() Coverage {
 	var c Coverage
-	for i, r := range a.inventory.Resources() {
-		pods := len(podsOf(a.inventory, r))
-		for _, f := range a.verdicts[i].findings {
+	for _, v := range a.verdicts {
+		pods := len(v.pods)
+		for _, f := range v.findings {
 			if f.Rule == finding.NotAnalysed {
 				pods, c.NotAnalysed = pods-1, c.NotAnalysed+1
 			}

@@ -3,6 +3,7 @@ package engine
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -108,16 +109,15 @@ func (a *analysis) sorted(findings []finding.Finding) []finding.Finding {
 }
 
 func (a *analysis) unknownImages() []string {
-	var names []string
-	for _, r := range a.inventory.Resources() {
-		for _, pod := range podsOf(a.inventory, r) {
+	used := map[string]bool{}
+	for _, v := range a.verdicts {
+		for _, pod := range v.pods {
 			for _, c := range pod.Containers {
-				if c.Image != "" && !isEncrypted(pod) && a.world.Images.Lookup(c.Image).Unknown() {
-					names = append(names, c.Image)
+				if c.Image != "" && !isEncrypted(pod) {
+					used[c.Image] = true
 				}
 			}
 		}
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(used)), func(name string) bool { return !a.world.Images.Lookup(name).Unknown() })
 }

@@ -3,6 +3,7 @@ package engine
 import (
 	"slices"
 	"sort"
+	"sync"
 
 	"github.com/podmend/podmend/internal/lib/parallel"
 	"github.com/podmend/podmend/internal/model/inventory"
@@ -39,7 +40,7 @@ type harm struct {
 func try(before *analysis, batches []*batch) *analysis {
 	t := newTrial(before, batches)
 	after := before.with(t.batches)
-	change := before.inventory.Change(editedBy(t.batches))
+	change := sync.OnceValue(func() *inventory.Change { return before.inventory.Change(editedBy(t.batches)) })
 	var harms []harm
 	for i, v := range after.verdicts {
 		left, brought := t.compare(i, v.findings)
@@ -47,13 +48,13 @@ func try(before *analysis, batches []*batch) *analysis {
 			b.failed = b.failed || slices.ContainsFunc(b.findings, func(f *finding.Finding) bool { return left[faultOf(f)] })
 		}
 		for _, f := range brought {
-			near := slices.Concat(t.repairers[i], t.editors(append(change.Named(readsOf(i, before, after)...), i)))
+			near := slices.Concat(t.repairers[i], t.editors(append(change().Named(readsOf(i, before, after)...), i)))
 			if !slices.ContainsFunc(near, func(b *batch) bool { return b.uncovers(f) }) {
 				harms = append(harms, harm{i, faultOf(f), near})
 			}
 		}
 	}
-	t.blame(harms, func(h harm) []*batch { return t.editors(change.Seen(readsOf(h.position, before, after)...)) })
+	t.blame(harms, func(h harm) []*batch { return t.editors(change().Seen(readsOf(h.position, before, after)...)) })
 	return after
 }
 

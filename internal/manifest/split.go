@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"encoding/binary"
 	"iter"
 	"strings"
 )
@@ -26,6 +27,41 @@ func (s *source) lines(e extent) iter.Seq2[int, string] {
 	}
 }
 
+// unindentedLines is lines, less those that start with a space. Few others are left in a List, which no second core can split.
+func (s *source) unindentedLines(e extent) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		text := s.text[:e.end]
+		for at := e.start; at < len(text); {
+			if text[at] == ' ' {
+				at = skipIndented(text, at)
+			}
+			end := len(text)
+			if i := strings.IndexByte(text[at:], '\n'); i >= 0 {
+				end = at + i + 1
+			}
+			if startsLine := at == e.start || text[at-1] == '\n'; startsLine && text[at] != ' ' && !yield(at, text[at:end]) {
+				return
+			}
+			at = end
+		}
+	}
+}
+
+// skipIndented moves eight bytes at a time while a space follows each line feed among them.
+func skipIndented(text string, at int) int {
+	for at+8 < len(text) && bytesEqualTo('\n', text[at:])&^bytesEqualTo(' ', text[at+1:]) == 0 {
+		at += 8
+	}
+	return at
+}
+
+// bytesEqualTo returns a word with the top bit set in each of the text's first eight bytes that is c.
+func bytesEqualTo(c byte, text string) uint64 {
+	const ones, low = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f
+	differences := binary.LittleEndian.Uint64([]byte(text[:8])) ^ ones*uint64(c)
+	return ^(differences&low + low | differences | low)
+}
+
 // isBlankOrComment reports whether the rest of a line is empty or a comment.
 func isBlankOrComment(line string) bool {
 	line = strings.TrimLeft(line, " \t")
@@ -38,10 +74,7 @@ func (s *source) sections() []section {
 	var sections []section
 	start := s.skipBOM(0)
 	current := section{extent{start: start}, extent{start: start}}
-	for at, line := range s.lines(extent{start, len(s.text)}) {
-		if line[0] == ' ' {
-			continue
-		}
+	for at, line := range s.unindentedLines(extent{start, len(s.text)}) {
 		next := at + len(line)
 		switch line = strings.TrimPrefix(line, bom); {
 		case isMarker(line, "---"):
@@ -108,9 +141,13 @@ func (s *source) splitList(body extent) (parts listParts, ok bool) {
 	keyIndent, dashIndent, inItems := unknown, unknown, false
 	var starts []int
 	var withinItem string // the indentation that an item's further lines have at least
-	end := body.end
+	end, lines := body.end, s.lines
+	// Hosts write neither the keys nor the dashes with any indentation.
+	if strings.Contains(s.text[body.start:min(body.end, body.start+1024)], "\nitems:\n- ") {
+		lines = s.unindentedLines
+	}
 scan:
-	for at, line := range s.lines(body) {
+	for at, line := range lines(body) {
 		if dashIndent != unknown && strings.HasPrefix(line, withinItem) {
 			continue
 		}

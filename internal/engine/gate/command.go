@@ -57,8 +57,12 @@ var bracedVariable = memo.Regexp(`\$\{(\w+)`)
 func awaitsNoSubstitution(r *review, pod *workload.Pod) string {
 	at, own := r.finding.At, r.ownContainer()
 	text := at.Text()
+	matches := bracedVariable().FindAllStringSubmatch(text[at.Start:at.End], -1)
+	if len(matches) == 0 {
+		return "" // That spares the walk.
+	}
 	return firstRisk(r.walksBefore(pod), func(c *startup.Container) string {
-		for _, match := range bracedVariable().FindAllStringSubmatch(text[at.Start:at.End], -1) {
+		for _, match := range matches {
 			if _, isSet := c.Variables.Vars[match[1]]; c.Container == own && !isSet && !strings.Contains(text, match[1]+"=") {
 				return fmt.Sprintf("A later substitution, such as Flux's, may fill in ${%s}.", match[1])
 			}

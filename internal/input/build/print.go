@@ -2,6 +2,7 @@ package build
 
 import (
 	"bytes"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -11,6 +12,8 @@ import (
 	"sigs.k8s.io/kustomize/api/resmap"
 	"sigs.k8s.io/kustomize/api/resource"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/podmend/podmend/internal/lib/parallel"
 )
 
 // kustomize prints a resource by way of YAML, a map, JSON and a map again, which takes as long as the build itself.
@@ -18,15 +21,21 @@ import (
 
 // printAll returns what `kustomize build` prints of resources.
 func printAll(resources resmap.ResMap) ([]byte, error) {
-	var documents [][]byte
-	for _, r := range resources.Resources() {
-		text, err := printOne(r)
-		if err != nil {
-			return resources.AsYaml() // for its words on the fault
-		}
-		documents = append(documents, text)
+	documents := parallel.Map(resources.Resources(), printOrNil)
+	if slices.ContainsFunc(documents, func(text []byte) bool { return text == nil }) {
+		return resources.AsYaml() // for its words on the fault
 	}
 	return bytes.Join(documents, []byte("---\n")), nil
+}
+
+// printOrNil returns nil for a resource that cannot be printed. No caller could recover from a panic on another goroutine.
+func printOrNil(r *resource.Resource) []byte {
+	defer func() { _ = recover() }()
+	text, err := printOne(r)
+	if err != nil {
+		return nil
+	}
+	return text
 }
 
 func printOne(r *resource.Resource) ([]byte, error) {

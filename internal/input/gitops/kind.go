@@ -1,6 +1,7 @@
 package gitops
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -12,9 +13,9 @@ import (
 )
 
 // Mentioned reports whether a text may hold an object that deploys something.
-func Mentioned(text string) bool {
-	hasGroup := strings.Contains(text, ".toolkit.fluxcd.io/") || strings.Contains(text, "argoproj.io/v1")
-	return hasGroup && deployingKind().MatchString(text)
+func Mentioned(text []byte) bool {
+	hasGroup := bytes.Contains(text, []byte(".toolkit.fluxcd.io/")) || bytes.Contains(text, []byte("argoproj.io/v1"))
+	return hasGroup && deployingKind().Match(text)
 }
 
 var deployingKind = memo.Regexp(`kind\W+(?i:Kustomization|HelmRelease|Application)`)

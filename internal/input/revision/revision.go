@@ -36,23 +36,37 @@ func Open(ctx context.Context, dir, ref string) (*Revision, error) {
 		return nil, err
 	}
 	r := &Revision{Root: filepath.FromSlash(strings.TrimSuffix(top, "\n"))}
-	if r.gitDir, err = git(ctx, r.Root, "", "rev-parse", "--absolute-git-dir"); err != nil {
-		return nil, err
-	}
-	tree, err := r.treeOf(ctx, ref)
-	if err != nil {
-		return nil, err
-	}
 	var group errgroup.Group
+	var differing, untracked []string
 	group.Go(func() (err error) {
-		r.entries, err = r.entriesOf(ctx, tree)
+		r.gitDir, err = git(ctx, r.Root, "", "rev-parse", "--absolute-git-dir")
 		return err
 	})
 	group.Go(func() (err error) {
-		r.changed, err = r.changedSince(ctx, tree)
+		untracked, err = r.untracked(ctx)
 		return err
 	})
-	return r, group.Wait()
+	group.Go(func() error {
+		tree, err := r.treeOf(ctx, ref)
+		if err != nil {
+			return err
+		}
+		group.Go(func() (err error) {
+			r.entries, err = r.entriesOf(ctx, tree)
+			return err
+		})
+		differing, err = r.differingFrom(ctx, tree)
+		return err
+	})
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	changed := slices.Concat(differing, untracked)
+	for i, name := range changed {
+		changed[i] = filepath.Join(r.Root, name)
+	}
+	r.changed = newPaths(changed)
+	return r, nil
 }
 
 func (r *Revision) treeOf(ctx context.Context, ref string) (string, error) {
@@ -80,22 +94,21 @@ func (r *Revision) entriesOf(ctx context.Context, tree string) ([]entry, error) 
 	return entries, err
 }
 
-func (r *Revision) changedSince(ctx context.Context, tree string) (paths, error) {
+// differingFrom names the tracked files that are not as a tree has them.
+func (r *Revision) differingFrom(ctx context.Context, tree string) ([]string, error) {
 	// Unlike --name-only, this looks at the content of a file that was only touched.
-	differing, err := git(ctx, r.Root, "", "diff-index", "--numstat", "-z", "--no-renames", tree, "--")
-	if err != nil {
-		return nil, err
-	}
-	untracked, err := git(ctx, r.Root, "", "ls-files", "-z", "--others", "--exclude-standard")
-	names := records(untracked)
-	for _, record := range records(differing) {
+	listing, err := git(ctx, r.Root, "", "diff-index", "--numstat", "-z", "--no-renames", tree, "--")
+	names := records(listing)
+	for i, record := range names {
 		const countsAndName = 3
-		names = append(names, strings.SplitN(record, "\t", countsAndName)[countsAndName-1])
+		names[i] = strings.SplitN(record, "\t", countsAndName)[countsAndName-1]
 	}
-	for i, name := range names {
-		names[i] = filepath.Join(r.Root, name)
-	}
-	return newPaths(names), err
+	return names, err
+}
+
+func (r *Revision) untracked(ctx context.Context) ([]string, error) {
+	listing, err := git(ctx, r.Root, "", "ls-files", "-z", "--others", "--exclude-standard")
+	return records(listing), err
 }
 
 // Changed returns the real path of each file that differs from the commit's, is new or is gone. What git ignores never counts.

@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	"github.com/podmend/podmend/internal/lib/memo"
@@ -39,7 +40,15 @@ func (d *Disk) RealPath(path string) string {
 		return RealPath(path)
 	}
 	dir := filepath.Dir(path)
-	return filepath.Join(d.realDirs.Get(dir, func() string { return RealPath(dir) }), filepath.Base(path))
+	return filepath.Join(d.realDirs.Get(dir, func() string { return d.realDir(dir) }), filepath.Base(path))
+}
+
+// realDir looks at each folder below the working directory once, where [RealPath] would look at all above it again.
+func (d *Disk) realDir(dir string) string {
+	if strings.HasPrefix(dir, d.Absolute(".")+string(filepath.Separator)) {
+		return d.RealPath(dir)
+	}
+	return RealPath(dir)
 }
 
 func (d *Disk) realPaths(paths []string) []string {

@@ -18,9 +18,10 @@ type kustomization struct {
 
 func (d *Disk) kustomization(dir string) (kustomization, bool) {
 	k := d.kustomizations.Get(d.Absolute(dir), func() (k kustomization) {
-		if d.isFolder(dir) {
-			k.file, _ = build.KustomizationFile(dir)
+		if !d.isFolder(dir) {
+			return k
 		}
+		k.file, _ = build.KustomizationFile(dir)
 		if documents := readDocuments(k.file); len(documents) > 0 {
 			k.Value = documents[0].Root()
 		}

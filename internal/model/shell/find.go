@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -15,6 +16,9 @@ func (s *shell) searchPath() (dirs []string, known bool) {
 	text, set := s.lookup("PATH")
 	if set != vfs.Yes || !Known(text) || !s.spend(strings.Count(text, ":")) {
 		return defaultPath, false
+	}
+	if text == linux.DefaultPath {
+		return defaultPath, true
 	}
 	return strings.Split(text, ":"), true
 }
@@ -54,7 +58,7 @@ func (s *shell) findFile(name Word) (vfs.Place, *Fault) {
 	}
 	kind, nearest := NotFound, vfs.Place{}
 	for _, dir := range dirs {
-		place := s.resolveProgram(s.absolute(path.Join(dir, name.Text)))
+		place := s.resolveProgram(s.inDir(dir, name.Text))
 		switch {
 		case name.Text == "":
 		case s.runnable(place) != vfs.No && place.Exists() == vfs.Yes:
@@ -70,11 +74,16 @@ func (s *shell) findFile(name Word) (vfs.Place, *Fault) {
 	return vfs.Place{}, &Fault{Kind: kind, Place: nearest}
 }
 
+// inDir returns the path of a program in a directory of PATH, where an empty one is the working directory.
+func (s *shell) inDir(dir, name string) string {
+	return s.absolute(cmp.Or(dir, ".") + "/" + name)
+}
+
 // findUsual looks past a directory that cannot be seen into, for a usual tool or a program of the image, which nobody would shadow.
 func (s *shell) findUsual(dirs []string, name string) vfs.Place {
 	isUsual := model(name) != nil || IsShell(name)
 	for _, dir := range dirs {
-		file := s.absolute(path.Join(dir, name))
+		file := s.inDir(dir, name)
 		if place, ok := s.builtFile(file); ok && s.runnable(place) == vfs.Yes {
 			return place
 		}

@@ -9,7 +9,6 @@ import (
 	"github.com/podmend/podmend/internal/facts/cluster"
 	"github.com/podmend/podmend/internal/facts/image"
 	"github.com/podmend/podmend/internal/facts/profile"
-	"github.com/podmend/podmend/internal/lib/memo"
 	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/model/inventory"
 	"github.com/podmend/podmend/internal/model/shell"
@@ -75,7 +74,7 @@ type Container struct {
 	Rerun *shell.Result
 
 	declared *declared
-	memos    memo.Map[any, any]
+	memos    []fact
 	// changesUser keeps the answer of ChangesUser. It is Maybe until that is first called.
 	changesUser vfs.Truth
 }
@@ -225,8 +224,18 @@ func (w *Walk) Platform() string {
 	return w.platform
 }
 
+// fact is what [Memo] keeps. A container has a handful.
+type fact struct{ key, value any }
+
 // Memo computes a fact about a container once, for the rules that share it.
 // As with context values, a key should be of a type of the caller's own.
 func Memo[K comparable, V any](c *Container, key K, compute func() V) V {
-	return c.memos.Get(key, func() any { return compute() }).(V) // The key's type decides V.
+	for _, known := range c.memos {
+		if known.key == key {
+			return known.value.(V) // The key's type decides V.
+		}
+	}
+	value := compute()
+	c.memos = append(c.memos, fact{key, value})
+	return value
 }

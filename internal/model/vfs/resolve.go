@@ -36,7 +36,7 @@ func (fs FS) resolve(name string, user *User, followLast bool) Place {
 		element, rest, _ := strings.Cut(todo, "/")
 		entry := enter(dir, user)
 		if entry == No {
-			return Place{Path: path.Join(dir.Path, todo), Mount: dir.Mount, Barred: dir.Is(Dir) != No, Via: via}
+			return Place{Path: path.Clean(below(dir.Path, todo, name)), Mount: dir.Mount, Barred: dir.Is(Dir) != No, Via: via}
 		}
 		todo = strings.TrimLeft(rest, "/")
 		switch {

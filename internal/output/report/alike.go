@@ -14,7 +14,7 @@ func (r *Report) condensed() []entry {
 		rule, repair string
 		applied      bool
 	}
-	var entries []entry
+	entries := make([]entry, 0, len(r.entries))
 	first, others := map[kind]int{}, map[int]int{}
 	for _, e := range r.entries {
 		if e.Routine && e.Severity == finding.Info {

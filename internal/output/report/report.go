@@ -64,6 +64,7 @@ type skippedFile struct {
 
 // Add appends an outcome.
 func (r *Report) Add(outcome *engine.Outcome, origin Origin) {
+	r.entries = slices.Grow(r.entries, len(outcome.Findings))
 	for _, f := range outcome.Findings {
 		// Apps that share a config each report what is wrong with it.
 		inConfig := config.IsOwn(f.Owner)

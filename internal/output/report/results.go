@@ -33,10 +33,7 @@ type ResourceRef struct {
 // Results returns a result for each finding, in order. If any image is
 // unknown, a last one of severity info counts them; it belongs to no rule.
 func (r *Report) Results() []Result {
-	results := make([]Result, 0, len(r.entries)+1)
-	for i := range r.entries {
-		results = append(results, r.entries[i].result())
-	}
+	results := parallel.Map(r.entries, func(e entry) Result { return e.result() })
 	if n := len(r.unknownImages); n > 0 {
 		results = append(results, Result{
 			Message:  Plain(r.unknownImagesNote()),
