@@ -41,6 +41,8 @@ picture: ## Draw docs/check.svg from what podmend prints
 dist: bin/goreleaser ## Write release archives and checksums to dist/
 	goreleaser release --config deploy/goreleaser.yaml --snapshot --clean
 
+# Releases are built so.
+bench: export CGO_ENABLED := 0
 bench: build ## Compare whole processes with their baselines
 	go run ./e2e/bench
 

@@ -80,10 +80,22 @@ func askForTags(b *testing.B, manifests []string) cost {
 	return cost{wall: time.Since(start)}
 }
 
+// addApp writes one pod twice: as a file of the folder "files", and as a kustomization of its own below "apps".
+func (p project) addApp(app, image string) {
+	p.Helper()
+	for _, dir := range []string{"files", "apps/" + app} {
+		if err := os.MkdirAll(filepath.Join(p.dir, dir), 0o755); err != nil {
+			p.Fatal(err)
+		}
+		p.pod(dir+"/"+app, image, "cp /usr/local/bin/"+app+" /tmp/ && exec "+app)
+	}
+	putFile(p, p.dir, "apps/"+app+"/kustomization.yaml", "resources: ["+app+".yaml]\n")
+}
+
 // BenchmarkPull compares `check --pull` on 200 images of one Debian base with crane, and with a lock.
 func BenchmarkPull(b *testing.B) {
 	// Each export costs the same, so a few of them tell the time of all.
-	const images, exported, warmRuns = 200, 5, 9
+	const images, exported, warmRuns = 200, 5, 15
 	testenv.Program(b, "crane")
 	host, _ := startRegistry(b, false)
 	base := rt.Layer(b, debianRoot(b), tarball.WithCompressedCaching)
@@ -98,7 +110,7 @@ func BenchmarkPull(b *testing.B) {
 		app := fmt.Sprintf("app-%d", i)
 		own := rt.Layer(b, rt.Tar(b, rt.File("usr/local/bin/"+app, 0o755, "#!/bin/sh\nexec sleep infinity\n")))
 		rt.Push(b, host+"/"+app+":1", rt.Image(b, "linux/amd64", v1.Config{}, &remote.MountableLayer{Layer: base, Reference: home}, own))
-		p.pod(app, host+"/"+app+":1", "cp /usr/local/bin/"+app+" /tmp/ && exec "+app)
+		p.addApp(app, host+"/"+app+":1")
 		manifests = append(manifests, "http://"+host+"/v2/"+app+"/manifests/1")
 	}
 	report := func(name string, c cost) {
@@ -109,18 +121,21 @@ func BenchmarkPull(b *testing.B) {
 	const allKnown = " 0 unknown images"
 	for b.Loop() {
 		p.expect(0, `rm -rf "$PODMEND_CACHE"`)
-		report("cold", p.measure("podmend check --pull .", allKnown))
-		p.expect(0, `podmend lock . -o "$HOME/lock.yaml"`)
-		var warm, locked, heads, crane []cost
-		for range warmRuns {
-			warm = append(warm, p.measure("podmend check --pull .", allKnown))
-			locked = append(locked, p.measure(`podmend check --lock "$HOME/lock.yaml" .`, allKnown))
-			heads = append(heads, askForTags(b, manifests))
+		report("cold", p.measure("podmend check --pull apps", allKnown))
+		p.expect(0, `podmend lock apps -o "$HOME/lock.yaml"`)
+		var heads, crane []cost
+		for _, dir := range []string{"apps", "files"} {
+			var warm, locked []cost
+			for range warmRuns {
+				warm = append(warm, p.measure("podmend check --pull "+dir, allKnown))
+				locked = append(locked, p.measure(`podmend check --lock "$HOME/lock.yaml" `+dir, allKnown))
+				heads = append(heads, askForTags(b, manifests))
+			}
+			report(dir+"-warm", median(warm))
+			report(dir+"-locked", median(locked))
+			b.ReportMetric(float64(median(warm).wall)/float64(median(locked).wall), dir+"-warm/locked")
 		}
 		b.ReportMetric(median(heads).wall.Seconds(), "heads-s")
-		report("warm", median(warm))
-		report("locked", median(locked))
-		b.ReportMetric(float64(median(warm).wall)/float64(median(locked).wall), "warm/locked")
 		for i := range exported {
 			crane = append(crane, p.measure(fmt.Sprintf("crane export %s/app-%d:1 /dev/null", host, i)))
 		}

@@ -32,6 +32,9 @@ type node struct {
 	forks    uint32 // of the tree that made it; a later fork copies it before a change
 }
 
+// nothing stands for a name that is not there, and is never changed.
+var nothing = new(node)
+
 func (n *node) known() bool { return n.file != unique.Handle[File]{} }
 
 func (n *node) is(t FileType) bool { return n.known() && n.file.Value().Type == t }
@@ -152,8 +155,9 @@ func (n *node) walk(dir string, visit func(dir string, n *node)) {
 func (t *Tree) Resolve(p string) (string, bool) { return t.resolve(p, func(string) {}) }
 
 func (t *Tree) resolve(p string, visit func(link string)) (string, bool) {
-	var done []string
-	nodes := []*node{&t.root} // of the root and of each element done
+	const usualDepth = 8 // which stays on the stack
+	done := make([]string, 0, usualDepth)
+	nodes := append(make([]*node, 0, usualDepth), &t.root) // of the root and of each element done
 	for todo, links := linux.Split(p), 0; len(todo) > 0; {
 		name := todo[0]
 		todo = todo[1:]
@@ -162,7 +166,7 @@ func (t *Tree) resolve(p string, visit func(link string)) (string, bool) {
 		case name == "..":
 			done = done[:max(len(done)-1, 0)]
 		case child == nil:
-			done, nodes = append(done, name), append(nodes, new(node))
+			done, nodes = append(done, name), append(nodes, nothing)
 		case !child.is(Symlink):
 			done, nodes = append(done, name), append(nodes, child)
 		case links == linux.MaxLinks:
@@ -200,7 +204,10 @@ func (n *node) describe(file unique.Handle[File]) {
 // directory returns the node at p, having made it and its parents directories.
 func (t *Tree) directory(p string) *node {
 	n := &t.root
-	for _, name := range linux.Split(p) {
+	for name := range strings.SplitSeq(p, "/") {
+		if name == "" {
+			continue
+		}
 		if n = t.child(n, name); !n.is(Directory) {
 			n.describe(unique.Make(impliedDir))
 		}
@@ -211,8 +218,11 @@ func (t *Tree) directory(p string) *node {
 // child returns a name in dir, to be changed. A new one only may be there.
 func (t *Tree) child(dir *node, name string) *node {
 	if child := dir.children[name]; child != nil {
-		dir.children[name] = t.own(child)
-		return dir.children[name]
+		own := t.own(child)
+		if own != child {
+			dir.children[name] = own
+		}
+		return own
 	}
 	if dir.children == nil {
 		dir.children = map[string]*node{}

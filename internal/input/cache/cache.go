@@ -16,6 +16,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
 )
 
@@ -95,7 +96,8 @@ func (c *Cache) Get(key string) ([]byte, bool) {
 
 // read returns a file and the time of its last use.
 func (c *Cache) read(path string) (data []byte, used time.Time, err error) {
-	file, err := os.Open(path)
+	// The flag does nothing to a file, but spares Go four calls that would set and clear it.
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return nil, used, err
 	}
