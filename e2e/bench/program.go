@@ -24,19 +24,30 @@ const (
 	kustomize    program = "kustomize"
 )
 
-// locate returns the absolute path of a program. It builds a baseline that is not there.
+// locate returns the path of a program's copy, as if it were unpacked from an archive. A file that
+// the linker has just written is cached in smaller pieces, and takes up to a sixth longer to start.
 func (b bench) locate(p program) (string, error) {
+	installed := filepath.Join(b.scratch, string(p))
+	if exists(installed) {
+		return installed, nil
+	}
+	built, err := b.find(p)
+	if err != nil {
+		return "", err
+	}
+	return installed, runIn(".", "cp", built, installed)
+}
+
+// find builds a baseline that is not there.
+func (b bench) find(p program) (string, error) {
 	if p == podmend {
-		return filepath.Abs(b.podmend)
+		return b.podmend, nil
 	}
 	if path := filepath.Join(b.baselines, string(p)); b.baselines != "" && exists(path) {
-		return filepath.Abs(path)
-	}
-	path := filepath.Join(b.scratch, string(p))
-	if exists(path) {
 		return path, nil
 	}
 	log.Printf("building %s", p)
+	path := filepath.Join(b.scratch, string(p)+"-built")
 	return path, p.build(path)
 }
 

@@ -10,9 +10,11 @@ import (
 
 	"github.com/podmend/podmend/internal/cli"
 	"github.com/podmend/podmend/internal/lib/garbage"
+	"github.com/podmend/podmend/internal/model/apiserver"
 )
 
 func main() {
 	garbage.Pace()
+	go apiserver.Prepare() // while the input is read
 	os.Exit(cli.Run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }

@@ -30,7 +30,7 @@ type quickReader struct {
 	tooDeepAt    int
 }
 
-var quickReaders = sync.Pool{New: func() any { return new(quickReader) }}
+var quickReaders = sync.Pool{New: func() any { return &quickReader{pending: make([]node, 0, 256), closed: make([]node, 0, 1024)} }}
 
 // endOfText is the column at the end, and after declining. It closes every map and list.
 const endOfText = -1

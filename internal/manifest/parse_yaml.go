@@ -21,6 +21,9 @@ var errSecondDocument = errors.New("a second document starts without a line feed
 // parseYAML reads the one document in a range of the text. A passed limit is an
 // [*Error]. Any other error is the parser's own; see [source.explain].
 func (s *source) parseYAML(e extent) (parsed, error) {
+	if e.start == e.end {
+		return parsed{}, nil
+	}
 	if err := s.checkDepth(e); err != nil {
 		return parsed{}, err
 	}

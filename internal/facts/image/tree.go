@@ -130,13 +130,21 @@ func (t *Tree) Named(base string) []string {
 }
 
 func (t *Tree) named(base string) []string {
-	var paths []string
-	t.root.walk("/", func(dir string, n *node) {
-		if child := n.children[base]; child != nil && child.known() {
-			paths = append(paths, path.Join(dir, base))
-		}
-	})
+	paths := t.root.appendNamed(nil, make([]byte, 0, 256), base)
 	slices.Sort(paths)
+	return paths
+}
+
+// appendNamed adds the paths of the files of a name below the directory n, which is at dir. It spells out no other path.
+func (n *node) appendNamed(paths []string, dir []byte, base string) []string {
+	for name, child := range n.children {
+		if name == base && child.known() {
+			paths = append(paths, string(dir)+"/"+name)
+		}
+		if len(child.children) > 0 && child.is(Directory) {
+			paths = child.appendNamed(paths, append(append(dir, '/'), name...), base)
+		}
+	}
 	return paths
 }
 

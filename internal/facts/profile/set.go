@@ -103,7 +103,7 @@ var builtIn = sync.OnceValue(func() (entries []entry) {
 		data, _ := fs.ReadFile(builtInFiles, path.Join("builtin", file.Name()))
 		text := string(data)
 		head, _, _ := strings.Cut(text, "\n\n")
-		entries = append(entries, entry{manifest.Table[*Profile](head)(), manifest.Table[*Profile](text)})
+		entries = append(entries, entry{manifest.Table[*Profile](head + "\n")(), manifest.Table[*Profile](text)})
 	}
 	return entries
 })

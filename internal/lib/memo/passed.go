@@ -10,7 +10,7 @@ import (
 // Passed wraps a slow test of texts that often repeat, so that it is not made again for
 // one that lately passed. It takes a fixed amount of memory, and is safe for concurrent use.
 func Passed(test func(string) bool) func(string) bool {
-	const slots = 2048
+	const slots = 512 // one page
 	recent := sync.OnceValue(func() *[slots]atomic.Pointer[string] { return new([slots]atomic.Pointer[string]) })
 	seed := maphash.MakeSeed()
 	return func(text string) bool {

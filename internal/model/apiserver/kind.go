@@ -56,6 +56,13 @@ var kinds = []*Kind{
 	{"CronJob", API{Version: "batch/v1", Since: 21}, formerCron, reflect.TypeFor[batchv1.CronJob](), (*review).cronJob},
 }
 
+// Prepare reads the types that nearly every review needs. It only saves the first review that time.
+func Prepare() {
+	for _, t := range []reflect.Type{reflect.TypeFor[corev1.PodSpec](), reflect.TypeFor[corev1.Container]()} {
+		shapeOf(t).layout()
+	}
+}
+
 // Kinds returns the kinds that the model knows.
 func Kinds() []*Kind { return kinds }
 
