@@ -71,12 +71,12 @@ func (in Input) open() (rule.World, *inventory.Inventory, error) {
 			return rule.World{}, nil, err
 		}
 	}
-	world := rule.World{
+	world := rule.World{Facts: &rule.Facts{
 		Cluster:    cfg.Cluster.With(in.Snapshot),
 		Images:     image.NewStore(cfg.Images, slices.Concat(in.Locks, inline), cfg.Mirrors),
 		Profiles:   profile.NewSet(cfg.Profiles, cfg.Mirrors),
 		Registries: cfg.Registries,
-	}
+	}}
 	world.Cluster.OpenShift = world.Cluster.OpenShift || slices.ContainsFunc(in.Resources, onlyOpenShiftHas)
 	world.Cluster.Version = world.Cluster.Version.Serving(in.Resources)
 

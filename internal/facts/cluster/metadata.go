@@ -16,13 +16,14 @@ type entry struct{ key, value string }
 
 // NewMetadata reads maps of labels or annotations.
 func NewMetadata(maps ...manifest.Value) Metadata {
-	var m Metadata
+	var few [16]entry
+	m := few[:0]
 	for _, entries := range maps {
 		for key, value := range entries.Texts() {
 			m = append(m, entry{key, value})
 		}
 	}
-	return m
+	return append(Metadata(nil), m...)
 }
 
 // MetadataOf reads the labels and annotations of a resource, which may be nil.

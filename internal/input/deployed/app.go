@@ -113,10 +113,11 @@ func (a *App) InSource(e manifest.Edit) (manifest.Edit, bool) {
 
 // Objects returns the app's resources, less those that are replaced.
 func (a *App) Objects() []Object {
-	var objects []Object
-	for _, r := range a.Resources() {
+	resources, locate := a.Resources(), a.Locate
+	objects := make([]Object, 0, len(resources))
+	for _, r := range resources {
 		if !a.replaced[r] {
-			objects = append(objects, Object{Resource: r, In: a, locate: a.Locate})
+			objects = append(objects, Object{Resource: r, In: a, locate: locate})
 		}
 	}
 	return objects

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/podmend/podmend/internal/input/argocd"
 	"github.com/podmend/podmend/internal/input/flux"
@@ -25,15 +26,19 @@ func Deploys(r *manifest.Resource) bool {
 	return meantKind(r) != "" && r.Root().Has("spec") && !r.IsLocalConfig()
 }
 
+// deployingKinds holds them by their group.
+var deployingKinds = sync.OnceValue(func() map[string][]string {
+	kinds := map[string][]string{}
+	for _, kind := range []string{flux.Kustomization, flux.HelmRelease, argocd.Application, argocd.ApplicationSet} {
+		bare, group, _ := strings.Cut(kind, ".")
+		kinds[group] = append(kinds[group], bare)
+	}
+	return kinds
+})
+
 // meantKind returns the deploying kind of a resource's group that it has or misspells, or "".
 func meantKind(r *manifest.Resource) string {
-	var kinds []string
-	group := r.Group()
-	for _, kind := range []string{flux.Kustomization, flux.HelmRelease, argocd.Application, argocd.ApplicationSet} {
-		if bare, itsGroup, _ := strings.Cut(kind, "."); itsGroup == group {
-			kinds = append(kinds, bare)
-		}
-	}
+	kinds := deployingKinds()[r.Group()]
 	if slices.Contains(kinds, r.Kind) {
 		return r.Kind
 	}

@@ -12,8 +12,8 @@ import (
 const (
 	// smallPercent lets the heap reach 80 MiB, not 4, before the first collection. Most runs end before that.
 	smallPercent = 2000
-	// inputFactor times its input is a little more than a run keeps until it ends. An earlier collection would free little.
-	inputFactor = 8
+	// inputFactor times its input is twice what a run keeps until it ends, and all that many a run allocates.
+	inputFactor = 10
 	// moreGarbage is how much may gather between two collections, beyond what Go allows.
 	moreGarbage = 64 << 20
 )

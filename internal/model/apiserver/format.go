@@ -25,15 +25,15 @@ type format struct {
 const labelText = "at most 63 letters, digits, '-', '_' and '.', with a letter or digit at each end"
 
 var (
-	dnsLabel = format{"at most 63 lower-case letters, digits and '-', with a letter or digit at each end", passes(content.IsDNS1123Label)}
+	dnsLabel = format{"at most 63 lower-case letters, digits and '-', with a letter or digit at each end", wordOr(passes(content.IsDNS1123Label))}
 	dnsName  = format{
 		"at most 253 lower-case letters, digits, '-' and '.', with a letter or digit at each end and around each dot",
-		passes(content.IsDNS1123Subdomain),
+		wordOr(passes(content.IsDNS1123Subdomain)),
 	}
-	labelKey      = format{labelText + ", after an optional domain and '/'", passes(content.IsLabelKey)}
-	labelValue    = format{labelText, passes(content.IsLabelValue)}
+	labelKey      = format{labelText + ", after an optional domain and '/'", wordOr(passes(content.IsLabelKey))}
+	labelValue    = format{labelText, wordOr(passes(content.IsLabelValue))}
 	annotationKey = format{labelKey.description, func(s string) bool { return labelKey.valid(strings.ToLower(s)) }}
-	dataKey       = format{"at most 253 letters, digits, '-', '_' and '.', and neither be '.' nor start with '..'", passes(validation.IsConfigMapKey)}
+	dataKey       = format{"at most 253 letters, digits, '-', '_' and '.', and neither be '.' nor start with '..'", wordOr(passes(validation.IsConfigMapKey))}
 	ipAddress     = format{"an IP address", func(s string) bool { return validation.IsValidIPForLegacyField(nil, s, false, nil) == nil }}
 	ipRange       = format{"a range of addresses, such as 10.0.0.0/8", func(s string) bool {
 		return validation.IsValidCIDRForLegacyField(nil, strings.TrimSpace(s), false, nil) == nil
@@ -75,6 +75,15 @@ func (f *format) UnmarshalText(name []byte) error {
 
 func passes(objections func(string) []string) func(string) bool {
 	return memo.Passed(func(s string) bool { return len(objections(s)) == 0 })
+}
+
+// wordOr spares a test the names that every format of names takes: short words in lower case, joined by dashes. Most are unique, and so never remembered.
+func wordOr(valid func(string) bool) func(string) bool {
+	return func(s string) bool {
+		isWord := s != "" && len(s) <= 63 && s[0] != '-' && s[len(s)-1] != '-' &&
+			!strings.ContainsFunc(s, func(c rune) bool { return (c < 'a' || c > 'z') && (c < '0' || c > '9') && c != '-' })
+		return isWord || valid(s)
+	}
 }
 
 // withSuffix completes a prefix that ends in a dash.

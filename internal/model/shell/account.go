@@ -113,7 +113,7 @@ func (t *tool) surelyModifies(options []string, name string) bool {
 }
 
 func (t *tool) mayBeScript() bool {
-	return t.program.Node == nil || !t.program.Node.Program.ELF
+	return t.program.Node == nil || !t.program.Node.Program().ELF
 }
 
 // setcap needs SETFCAP, except to verify.

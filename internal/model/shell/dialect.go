@@ -33,7 +33,7 @@ func IsShell(program string) bool {
 func (s *shell) dialectOf(name string, program vfs.Place) Dialect {
 	known := program.Exists() == vfs.Yes && program.Node.Kind == vfs.File
 	switch actual := Dialect(path.Base(program.Path)); {
-	case known && program.Node.Program.BusyBox:
+	case known && program.Node.Program().BusyBox:
 		return Ash
 	case known && (actual == Dash || actual == Bash):
 		return actual

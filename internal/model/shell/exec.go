@@ -80,7 +80,7 @@ func (s *shell) mayLackTool(name string, program vfs.Place) bool {
 
 // isStandard reports whether a program is what its name says: /opt/cni/bin/install is not install.
 func (s *shell) isStandard(name string, program vfs.Place) bool {
-	if program.Node != nil && program.Node.Program.BusyBox {
+	if program.Node != nil && program.Node.Program().BusyBox {
 		return true
 	}
 	if program.Exists() == vfs.Yes && (program.Node.Origin != nil || !program.InImage()) {

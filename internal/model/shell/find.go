@@ -137,7 +137,7 @@ func (s *shell) runtimeMayExecute(file *vfs.Node) bool {
 	if isFirstProgram := s.depth == 1 && s.script == nil; !isFirstProgram || file.Mode&0o111 == 0 {
 		return false
 	}
-	mayLoad := file.Program.ELF || s.User.Can(vfs.Read, file) != vfs.No
+	mayLoad := file.Program().ELF || s.User.Can(vfs.Read, file) != vfs.No
 	return mayLoad && s.User.Bounding.Has(linux.CapDACOverride) != vfs.No
 }
 

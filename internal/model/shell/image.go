@@ -78,7 +78,7 @@ func (s *shell) forwarded(c *Call) *Call {
 
 // withText returns a file with its text, if it is a script of the image that is still as it was built.
 func (s *shell) withText(file vfs.Place) vfs.Place {
-	if s.Facts == nil || !s.isAsBuilt(file) || file.Node.Program.ELF {
+	if s.Facts == nil || !s.isAsBuilt(file) || file.Node.Program().ELF {
 		return file
 	}
 	if text, known := s.Facts.Script(file.Path); known {

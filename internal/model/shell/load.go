@@ -33,7 +33,7 @@ func (s *shell) loadable(program vfs.Place) *Fault {
 
 // Unloadable returns the fault of a program that is built for another architecture or libc, or nil.
 func (p *Process) Unloadable(fs vfs.FS, program vfs.Place) *Fault {
-	built := program.Node.Program
+	built := program.Node.Program()
 	if !p.nodeMayRun(built.Arch) {
 		return &Fault{Kind: WrongArch, Place: program, Detail: built.Arch}
 	}
@@ -57,7 +57,7 @@ func (p *Process) knowsLoader(loader string) bool {
 
 // shebang returns the words of a file's #! line. A carriage return stays in the last.
 func shebang(file *vfs.Node) []string {
-	line := file.Program.Interpreter
+	line := file.Program().Interpreter
 	if file.Content != nil && strings.HasPrefix(file.Content.Text, "#!") {
 		line, _, _ = strings.Cut(file.Content.Text[2:], "\n")
 	}

@@ -136,7 +136,7 @@ func (t *tool) isBusyBox() vfs.Truth {
 	switch {
 	case t.program.Exists() != vfs.Yes || t.program.Node.Kind != vfs.File:
 		return vfs.Maybe
-	case t.program.Node.Program.BusyBox:
+	case t.program.Node.Program().BusyBox:
 		return vfs.Yes
 	case t.Facts != nil && t.Facts.Tools.GNU && t.dialect != Ash:
 		return vfs.No

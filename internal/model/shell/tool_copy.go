@@ -87,10 +87,12 @@ func (c *copier) duplicate(source Word, from, to vfs.Place) *vfs.Node {
 	old := from.Node
 	n := c.fresh(old.Kind, old.Mode, to)
 	n.MaySetgid = n.MaySetgid || n.Mode != old.Mode // BusyBox sets the mode again, without a bit that it inherited.
-	n.Target, n.Program, n.Content, n.Origin = old.Target, old.Program, old.Content, c.originOf(source, from)
-	if ofImage := n.Program.ELF && n.Program.Arch == ""; ofImage && c.Facts != nil && c.Facts.Arch == c.Arch {
-		n.Program.Arch = c.Arch
+	n.Target, n.Content, n.Origin = old.Target, old.Content, c.originOf(source, from)
+	program := old.Program()
+	if ofImage := program.ELF && program.Arch == ""; ofImage && c.Facts != nil && c.Facts.Arch == c.Arch {
+		program.Arch = c.Arch
 	}
+	n.SetProgram(program)
 	c.setAttributes(n, old)
 	if old.Kind == vfs.Anything {
 		n = n.Opened(n.Origin)

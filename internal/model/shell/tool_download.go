@@ -146,7 +146,7 @@ func (t *tool) builtInTLS() string {
 		return ""
 	}
 	for _, helper := range lists().TLSHelpers {
-		if program, fault := t.find(Word{Text: helper}); fault == nil && (program.Node == nil || !program.Node.Program.BusyBox) {
+		if program, fault := t.find(Word{Text: helper}); fault == nil && (program.Node == nil || !program.Node.Program().BusyBox) {
 			return ""
 		}
 	}

@@ -121,7 +121,7 @@ func mayBeSetuid(file *vfs.Node) bool {
 	if file == nil || file.Mode == vfs.Unknown {
 		return true
 	}
-	return file.Mode&linux.Setuid != 0 || file.Program.Capabilities.Permitted != 0
+	return file.Mode&linux.Setuid != 0 || file.Program().Capabilities.Permitted != 0
 }
 
 // anyUser is whoever the container's processes can become.

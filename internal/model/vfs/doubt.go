@@ -2,7 +2,6 @@ package vfs
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/podmend/podmend/internal/facts/image"
@@ -57,7 +56,7 @@ func (n *Node) disturbed(user *User, origin *Origin) *Node {
 	}
 	switch {
 	case n.Kind == File && writable:
-		next.Content, next.Program = nil, Node{}.Program
+		next.Content, next.program = nil, nil
 	case n.Kind != Dir && n.Kind != Anything:
 	case writable:
 		next.rest = rest{open: true, origin: cmp.Or(origin, n.rest.origin)}
@@ -81,31 +80,31 @@ func (n *Node) forgotten() *Node {
 	return n.unlessChanged(next)
 }
 
-// changeChildren returns n's children after a change to each, and n's own map if that changes none.
-func (n *Node) changeChildren(keepRemoved bool, change func(*Node) *Node) map[string]*Node {
-	children, copied := n.children, false
-	for name, child := range n.children {
-		var next *Node
-		if child != nil {
-			next = change(child)
+// changeChildren returns n's children after a change to each, and n's own if that changes none.
+func (n *Node) changeChildren(keepRemoved bool, change func(*Node) *Node) entries {
+	var changed entries
+	for i, e := range n.children {
+		old := e.node
+		if old != nil {
+			e.node = change(old)
 		}
-		if next == child && (child != nil || keepRemoved) {
-			continue
+		isKept := old != nil || keepRemoved
+		if changed == nil && (e.node != old || !isKept) {
+			changed = append(make(entries, 0, len(n.children)), n.children[:i]...)
 		}
-		if !copied {
-			children, copied = maps.Clone(children), true
-		}
-		children[name] = next
-		if next == nil {
-			delete(children, name)
+		if changed != nil && isKept {
+			changed = append(changed, e)
 		}
 	}
-	return children
+	if changed == nil {
+		return n.children
+	}
+	return changed
 }
 
 // unlessChanged returns n itself if next says the same of the file, and else next.
 func (n *Node) unlessChanged(next Node) *Node {
-	if n.attributes() == next.attributes() && n.Content == next.Content && maps.Equal(n.children, next.children) {
+	if n.attributes() == next.attributes() && n.Content == next.Content && slices.Equal(n.children, next.children) {
 		return n
 	}
 	return new(next)
@@ -116,12 +115,12 @@ type attributes struct {
 	kind             Kind
 	maybe, maySetgid bool
 	mode, uid, gid   int64
-	program          image.Program
+	program          *image.Program
 	rest             rest
 }
 
 func (n *Node) attributes() attributes {
-	return attributes{n.Kind, n.Maybe, n.MaySetgid, n.Mode, n.UID, n.GID, n.Program, n.rest}
+	return attributes{n.Kind, n.Maybe, n.MaySetgid, n.Mode, n.UID, n.GID, n.program, n.rest}
 }
 
 // Join returns what holds whichever of two versions of a file system is the true one.
@@ -154,21 +153,17 @@ func join(a, b *Node) *Node {
 	n := Node{
 		Kind: a.Kind, Maybe: a.Maybe || b.Maybe, MaySetgid: a.MaySetgid || b.MaySetgid, Target: a.Target, Origin: cmp.Or(b.Origin, a.Origin),
 		Mode: agreed(a.Mode, b.Mode, Unknown), UID: agreed(a.UID, b.UID, Unknown), GID: agreed(a.GID, b.GID, Unknown),
-		Program: agreed(a.Program, b.Program, Node{}.Program),
-		rest:    agreed(a.rest, b.rest, rest{open: true, origin: cmp.Or(b.rest.origin, a.rest.origin)}),
+		rest: agreed(a.rest, b.rest, rest{open: true, origin: cmp.Or(b.rest.origin, a.rest.origin)}),
 	}
 	if a.Content != nil && b.Content != nil && a.Content.Text == b.Content.Text {
 		n.Content = a.Content
 	}
-	if len(a.children)+len(b.children) > 0 {
-		n.children = map[string]*Node{}
+	if a.Program() == b.Program() {
+		n.program = a.program
 	}
-	for _, side := range []*Node{a, b} {
-		for name := range side.children {
-			if _, done := n.children[name]; !done {
-				n.children[name] = join(a.Child(name), b.Child(name))
-			}
-		}
+	n.children = a.children.over(b.children)
+	for i, e := range n.children {
+		n.children[i].node = join(a.Child(e.name), b.Child(e.name))
 	}
 	return a.unlessChanged(n)
 }

@@ -27,7 +27,8 @@ func imageNode(facts *image.Facts, name string) *Node {
 	if presence == image.Unknown {
 		return unseen
 	}
-	n := &Node{Mode: int64(file.Mode), UID: file.UID, GID: file.GID, Target: file.Target, Program: file.Program}
+	n := &Node{Mode: int64(file.Mode), UID: file.UID, GID: file.GID, Target: file.Target}
+	n.SetProgram(file.Program)
 	switch file.Type {
 	case image.Regular:
 		n.Kind = File

@@ -4,7 +4,6 @@
 package vfs
 
 import (
-	"maps"
 	"path"
 	"slices"
 
@@ -36,14 +35,15 @@ type Node struct {
 	MaySetgid      bool
 	Mode, UID, GID int64
 	Target         string
-	Program        image.Program
 	// Content is nil when unknown.
 	Content *Content
 	// Origin is nil for what was there from the start.
 	Origin *Origin
 
-	// children holds the entries that differ from rest; nil marks a removed one.
-	children map[string]*Node
+	// program is nil for most files, and is never changed.
+	program *image.Program
+	// children holds the entries that differ from rest.
+	children entries
 	rest     rest
 }
 
@@ -116,6 +116,21 @@ func (n *Node) With(change func(*Node)) *Node {
 	return &changed
 }
 
+// Program returns what is known of the file as a program.
+func (n *Node) Program() image.Program {
+	if n.program == nil {
+		return image.Program{}
+	}
+	return *n.program
+}
+
+// SetProgram is for a node that nobody else has seen yet.
+func (n *Node) SetProgram(p image.Program) {
+	if n.program = nil; p != (image.Program{}) {
+		n.program = new(p)
+	}
+}
+
 // Opened returns the directory as one that may also hold unknown entries.
 func (n *Node) Opened(origin *Origin) *Node {
 	return n.With(func(n *Node) { n.rest = rest{open: true, origin: origin} })
@@ -128,8 +143,8 @@ func (n *Node) OpenedTo(typical *Node) *Node {
 
 // Child returns the entry of a directory.
 func (n *Node) Child(name string) *Node {
-	if child, ok := n.children[name]; ok {
-		return child
+	if at, found := n.children.find(name); found {
+		return n.children[at].node
 	}
 	switch {
 	case n.rest.typical != nil:
@@ -154,23 +169,26 @@ func (n *Node) Names() (names []string, complete bool) {
 	if n.rest.image != nil {
 		names, complete = n.rest.image.list()
 	}
-	names = slices.AppendSeq(slices.Clone(names), maps.Keys(n.children))
-	names = slices.DeleteFunc(names, func(name string) bool {
-		child, changed := n.children[name]
-		return changed && child == nil
+	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		_, changed := n.children.find(name)
+		return changed
 	})
+	for _, e := range n.children {
+		if e.node != nil {
+			names = append(names, e.name)
+		}
+	}
 	slices.Sort(names)
-	return slices.Compact(names), complete
+	return names, complete
 }
 
 // WithChildren returns the directory with these entries set; nil removes one.
 func (n *Node) WithChildren(children map[string]*Node) *Node {
-	return n.With(func(n *Node) {
-		merged := make(map[string]*Node, len(n.children)+len(children))
-		maps.Copy(merged, n.children)
-		maps.Copy(merged, children)
-		n.children = merged
-	})
+	added := make(entries, 0, len(children))
+	for name, child := range children {
+		added = append(added, entry{name, child})
+	}
+	return n.With(func(n *Node) { n.children = added.over(n.children) })
 }
 
 // Put returns the tree with node at the path of names below it. What leads to
@@ -183,11 +201,7 @@ func (n *Node) Put(names []string, node *Node) *Node {
 	if n != nil {
 		*parent = *n
 	}
-	child := parent.Child(names[0]).Put(names[1:], node)
-	if parent.children = maps.Clone(parent.children); parent.children == nil {
-		parent.children = map[string]*Node{}
-	}
-	parent.children[names[0]] = child
+	parent.children = parent.children.with(names[0], parent.Child(names[0]).Put(names[1:], node))
 	if node != nil && !node.Maybe {
 		parent.Kind, parent.Maybe = Dir, false
 	}
@@ -201,18 +215,15 @@ func (n *Node) Walk(name string, visit func(name string, n *Node)) {
 		return
 	}
 	visit(name, n)
-	for _, child := range slices.Sorted(maps.Keys(n.children)) {
-		n.children[child].Walk(path.Join(name, child), visit)
+	for _, e := range n.children {
+		e.node.Walk(path.Join(name, e.name), visit)
 	}
 }
 
 // Holds reports whether n, or anything in it, may have an origin that match accepts.
 func (n *Node) Holds(match func(*Origin) bool) bool {
-	found := false
-	n.Walk("", func(_ string, n *Node) {
-		found = found || n.Origin.Matches(match) || n.Unpacked(match)
-	})
-	return found
+	return n != nil && (n.Origin.Matches(match) || n.Unpacked(match) ||
+		slices.ContainsFunc(n.children, func(e entry) bool { return e.node.Holds(match) }))
 }
 
 // Unpacked reports whether a directory was filled from an origin that match accepts.

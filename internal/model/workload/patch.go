@@ -32,17 +32,10 @@ func MayBeAppliedInPart(r *manifest.Resource) bool {
 
 // hasPatchDirective looks for the keys of a strategic merge patch, such as $patch.
 func hasPatchDirective(p *Pod) bool {
-	places := []manifest.Value{p.Resource.Root(), p.Spec}
-	for _, c := range p.Containers {
-		places = append(places, c.Field)
-		for _, m := range c.Mounts {
-			places = append(places, m.Field)
-		}
-	}
-	for _, v := range p.Volumes {
-		places = append(places, v.Field)
-	}
-	return slices.ContainsFunc(places, IsPatch)
+	inMount := func(m Mount) bool { return IsPatch(m.Field) }
+	return IsPatch(p.Resource.Root()) || IsPatch(p.Spec) ||
+		slices.ContainsFunc(p.Containers, func(c *Container) bool { return IsPatch(c.Field) || slices.ContainsFunc(c.Mounts, inMount) }) ||
+		slices.ContainsFunc(p.Volumes, func(v *Volume) bool { return IsPatch(v.Field) })
 }
 
 // looksLikePatch reports that the pod lacks what a whole one needs, and what patches leave out.

@@ -67,7 +67,7 @@ func (f Failure) mayBeInjected() bool {
 }
 
 func isUnreadScript(program vfs.Place) bool {
-	return program.Node.Program.Interpreter != "" && program.Node.Content == nil
+	return program.Node.Program().Interpreter != "" && program.Node.Content == nil
 }
 
 // lookupMayDiffer reports whether an object outside the input could set PATH, or bash could load functions.

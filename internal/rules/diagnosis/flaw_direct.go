@@ -27,7 +27,7 @@ func mayRunCode(w shell.Word) bool {
 }
 
 func isShellScript(program vfs.Place) bool {
-	return slices.ContainsFunc(strings.Fields(program.Node.Program.Interpreter), shell.IsShell)
+	return slices.ContainsFunc(strings.Fields(program.Node.Program().Interpreter), shell.IsShell)
 }
 
 func (in Invocation) program() string {

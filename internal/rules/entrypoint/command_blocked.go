@@ -117,7 +117,7 @@ func forbiddenCommand(f diagnosis.Failure) finding.Finding {
 		return report
 	}
 	report := f.Finding("runs %s, which has mode %04o in %s and cannot be executed.", rule.ShowWord(f.Word), file.Mode, f.Image())
-	if interpreter := file.Program.Interpreter; interpreter != "" && f.Word.Text != path.Base(f.Word.Text) {
+	if interpreter := file.Program().Interpreter; interpreter != "" && f.Word.Text != path.Base(f.Word.Text) {
 		words := append(strings.Fields(interpreter), f.Word.Text)
 		report.Repair = scriptedit.New().Word(f.Word, words...).Repair("give it to %s", rule.Show(interpreter))
 	}

@@ -17,7 +17,7 @@ import (
 func checkFileCapabilities(p *rule.Pass, c *startup.Container) {
 	const symptom = `The kernel refuses to run it, whatever the user or port: "operation not permitted", CrashLoopBackOff.`
 	if server := finalLaunch(c); server != nil {
-		own := server.Program.Node.Program.Capabilities
+		own := server.Program.Node.Program().Capabilities
 		if lacks := own.Permitted &^ server.User.Bounding.Possible; own.Effective && lacks != 0 {
 			p.Report(finding.Finding{
 				Severity: severityOf(server), At: remedy.AtDrop(c), Stops: true, Symptom: symptom, Repair: remedy.Capabilities(c, lacks),
@@ -45,7 +45,7 @@ func finalLaunch(c *startup.Container) *shell.Launch {
 		return nil
 	}
 	last := launches[len(launches)-1]
-	if !last.Certain || last.Program.Exists() != vfs.Yes || !last.Program.InImage() || !last.Program.Node.Program.ELF {
+	if !last.Certain || last.Program.Exists() != vfs.Yes || !last.Program.InImage() || !last.Program.Node.Program().ELF {
 		return nil
 	}
 	return last

@@ -95,7 +95,7 @@ func closedPorts(c *startup.Container) []lowPort {
 }
 
 func mayGainPrivileges(program *vfs.Node) bool {
-	return program.Program.Capabilities.Permitted != 0 || program.Mode&linux.Setuid != 0
+	return program.Program().Capabilities.Permitted != 0 || program.Mode&linux.Setuid != 0
 }
 
 // lowestOpenPort returns the first port that any user of the container may open, or 0 if that may be any.

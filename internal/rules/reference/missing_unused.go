@@ -160,7 +160,7 @@ func (u usage) addPod(x *inventory.View, pod *workload.Pod) {
 	}
 	// With an account of its own, a program may read objects that an argument names, as in --configmap=namespace/name.
 	for _, c := range pod.Containers {
-		for _, field := range c.Texts() {
+		for _, field := range slices.Concat(c.Command.Unplaced().Items(), c.Args.Unplaced().Items(), c.Env.Unplaced().Each("value")) {
 			u.mentioned[field.Text()[strings.LastIndexAny(field.Text(), "=/")+1:]] = true
 		}
 	}

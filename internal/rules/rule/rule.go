@@ -56,7 +56,12 @@ func (d Doc) Markdown() string {
 
 // World is everything that a check may read besides its own resource.
 type World struct {
-	Inventory  *inventory.View
+	Inventory *inventory.View
+	*Facts
+}
+
+// Facts are what is known outside the manifests. All checks of a run share them.
+type Facts struct {
 	Cluster    cluster.Cluster
 	Images     *image.Store
 	Profiles   *profile.Set

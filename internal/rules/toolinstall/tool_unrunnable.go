@@ -91,7 +91,7 @@ func isMeantToRun(c *startup.Container, place vfs.Place) bool {
 	if path.Ext(name) != "" {
 		return wellknown.ScriptEndings.Ends(name) && alone && downloaded // Other scripts are often sourced.
 	}
-	mayBeProgram := alone || downloaded || place.Node.Program.ELF
+	mayBeProgram := alone || downloaded || place.Node.Program().ELF
 	return mayBeProgram && name == strings.ToLower(name)
 }
 
