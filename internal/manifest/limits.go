@@ -41,7 +41,8 @@ func (s treeSize) isExcessive() bool { return s.added > freeExpansion+expansionF
 // CheckAliases refuses text whose aliases pass a limit, on behalf of a program that would expand them.
 // Any other fault is left for that program to find.
 func CheckAliases(name, text string) error {
-	if !strings.Contains(text, "&") || !strings.Contains(text, "*") {
+	// The && of a script is no anchor.
+	if strings.Count(text, "&") == 2*strings.Count(text, "&&") || !strings.Contains(text, "*") {
 		return nil
 	}
 	_, err := Parse(name, text)

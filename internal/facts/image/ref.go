@@ -1,14 +1,11 @@
 package image
 
 import (
-	// A digest is valid only if its algorithm is linked.
-	_ "crypto/sha256"
-	_ "crypto/sha512"
-	"errors"
+	"crypto/sha256"
+	_ "crypto/sha512" // A digest is valid only if its algorithm is linked.
 	"fmt"
 	"strings"
 
-	"github.com/distribution/reference"
 	"github.com/opencontainers/go-digest"
 
 	"github.com/podmend/podmend/internal/lib/memo"
@@ -39,41 +36,43 @@ func ParseRef(s string) (Ref, error) {
 		tag = latest
 	}
 	ref := Ref{Tag: tag, Digest: sum}.named(name)
-	if isValidName(s) {
-		return ref, nil
-	}
-
-	// The library judges, but its errors do not tell which part is wrong.
 	var fault string
-	switch _, err := reference.ParseNormalizedNamed(s); {
-	case errors.Is(err, reference.ErrNameTooLong):
+	switch isWithHost := registryName().MatchString(ref.Registry); {
+	case len(ref.Repository) > maxRepository, !isWithHost && len(ref.Name()) > maxRepository:
 		fault = "it is too long"
-	case !isRegistry(ref.Registry):
+	// The kubelet takes a first element that is no host, such as my_team.a, for a part of the repository.
+	case !isWithHost && !repositoryName().MatchString(ref.Registry):
 		fault = "its registry is not a host name"
 	case tagged && !isTag(tag):
 		fault = "its tag must be at most 128 letters, digits, dots, dashes and underscores"
 	case pinned && !isDigest(sum):
 		fault = "its digest must be sha256: and 64 hex digits"
-	case isDigest("sha256:" + s):
+	case len(s) == 2*sha256.Size && isDigest("sha256:"+s):
 		fault = "it is an image's id"
-	default:
+	case !repositoryName().MatchString(ref.Repository):
 		fault = "its repository must be lower-case letters and digits with separators between them"
+	default:
+		return ref, nil
 	}
 	return Ref{}, fmt.Errorf("%q is not an image name: %s", s, fault)
 }
 
-var isValidName = memo.Passed(func(s string) bool {
-	_, err := reference.ParseNormalizedNamed(s)
-	return err == nil
-})
+// The kubelet reads names with github.com/distribution/reference, and a test holds this grammar to that.
+// Linking it would add a fifteenth to a usual run, since it compiles its patterns at each start.
+const (
+	maxRepository = 255
+	maxTag        = 128
+	hostLabel     = `[a-zA-Z0-9]+(-+[a-zA-Z0-9]+)*`
+)
 
-func isRegistry(s string) bool {
-	named, err := reference.WithName(s + "/image")
-	return err == nil && reference.Domain(named) == s
-}
+var (
+	registryName   = memo.Regexp(`^(` + hostLabel + `(\.` + hostLabel + `)*|\[[a-fA-F0-9:]+\])(:[0-9]+)?$`)
+	repositoryName = memo.Regexp(`^[a-z0-9]+(([./]|__?|-+)[a-z0-9]+)*$`)
+	tagName        = memo.Regexp(`^\w[\w.-]*$`)
+)
 
 // isTag reports whether s could be the tag of an image.
-func isTag(s string) bool { return s != "" && reference.TagRegexp.FindString(s) == s }
+func isTag(s string) bool { return len(s) <= maxTag && tagName().MatchString(s) }
 
 func isDigest(s string) bool { return digest.Digest(s).Validate() == nil }
 

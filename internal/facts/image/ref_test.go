@@ -1,8 +1,11 @@
 package image
 
 import (
+	"math/rand/v2"
 	"strings"
 	"testing"
+
+	"github.com/distribution/reference"
 )
 
 var (
@@ -76,4 +79,46 @@ func TestMirrored(t *testing.T) {
 			t.Errorf("%q passed for a mirror", side)
 		}
 	}
+}
+
+// agreesWithKubelet reports whether the name is valid.
+func agreesWithKubelet(t *testing.T, name string) bool {
+	t.Helper()
+	ours, err := ParseRef(name)
+	theirs, want := reference.ParseNormalizedNamed(name)
+	if (err == nil) != (want == nil) {
+		t.Fatalf("%q gives %v, and in the kubelet's library %v", name, err, want)
+	}
+	if err == nil && ours.Name() != theirs.Name() {
+		t.Fatalf("%q names %s, and in the kubelet's library %s", name, ours.Name(), theirs.Name())
+	}
+	return err == nil
+}
+
+func TestNamesAreReadAsTheKubeletDoes(t *testing.T) {
+	hex := strings.Repeat("a1", 32)
+	parts := []string{
+		"a", "a", "b0", "B", "/", "/", ".", ":", ":5000", "_", "__", "-", "--", "@", " ", "\n", "é", "[::1]", "localhost", "docker.io", "index.docker.io/",
+		hex, "@sha256:" + hex, "@sha512:" + hex + hex, "@md5:" + hex, strings.Repeat("x", 123), strings.Repeat("x", 127),
+	}
+	random, valid := rand.New(rand.NewPCG(1, 1)), 0
+	for range 20_000 {
+		var name strings.Builder
+		for range 1 + random.IntN(7) {
+			name.WriteString(parts[random.IntN(len(parts))])
+		}
+		if agreesWithKubelet(t, name.String()) {
+			valid++
+		}
+	}
+	if valid < 1000 {
+		t.Errorf("only %d names were valid", valid)
+	}
+}
+
+func FuzzParseRef(f *testing.F) {
+	for _, name := range []string{"alpine", "my_team.a/b:1", "[::1]:5000/a__b/c--d:V_1.x@sha256:" + strings.Repeat("0", 64), "Host/a"} {
+		f.Add(name)
+	}
+	f.Fuzz(func(t *testing.T, name string) { agreesWithKubelet(t, name) })
 }

@@ -52,9 +52,13 @@ func (r *Revision) Copy(ctx context.Context, reads []string) (*Copy, error) {
 }
 
 func (c *Copy) start(ctx context.Context, reads paths) error {
+	all, err := c.of.contents()
+	if err != nil {
+		return err
+	}
 	var changed []entry
 	var leftOut, links []string
-	for _, e := range c.of.neededByBuilds(reads) {
+	for _, e := range c.of.neededByBuilds(all.entries, reads) {
 		if path := filepath.Join(c.of.Root, e.name); c.of.changed.cover(path) {
 			changed = append(changed, e)
 		} else if !reads.cover(path) {
@@ -72,7 +76,7 @@ func (c *Copy) start(ctx context.Context, reads paths) error {
 		return err
 	}
 	// This makes the folder a repository of its own, with the same remotes.
-	return c.to.WriteFile(".git", []byte("gitdir: "+c.of.gitDir), 0o600)
+	return c.to.WriteFile(".git", []byte("gitdir: "+all.gitDir), 0o600)
 }
 
 // Lacks reports whether Complete would add to a real path of the copy. A folder stands for all in it.
@@ -95,14 +99,14 @@ func (c *Copy) Close() error {
 
 // neededByBuilds leaves out the rest of a monorepo. A build reads the files below its kustomization or chart,
 // and others only through a link or as Flux allows. Those are taken to be the ones that it reads today.
-func (r *Revision) neededByBuilds(reads paths) []entry {
+func (r *Revision) neededByBuilds(entries []entry, reads paths) []entry {
 	isBuilt := map[string]bool{}
-	for _, e := range r.entries {
+	for _, e := range entries {
 		if name := path.Base(e.name); name == build.ChartFile || slices.Contains(konfig.RecognizedKustomizationFileNames(), name) {
 			isBuilt[path.Dir(e.name)] = true
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(r.entries), func(e entry) bool {
+	return slices.DeleteFunc(slices.Clone(entries), func(e entry) bool {
 		dir := path.Dir(e.name)
 		for dir != "." && !isBuilt[dir] {
 			dir = path.Dir(dir)

@@ -13,8 +13,8 @@ func newPaths(all []string) paths { return slices.Sorted(slices.Values(all)) }
 
 // cover reports whether path, or a folder above it, is among them.
 func (p paths) cover(path string) bool {
-	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
-		if _, found := slices.BinarySearch(p, path); found {
+	for end := len(path); end > 0; end = strings.LastIndexByte(path[:end], filepath.Separator) {
+		if _, found := slices.BinarySearch(p, path[:end]); found {
 			return true
 		}
 	}

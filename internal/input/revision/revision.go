@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -17,10 +18,16 @@ type Revision struct {
 	// Root is the real path of the work tree.
 	Root string
 
-	gitDir  string
-	entries []entry
+	// contents waits for what only a Copy needs, which git tells while the apps of today are built.
+	contents func() (contents, error)
 	// changed has a submodule in place of its files.
 	changed paths
+}
+
+// contents are the files of a revision, and the folder in which git has them.
+type contents struct {
+	gitDir  string
+	entries []entry
 }
 
 // entry is a file of the revision.
@@ -37,25 +44,16 @@ func Open(ctx context.Context, dir, ref string) (*Revision, error) {
 	}
 	r := &Revision{Root: filepath.FromSlash(strings.TrimSuffix(top, "\n"))}
 	var group errgroup.Group
+	var tree string
 	var differing, untracked []string
-	group.Go(func() (err error) {
-		r.gitDir, err = git(ctx, r.Root, "", "rev-parse", "--absolute-git-dir")
-		return err
-	})
 	group.Go(func() (err error) {
 		untracked, err = r.untracked(ctx)
 		return err
 	})
-	group.Go(func() error {
-		tree, err := r.treeOf(ctx, ref)
-		if err != nil {
-			return err
+	group.Go(func() (err error) {
+		if tree, err = r.treeOf(ctx, ref); err == nil {
+			differing, err = r.differingFrom(ctx, tree)
 		}
-		group.Go(func() (err error) {
-			r.entries, err = r.entriesOf(ctx, tree)
-			return err
-		})
-		differing, err = r.differingFrom(ctx, tree)
 		return err
 	})
 	if err := group.Wait(); err != nil {
@@ -65,7 +63,10 @@ func Open(ctx context.Context, dir, ref string) (*Revision, error) {
 	for i, name := range changed {
 		changed[i] = filepath.Join(r.Root, name)
 	}
-	r.changed = newPaths(changed)
+	r.changed, r.contents = newPaths(changed), sync.OnceValues(func() (contents, error) { return r.contentsOf(ctx, tree) })
+	if len(changed) > 0 {
+		go r.contents() //nolint:errcheck // Copy gets the error.
+	}
 	return r, nil
 }
 
@@ -81,17 +82,19 @@ func (r *Revision) treeOf(ctx context.Context, ref string) (string, error) {
 	return strings.TrimSpace(tree), nil
 }
 
-func (r *Revision) entriesOf(ctx context.Context, tree string) ([]entry, error) {
+func (r *Revision) contentsOf(ctx context.Context, tree string) (c contents, err error) {
+	if c.gitDir, err = git(ctx, r.Root, "", "rev-parse", "--absolute-git-dir"); err != nil {
+		return c, err
+	}
 	const linkMode = "120000"
 	listing, err := git(ctx, r.Root, "", "ls-tree", "-r", "-z", tree)
-	var entries []entry
 	for _, record := range records(listing) {
 		about, name, _ := strings.Cut(record, "\t")
 		if mode, object, isBlob := strings.Cut(about, " blob "); isBlob {
-			entries = append(entries, entry{name, object, mode == linkMode})
+			c.entries = append(c.entries, entry{name, object, mode == linkMode})
 		}
 	}
-	return entries, err
+	return c, err
 }
 
 // differingFrom names the tracked files that are not as a tree has them.

@@ -16,7 +16,7 @@ import (
 func (d *discovery) addTree(root string) {
 	all := folders(root, d.excludes)
 	kustomizations := slices.DeleteFunc(
-		parallel.Map(all, func(f folder) kustomization { k, _ := d.kustomization(f.dir); return k }),
+		parallel.Map(slices.DeleteFunc(slices.Clone(all), folder.lacksKustomization), func(f folder) kustomization { k, _ := d.kustomization(f.dir); return k }),
 		func(k kustomization) bool { return k.file == "" },
 	)
 	for _, k := range kustomizations {
@@ -84,6 +84,13 @@ type folder struct {
 
 func (f folder) has(name string) bool {
 	return slices.ContainsFunc(f.entries, func(entry fs.DirEntry) bool { return entry.Name() == name })
+}
+
+// lacksKustomization ignores case, as some file systems do.
+func (f folder) lacksKustomization() bool {
+	return f.err == nil && !slices.ContainsFunc(f.entries, func(entry fs.DirEntry) bool {
+		return strings.HasPrefix(strings.ToLower(entry.Name()), "kustomization")
+	})
 }
 
 // folders lists root and the folders below it, but for excluded ones, hidden ones, linked ones and the insides of charts.

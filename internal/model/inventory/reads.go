@@ -20,9 +20,7 @@ func (r *Reads) note(q query) {
 }
 
 func (r *Reads) include(memo *Reads) {
-	if len(memo.queries) > 0 || len(memo.memos) > 0 {
-		r.memos = appendNew(r.memos, memo)
-	}
+	r.memos = appendNew(r.memos, memo)
 }
 
 // appendNew looks for a repeat among the last few items only. One that it misses

@@ -11,12 +11,13 @@ import (
 type View struct {
 	*common
 	inventory *Inventory
-	reads     *Reads
+	// reads is nil until something is read, as for most resources nothing is.
+	reads *Reads
 }
 
 // View starts a reader that has read nothing yet.
 func (x *Inventory) View() *View {
-	return &View{x.common, x, &Reads{}}
+	return &View{common: x.common, inventory: x}
 }
 
 // Close ends the view, and returns all that was read through it.
@@ -27,8 +28,15 @@ func (v *View) Close() *Reads {
 	return reads
 }
 
+func (v *View) record() *Reads {
+	if v.reads == nil {
+		v.reads = &Reads{}
+	}
+	return v.reads
+}
+
 func (v *View) ask(q query) iter.Seq[*manifest.Resource] {
-	v.reads.note(q)
+	v.record().note(q)
 	return v.inventory.answers(q)
 }
 
@@ -56,7 +64,7 @@ func (v *View) LookupGlobal(kind, name string) (*manifest.Resource, Presence) {
 }
 
 func (v *View) lookup(kind string, q query) (*manifest.Resource, Presence) {
-	v.reads.note(q)
+	v.record().note(q)
 	switch positions := v.inventory.index.positions(q); {
 	case len(positions) == 1:
 		return v.inventory.resources[positions[0]], Present
@@ -112,7 +120,9 @@ func Memo[K comparable, V any](v *View, key K, compute func(*View) V) V {
 		value := compute(own)
 		return &fact{value, own.Close()}
 	}).(*fact) // The key's type decides V.
-	v.reads.include(f.reads)
+	if f.reads != nil {
+		v.record().include(f.reads)
+	}
 	return f.value
 }
 
