@@ -1,6 +1,7 @@
 package parallel_test
 
 import (
+	"runtime"
 	"slices"
 	"strconv"
 	"testing"
@@ -18,5 +19,22 @@ func TestMapKeepsTheOrder(t *testing.T) {
 		if got := parallel.Map(items, strconv.Itoa); !slices.Equal(got, want) {
 			t.Errorf("%d items: got %q", n, got)
 		}
+	}
+}
+
+func TestMapSharingGoesOnWhileEachCoreWaits(t *testing.T) {
+	cores, shared := runtime.GOMAXPROCS(0), make(chan struct{})
+	items := make([]int, cores+1)
+	items[cores] = 1
+	// Only the last item releases the others, so this would never end with one goroutine for each core.
+	got := parallel.MapSharing(items, func(item int) int {
+		if item == 1 {
+			close(shared)
+		}
+		<-shared
+		return item
+	})
+	if !slices.Equal(got, items) {
+		t.Errorf("got %v", got)
 	}
 }

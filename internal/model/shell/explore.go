@@ -136,17 +136,18 @@ func (e *explorer) follow(argv []Word, r *route) *trace {
 // enough reports whether further paths cost too much, or can prove nothing.
 func (e *explorer) enough(last *trace) bool {
 	provable := func(f *Fault) bool { return !f.Guarded && !slices.Contains(e.fork.faults, f) }
-	if !last.failed() && last.end != waiting && !slices.ContainsFunc(last.faults, provable) {
-		if last.end == abandoned {
-			return true
-		}
-		e.provesNothing = e.provesNothing || last.end == running && last.forgot
+	isFaultless := !last.failed() && !slices.ContainsFunc(last.faults, provable)
+	if isFaultless && last.end == abandoned {
+		return true
 	}
+	ranUnknownToEnd := last.end == running && last.forgot
+	e.provesNothing = e.provesNothing || isFaultless && ranUnknownToEnd
 	limit := maxDetourSteps
 	if e.provesNothing {
 		limit = maxIdleSteps
 	}
-	return len(e.imageScripts) == 0 && e.steps-e.firstSteps > limit
+	followsImage, detourSteps := len(e.imageScripts) > 0, e.steps-e.firstSteps
+	return !followsImage && detourSteps > limit
 }
 
 // choose answers an unknown condition: yes the first time, and no on a later path.

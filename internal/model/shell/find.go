@@ -76,7 +76,7 @@ func (s *shell) findFile(name Word) (vfs.Place, *Fault) {
 
 // inDir returns the path of a program in a directory of PATH, where an empty one is the working directory.
 func (s *shell) inDir(dir, name string) string {
-	return s.absolute(cmp.Or(dir, ".") + "/" + name)
+	return s.absolute(path.Clean(cmp.Or(dir, ".") + "/" + name))
 }
 
 // findUsual looks past a directory that cannot be seen into, for a usual tool or a program of the image, which nobody would shadow.
@@ -178,8 +178,8 @@ func (s *shell) pathOf(name string, program vfs.Place) string {
 	}
 	dirs, _ := s.searchPath()
 	for _, dir := range dirs {
-		if file := path.Join(dir, name); s.resolveProgram(s.absolute(file)).Path == program.Path {
-			return file
+		if s.resolveProgram(s.inDir(dir, name)).Path == program.Path {
+			return path.Join(dir, name)
 		}
 	}
 	return program.Path
