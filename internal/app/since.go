@@ -23,6 +23,9 @@ func LoadSince(ctx context.Context, o Options, paths []string, ref string) (*Inp
 	discovered := make(chan error)
 	go func() { discovered <- l.discover() }()
 	rev, err := openRevision(ctx, paths, ref)
+	if rev != nil {
+		defer rev.Wait()
+	}
 	if err := cmp.Or(err, <-discovered); err != nil {
 		return nil, err
 	}
@@ -53,6 +56,7 @@ func openRevision(ctx context.Context, paths []string, ref string) (*revision.Re
 	}
 	rev, err := revision.Open(ctx, dir, ref)
 	if err == nil && slices.ContainsFunc(paths, func(path string) bool { return !build.Within(rev.Root, source.RealPath(path)) }) {
+		rev.Wait()
 		return nil, errors.New("to compare with a revision, all paths must lie in one repository")
 	}
 	return rev, err

@@ -11,8 +11,6 @@ import (
 // document is one top-level value of a stream.
 type document struct {
 	parsed
-	// top is the whole of it, which may be a List.
-	top      *Resource
 	whole    extent // the text to remove when the document is dropped
 	json     bool
 	template string // the file that Helm rendered it from

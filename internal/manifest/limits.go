@@ -38,11 +38,12 @@ func (s treeSize) plus(other treeSize) treeSize {
 
 func (s treeSize) isExcessive() bool { return s.added > freeExpansion+expansionFactor*s.own }
 
-// CheckAliases refuses text whose aliases pass a limit, on behalf of a program that would expand them.
+// CheckAliases refuses text whose aliases or brackets pass a limit, on behalf of a program that would expand them.
 // Any other fault is left for that program to find.
 func CheckAliases(name, text string) error {
 	// The && of a script is no anchor.
-	if strings.Count(text, "&") == 2*strings.Count(text, "&&") || !strings.Contains(text, "*") {
+	mayHaveAliases := strings.Count(text, "&") > 2*strings.Count(text, "&&") && strings.Contains(text, "*")
+	if !mayHaveAliases && deepBracket(text) < 0 {
 		return nil
 	}
 	_, err := Parse(name, text)

@@ -110,3 +110,32 @@ func TestDeepNestingIsRefusedBeforeALargeTreeIsBuilt(t *testing.T) {
 		t.Errorf("brackets in a text: %v", err)
 	}
 }
+
+func TestNoMergeKeyIsFollowedInAStreamThatIsRefused(t *testing.T) {
+	// Each document is within the limit by itself. A lookup in one would allocate for each of thousands of merged maps.
+	document := "x0: &a0 {}\n"
+	for level := 1; level <= 4; level++ {
+		document += fmt.Sprintf("x%d: &a%[1]d {<<: [%s]}\n", level, strings.Repeat(fmt.Sprintf("*a%d, ", level-1), 9))
+	}
+	const documents = 20
+	text := strings.Repeat("---\n"+document+"<<: ["+strings.Repeat("*a4, ", 12)+"]\n", documents)
+	var err error
+	allocations := testing.AllocsPerRun(1, func() { _, err = Parse("many.yaml", text) })
+	if !isLimit(err) || allocations > 2000*documents {
+		t.Errorf("got %v after %.0f allocations", err, allocations)
+	}
+}
+
+func TestCheckAliases(t *testing.T) {
+	for text, isRefused := range map[string]bool{
+		"run: a && ls *\n":          false,
+		"a: &a [x]\nb: *a\n":        false,
+		"a: [\n":                    false,
+		"run: a && b\na: &a [*a]\n": true,
+		"a: " + nest("[", "", "]", maxDepth+2) + "\n": true,
+	} {
+		if err := CheckAliases("a.yaml", text); (err != nil) != isRefused {
+			t.Errorf("%.40q gives %v", text, err)
+		}
+	}
+}

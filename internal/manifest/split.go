@@ -27,7 +27,7 @@ func (s *source) lines(e extent) iter.Seq2[int, string] {
 	}
 }
 
-// unindentedLines is lines, less those that start with a space. Few others are left in a List, which no second core can split.
+// unindentedLines is lines, less those that start with a space. It is several times as fast, and only one core can work until the text is cut.
 func (s *source) unindentedLines(e extent) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		text := s.text[:e.end]

@@ -32,12 +32,15 @@ func Parse(name, text string) (*Stream, error) {
 	if err := s.source.parseDocuments(); err != nil {
 		return nil, err
 	}
-	for _, d := range s.source.documents {
+	// A lookup follows merge keys, so none is made before the aliases of all documents are known to be within their limit.
+	for _, top := range parallel.Map(s.source.documents, func(d *document) *Resource {
+		return newResource(d.node, &placement{source: s.source, document: d})
+	}) {
 		first := len(s.resources)
-		s.collect(d.top)
-		pinAnchors(d.node, s.resources[first:])
-		if len(s.source.documents) == 1 && d.top.isResourceList() {
-			if err := s.unwrap(d.top); err != nil {
+		s.collect(top)
+		pinAnchors(top.root, s.resources[first:])
+		if len(s.source.documents) == 1 && top.isResourceList() {
+			if err := s.unwrap(top); err != nil {
 				return nil, err
 			}
 		}
@@ -63,9 +66,6 @@ func (s *source) parseDocuments() error {
 	var total treeSize
 	for _, section := range parallel.Map(s.sections(), func(sec section) outcome {
 		documents, err := s.parseSection(sec)
-		for _, d := range documents {
-			d.top = newResource(d.node, &placement{source: s, document: d})
-		}
 		return outcome{documents, err}
 	}) {
 		if section.err != nil {

@@ -19,7 +19,8 @@ type Revision struct {
 	Root string
 
 	// contents waits for what only a Copy needs, which git tells while the apps of today are built.
-	contents func() (contents, error)
+	contents   func() (contents, error)
+	background sync.WaitGroup
 	// changed has a submodule in place of its files.
 	changed paths
 }
@@ -36,7 +37,7 @@ type entry struct {
 	isLink       bool
 }
 
-// Open finds what ref names in the repository around dir.
+// Open finds what ref names in the repository around dir. The caller must Wait for the Revision before it exits.
 func Open(ctx context.Context, dir, ref string) (*Revision, error) {
 	top, err := git(ctx, dir, "", "rev-parse", "--show-toplevel")
 	if err != nil {
@@ -65,10 +66,13 @@ func Open(ctx context.Context, dir, ref string) (*Revision, error) {
 	}
 	r.changed, r.contents = newPaths(changed), sync.OnceValues(func() (contents, error) { return r.contentsOf(ctx, tree) })
 	if len(changed) > 0 {
-		go r.contents() //nolint:errcheck // Copy gets the error.
+		r.background.Go(func() { _, _ = r.contents() }) // Copy gets the error.
 	}
 	return r, nil
 }
+
+// Wait returns once no git is running for the revision.
+func (r *Revision) Wait() { r.background.Wait() }
 
 func (r *Revision) treeOf(ctx context.Context, ref string) (string, error) {
 	tree, err := git(ctx, r.Root, "", "rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{tree}")

@@ -27,7 +27,8 @@ type qualifiedName struct{ namespace, name string }
 func (c *common) newIndex(resources []*manifest.Resource) *index {
 	x := &index{all: make([]int, len(resources)), namespaces: map[string][]int{}, kinds: map[groupKind]*kindIndex{}}
 	for i, r := range resources {
-		if x.all[i] = i; !workload.IsDeployed(r) {
+		x.all[i] = i
+		if !workload.IsDeployed(r) {
 			continue
 		}
 		namespace, key := c.Namespace(r), groupKind{r.Group(), r.Kind}

@@ -51,7 +51,8 @@ func StraysOf(pod *workload.Pod) []manifest.Value {
 	// A custom resource may well have such a field of its own further up.
 	if builtIn := !strings.Contains(pod.Resource.Group(), "."); builtIn {
 		for v := pod.Spec.Parent(); v.Valid(); v = v.Parent() {
-			if objects = append(objects, v); v.Has("metadata") {
+			objects = append(objects, v)
+			if v.Has("metadata") {
 				objects = append(objects, v.Get("metadata"))
 			}
 		}

@@ -72,7 +72,8 @@ func (s *shell) piped(stmt *syntax.Stmt) status {
 func (s *shell) substitute(list []*syntax.Stmt) (string, status) {
 	output := &stream{}
 	st := s.inSubshell(func() status {
-		if s.stdout = output; s.dialect != Dash {
+		s.stdout = output
+		if s.dialect != Dash {
 			// bash drops errexit here, but not when it is called sh.
 			s.errexit = s.errexit.And(vfs.Maybe)
 		}

@@ -95,7 +95,8 @@ func (t *tool) observedFile() (file Word, ok bool) {
 		return Word{}, false
 	}
 	operands := slices.DeleteFunc(slices.Clone(args), Word.IsOption)
-	if ok = len(operands) == 1; isGrep {
+	ok = len(operands) == 1
+	if isGrep {
 		ok = len(operands) == 2 && !path.IsAbs(operands[0].Text) && !mayBeGrepPattern(args)
 	}
 	if !ok {

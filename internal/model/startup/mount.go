@@ -114,7 +114,8 @@ func (s *Start) mountsOf(c *workload.Container) iter.Seq[workload.Mount] {
 	return func(yield func(workload.Mount) bool) {
 		getsToken := s.MountsToken != vfs.No
 		for _, m := range c.Mounts {
-			if getsToken = getsToken && m.Path != tokenPath; m.Path != "" && m.Path != "/" && !yield(m) {
+			getsToken = getsToken && m.Path != tokenPath
+			if m.Path != "" && m.Path != "/" && !yield(m) {
 				return
 			}
 		}

@@ -227,7 +227,7 @@ func (w *Walk) Platform() string {
 // fact is what [Memo] keeps. A container has a handful.
 type fact struct{ key, value any }
 
-// Memo computes a fact about a container once, for the rules that share it.
+// Memo computes a fact about a container once, for the rules that share it. Like the walk, it is not safe for concurrent use.
 // As with context values, a key should be of a type of the caller's own.
 func Memo[K comparable, V any](c *Container, key K, compute func() V) V {
 	for _, known := range c.memos {

@@ -126,7 +126,8 @@ func (n *Node) Program() image.Program {
 
 // SetProgram is for a node that nobody else has seen yet.
 func (n *Node) SetProgram(p image.Program) {
-	if n.program = nil; p != (image.Program{}) {
+	n.program = nil
+	if p != (image.Program{}) {
 		n.program = new(p)
 	}
 }

@@ -151,7 +151,7 @@ func (c *Container) SecurityValue(keys ...string) manifest.Value {
 	return either(c.SecurityContext.Unplaced().Get(keys...), c.defaults.Unplaced().Get("securityContext").Get(keys...))
 }
 
-// Texts returns the items of the container's command and args, and then the values in its env.
+// Texts returns the items of the container's command and args, and then the values in its env. It leaves out null ones.
 func (c *Container) Texts() []manifest.Value {
 	return c.TextsWhere(func(string) bool { return true })
 }
