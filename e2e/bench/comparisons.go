@@ -23,13 +23,21 @@ var comparisons = []comparison{
 	{"check / kube-score", checkStream(plain(1)), score(plain(1)), 0.33, 0},
 	{"ten broken / no-op", repair(broken(10)), filter(noop, broken(10)), 2, 0},
 
-	{"tenfold input", filter(podmend, list(10)), filter(podmend, list(1)), 12, 0},
-	{"tenfold namespace", filter(podmend, crowded(20_000)), filter(podmend, crowded(2_000)), 12, 0},
-	{"tenfold repairs", repair(broken(20_000)), repair(broken(2_000)), 12, 0},
-	{"tenfold apps", check(smallApps(1_000)), check(smallApps(100)), 12, 0},
+	{"tenfold input", filter(podmend, list(10)), tenth(filter(podmend, list(1))), 12, 0},
+	// These sizes make the small run collect garbage too, so that the ratio shows growth alone.
+	{"tenfold namespace", filter(podmend, crowded(30_000)), tenth(filter(podmend, crowded(3_000))), 12, 0},
+	{"tenfold repairs", repair(broken(20_000)), tenth(repair(broken(2_000))), 12, 0},
+	{"tenfold apps", check(smallApps(1_000)), tenth(check(smallApps(100))), 12, 0},
 	// A pod with more than 256 containers or 1,024 mounts is not analysed.
-	{"tenfold containers", filter(podmend, wide("containers", 250)), filter(podmend, wide("containers", 25)), 12, 0},
-	{"tenfold mounts", filter(podmend, wide("mounts", 1_000)), filter(podmend, wide("mounts", 100)), 12, 0},
+	{"tenfold containers", filter(podmend, wide("containers", 250)), tenth(filter(podmend, wide("containers", 25))), 12, 0},
+	{"tenfold mounts", filter(podmend, wide("mounts", 1_000)), tenth(filter(podmend, wide("mounts", 100))), 12, 0},
+}
+
+// tenth runs a small job ten times for each sample, which then lasts as long as one of the large job.
+// A single short run may fall into a quiet moment of the machine, and a long one never does.
+func tenth(small job) job {
+	small.repeats = 10
+	return small
 }
 
 func filter(p program, in stream) job {

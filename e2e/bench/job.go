@@ -16,6 +16,8 @@ import (
 
 // job is a command with its input.
 type job struct {
+	// repeats is how many runs make one sample, if more than one.
+	repeats int
 	program program
 	args    []string
 	input   input

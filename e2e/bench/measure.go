@@ -40,7 +40,7 @@ func (b bench) measure(jobs ...job) (medians []cost, err error) {
 	samples := make([][]cost, len(jobs))
 	for start := time.Now(); len(samples[0]) < b.runs || time.Since(start) < leastTime; {
 		for i, j := range jobs {
-			c, err := j.run(at[i])
+			c, err := j.sample(at[i])
 			if err == nil && j.changesInput {
 				at[i], err = b.prepare(j)
 			}
@@ -58,6 +58,20 @@ func (b bench) measure(jobs ...job) (medians []cost, err error) {
 		})
 	}
 	return medians, nil
+}
+
+// sample returns the mean cost of a job's repeats.
+func (j job) sample(at paths) (cost, error) {
+	var sum cost
+	n := max(j.repeats, 1)
+	for range n {
+		c, err := j.run(at)
+		if err != nil {
+			return cost{}, err
+		}
+		sum = sum.plus(c)
+	}
+	return cost{sum.wall / float64(n), sum.cpu / float64(n), sum.peak}, nil
 }
 
 // prepare gives a job its program and a new copy of its input.

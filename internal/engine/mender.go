@@ -49,6 +49,7 @@ func (m *mender) settle() {
 			m.record(slices.DeleteFunc(batches, func(b *batch) bool { return !b.failed }))
 			continue
 		}
+		m.applied = slices.Grow(m.applied, len(batches))
 		for _, b := range batches {
 			for _, f := range b.findings {
 				applied := *f

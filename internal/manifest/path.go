@@ -83,6 +83,7 @@ func (p path) split() (parent path, last Step) {
 // String writes a key that could be misread in brackets and quotes.
 func (p path) String() string {
 	var b strings.Builder
+	b.Grow(len(p) + len("[10][10]"))
 	for before, s := range p.steps() {
 		switch {
 		case s.Index != noIndex:

@@ -8,7 +8,7 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 {{template "metadata" .}}
 rules:
-{{- range $i := 12}}
+{{- range $i := 18}}
 - apiGroups:
   - shop.example.com
   resources:
@@ -84,7 +84,7 @@ data:
             secretKeyRef:
               name: {{.Name}}
               key: password
-{{- range $i := 10}}
+{{- range $i := 45}}
         - name: FEATURE_{{$i}}
           value: "true"
 {{- end}}

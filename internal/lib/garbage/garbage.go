@@ -12,10 +12,14 @@ import (
 const (
 	// smallPercent lets the heap reach 80 MiB, not 4, before the first collection. Most runs end before that.
 	smallPercent = 2000
-	// inputFactor times its input is twice what a run keeps until it ends, and all that many a run allocates.
+	// inputFactor times the input puts that off further. A run keeps half as much until it ends, and few allocate much more.
 	inputFactor = 10
-	// moreGarbage is how much may gather between two collections, beyond what Go allows.
-	moreGarbage = 64 << 20
+	// leastGarbage is how much may gather between two collections, however little is in use.
+	leastGarbage = 64 << 20
+	// largePercent is for a large heap, such as an image's list of files, for which memory is scarcer than time.
+	largePercent = 70
+	// largeInputPercent takes its place for a large input, whose many small objects are slow to mark.
+	largeInputPercent = 200
 )
 
 var inputSize atomic.Uint64
@@ -44,9 +48,13 @@ func Pace() {
 
 // percentFor returns the GOGC for a heap of which so many bytes were in use after the last collection, or 0 before the first.
 func percentFor(live, input uint64) int {
-	if live == 0 {
-		const firstAt = 4 << 20 // with a GOGC of 100
-		return int(max(100*inputFactor*input/firstAt, smallPercent))
+	const firstAt = 4 << 20 // with a GOGC of 100
+	first := int(max(100*inputFactor*input/firstAt, smallPercent))
+	switch {
+	case live == 0:
+		return first
+	case first > smallPercent:
+		return largeInputPercent
 	}
-	return int(min(100+100*moreGarbage/live, smallPercent))
+	return int(min(max(100*leastGarbage/live, largePercent), smallPercent))
 }

@@ -3,7 +3,7 @@ package garbage
 import "testing"
 
 func TestASmallHeapMayGrowMoreThanALargeOne(t *testing.T) {
-	for live, want := range map[uint64]int{1 << 20: 2000, 16 << 20: 500, 64 << 20: 200, 1 << 30: 106} {
+	for live, want := range map[uint64]int{1 << 20: 2000, 16 << 20: 400, 64 << 20: 100, 1 << 30: 70} {
 		if got := percentFor(live, 0); got != want {
 			t.Errorf("with %d bytes in use, GOGC is %d, not %d", live, got, want)
 		}
@@ -15,5 +15,11 @@ func TestOnlyALargeInputPutsTheFirstCollectionOff(t *testing.T) {
 		if got := percentFor(0, input); got != want {
 			t.Errorf("with %d bytes of input, GOGC is %d, not %d", input, got, want)
 		}
+	}
+}
+
+func TestALargeInputIsCollectedLessOften(t *testing.T) {
+	if got := percentFor(1<<30, 100<<20); got != 200 {
+		t.Errorf("GOGC is %d", got)
 	}
 }
