@@ -12,8 +12,8 @@ import (
 const (
 	// smallPercent lets the heap reach 80 MiB, not 4, before the first collection. Most runs end before that.
 	smallPercent = 2000
-	// inputFactor times the input puts that off further. A run keeps half as much until it ends, and few allocate much more.
-	inputFactor = 10
+	// inputFactor times the input puts that off further. A run keeps about half as much until it ends, and few allocate much more.
+	inputFactor = 9
 	// leastGarbage is how much may gather between two collections, however little is in use.
 	leastGarbage = 64 << 20
 	// largePercent is for a large heap, such as an image's list of files, for which memory is scarcer than time.

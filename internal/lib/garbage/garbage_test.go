@@ -11,7 +11,7 @@ func TestASmallHeapMayGrowMoreThanALargeOne(t *testing.T) {
 }
 
 func TestOnlyALargeInputPutsTheFirstCollectionOff(t *testing.T) {
-	for input, want := range map[uint64]int{0: 2000, 8 << 20: 2000, 20 << 20: 5000} {
+	for input, want := range map[uint64]int{0: 2000, 8 << 20: 2000, 20 << 20: 4500} {
 		if got := percentFor(0, input); got != want {
 			t.Errorf("with %d bytes of input, GOGC is %d, not %d", input, got, want)
 		}
