@@ -113,12 +113,12 @@ func TestDeepNestingIsRefusedBeforeALargeTreeIsBuilt(t *testing.T) {
 
 func TestNoMergeKeyIsFollowedInAStreamThatIsRefused(t *testing.T) {
 	// Each document is within the limit by itself. A lookup in one would allocate for each of thousands of merged maps.
-	document := "x0: &a0 {}\n"
+	document := []byte("x0: &a0 {}\n")
 	for level := 1; level <= 4; level++ {
-		document += fmt.Sprintf("x%d: &a%[1]d {<<: [%s]}\n", level, strings.Repeat(fmt.Sprintf("*a%d, ", level-1), 9))
+		document = fmt.Appendf(document, "x%d: &a%[1]d {<<: [%s]}\n", level, strings.Repeat(fmt.Sprintf("*a%d, ", level-1), 9))
 	}
 	const documents = 20
-	text := strings.Repeat("---\n"+document+"<<: ["+strings.Repeat("*a4, ", 12)+"]\n", documents)
+	text := strings.Repeat("---\n"+string(document)+"<<: ["+strings.Repeat("*a4, ", 12)+"]\n", documents)
 	var err error
 	allocations := testing.AllocsPerRun(1, func() { _, err = Parse("many.yaml", text) })
 	if !isLimit(err) || allocations > 2000*documents {
