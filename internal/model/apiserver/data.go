@@ -9,15 +9,10 @@ import (
 )
 
 func (r *review) configMap(root manifest.Value) {
+	r.contents(root, "binaryData", "data")
 	if !root.Has("binaryData") {
-		size := 0
-		for _, text := range root.Get("data").Texts() {
-			size += len(text)
-		}
-		r.dataSize(root, size)
 		return
 	}
-	r.contents(root, "binaryData", "data")
 	earlier := seen{}
 	for _, field := range []string{"data", "binaryData"} {
 		for key, value := range root.Get(field).Entries() {
@@ -45,14 +40,10 @@ func (r *review) contents(root manifest.Value, encoded, plain string) map[string
 	for _, e := range entries {
 		size += len(e.text)
 	}
-	r.dataSize(root, size)
-	return entries
-}
-
-func (r *review) dataSize(root manifest.Value, size int) {
 	if size > corev1.MaxSecretSize {
 		r.invalid(root.Get("data"), "may hold at most 1 MiB")
 	}
+	return entries
 }
 
 func (r *review) secret(root manifest.Value) {
