@@ -83,6 +83,7 @@ func (s *source) parseDocuments() error {
 
 // collect adds a resource to the stream or, if it is a List, its items.
 func (s *Stream) collect(r *Resource) {
+	// The kind is at hand already, which spares most resources the lookups of listItems.
 	if strings.HasSuffix(r.Kind, "List") {
 		if items, isList := listItems(r.root); isList {
 			s.collectItems(r, items)
