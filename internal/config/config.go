@@ -3,12 +3,12 @@
 package config
 
 import (
-	"path"
 	"slices"
 
 	"github.com/podmend/podmend/internal/facts/cluster"
 	"github.com/podmend/podmend/internal/facts/image"
 	"github.com/podmend/podmend/internal/facts/profile"
+	"github.com/podmend/podmend/internal/lib/wildcard"
 	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/model/workload"
 )
@@ -98,6 +98,5 @@ func (c Config) Ignores(rule, kind, namespace, name, container string) bool {
 }
 
 func matches(pattern, text string) bool {
-	matched, _ := path.Match(pattern, text) // a malformed pattern is refused when it is read
-	return matched || pattern == ""
+	return pattern == "" || wildcard.Match(pattern, text) // A malformed pattern is refused when it is read.
 }

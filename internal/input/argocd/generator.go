@@ -16,6 +16,7 @@ import (
 	"github.com/podmend/podmend/internal/input/build"
 	"github.com/podmend/podmend/internal/input/deployed"
 	"github.com/podmend/podmend/internal/input/source"
+	"github.com/podmend/podmend/internal/lib/wildcard"
 )
 
 // maxElements bounds what one matrix generates.
@@ -106,7 +107,7 @@ type gitGenerator struct {
 
 func (g gitGenerator) takes(dir string) (taken bool) {
 	for _, pattern := range g.Directories {
-		if matched, _ := path.Match(pattern.Path, dir); matched {
+		if wildcard.Match(pattern.Path, dir) {
 			if pattern.Exclude {
 				return false
 			}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/podmend/podmend/internal/lib/linux"
+	"github.com/podmend/podmend/internal/lib/wildcard"
 	"github.com/podmend/podmend/internal/manifest"
 	"github.com/podmend/podmend/internal/model/shell"
 	"github.com/podmend/podmend/internal/model/startup"
@@ -89,7 +90,7 @@ func (t *trial) matching(pattern string) (matches []string, complete bool) {
 	names, complete := t.fs.List(place)
 	for _, name := range names {
 		// The kubelet's own entries in a ConfigMap start with dots.
-		if matched, _ := path.Match(base, name); matched && name[0] != '.' {
+		if wildcard.Match(base, name) && name[0] != '.' {
 			matches = append(matches, path.Join(dir, name))
 		}
 	}

@@ -5,11 +5,11 @@ package pullsecret
 
 import (
 	"net/url"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/podmend/podmend/internal/facts/image"
+	"github.com/podmend/podmend/internal/lib/wildcard"
 )
 
 const (
@@ -60,10 +60,9 @@ func (k key) matchesHost(target key) bool {
 	if !strings.HasSuffix(target.host, k.host[strings.LastIndexAny(k.host, `*?]\`)+1:]) {
 		return false
 	}
-	return strings.Count(k.host, ".") == strings.Count(target.host, ".") && slices.EqualFunc(strings.Split(k.host, "."), strings.Split(target.host, "."), func(pattern, part string) bool {
-		matched, _ := path.Match(pattern, part) // the kubelet takes a malformed pattern for a mismatch too
-		return matched
-	})
+	// The kubelet takes a malformed pattern for a mismatch too.
+	return strings.Count(k.host, ".") == strings.Count(target.host, ".") &&
+		slices.EqualFunc(strings.Split(k.host, "."), strings.Split(target.host, "."), wildcard.Match)
 }
 
 // Matches reports whether an entry of the config's registries is for an image.
