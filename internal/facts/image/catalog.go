@@ -1,7 +1,6 @@
 package image
 
 import (
-	"bytes"
 	"embed"
 	"fmt"
 	"io/fs"
@@ -12,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/podmend/podmend/internal/lib/filehead"
 	"github.com/podmend/podmend/internal/lib/memo"
 	"github.com/podmend/podmend/internal/manifest"
 )
@@ -49,7 +49,7 @@ type catalog map[string]catalogFile
 // catalogFile is parsed on first need, since a run meets few of the catalog's images.
 type catalogFile struct {
 	// head is the text before the entries, which names the repositories.
-	head  []byte
+	head  string
 	parse func() (catalogSpec, error)
 	// built holds each entry's facts, which all its tags and all stores share, so nobody may change them.
 	built *memo.Map[*catalogEntry, builtEntry]
@@ -77,19 +77,20 @@ type catalogEntry struct {
 }
 
 func openCatalog(data fs.FS) (catalog, error) {
-	names, err := fs.Glob(data, "catalog/*.yaml")
+	files, err := filehead.Glob(data, "catalog/*.yaml", "\nentries:")
 	if err != nil {
 		return nil, err
 	}
-	c := make(catalog, len(names))
-	for _, name := range names {
-		text, err := fs.ReadFile(data, name)
-		if err != nil {
-			return nil, err
-		}
-		parse := sync.OnceValues(func() (catalogSpec, error) { return manifest.DecodeText[catalogSpec](name, string(text)) })
-		head, _, _ := bytes.Cut(text, []byte("\nentries:"))
-		c[strings.TrimSuffix(path.Base(name), ".yaml")] = catalogFile{head, parse, new(memo.Map[*catalogEntry, builtEntry])}
+	c := make(catalog, len(files))
+	for _, file := range files {
+		parse := sync.OnceValues(func() (catalogSpec, error) {
+			text, err := fs.ReadFile(data, file.Name)
+			if err != nil {
+				return catalogSpec{}, err
+			}
+			return manifest.DecodeText[catalogSpec](file.Name, string(text))
+		})
+		c[strings.TrimSuffix(path.Base(file.Name), ".yaml")] = catalogFile{file.Head, parse, new(memo.Map[*catalogEntry, builtEntry])}
 	}
 	return c, nil
 }
@@ -97,10 +98,9 @@ func openCatalog(data fs.FS) (catalog, error) {
 // lookup returns nil when no entry has ref's repository and tag.
 func (c catalog) lookup(ref Ref) (*Facts, error) {
 	repository := ref.Name()
-	sought := []byte(repository)
 	for _, file := range c {
 		// Searching the text is much cheaper than parsing it, and needs no index to keep in step.
-		if !bytes.Contains(file.head, sought) {
+		if !strings.Contains(file.head, repository) {
 			continue
 		}
 		spec, err := file.parse()

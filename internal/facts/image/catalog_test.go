@@ -1,7 +1,6 @@
 package image
 
 import (
-	"bytes"
 	"fmt"
 	"maps"
 	"slices"
@@ -100,7 +99,7 @@ func TestCatalogRepositoriesAreSpeltInFullAndListedOnce(t *testing.T) {
 			if ref, err := ParseRef(repository); err != nil || ref.Name() != repository {
 				t.Errorf("%s: %s is read as %q (error: %v)", file, repository, ref.Name(), err)
 			}
-			if !bytes.Contains(c[file].head, []byte(repository)) {
+			if !strings.Contains(c[file].head, repository) {
 				t.Errorf("%s: %s must stand before the entries, where lookups search", file, repository)
 			}
 			if other, twice := files[repository]; twice {

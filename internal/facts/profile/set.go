@@ -2,13 +2,11 @@ package profile
 
 import (
 	"embed"
-	"io/fs"
-	"path"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/podmend/podmend/internal/facts/image"
+	"github.com/podmend/podmend/internal/lib/filehead"
 	"github.com/podmend/podmend/internal/lib/memo"
 	"github.com/podmend/podmend/internal/manifest"
 )
@@ -98,12 +96,15 @@ var builtInFiles embed.FS
 
 // builtIn has a profile for each file. The file's first paragraph is its head.
 var builtIn = sync.OnceValue(func() (entries []entry) {
-	files, _ := fs.ReadDir(builtInFiles, "builtin") // What is embedded can be read.
+	files, err := filehead.Glob(builtInFiles, "builtin/*.yaml", "\n\n")
+	if err != nil {
+		panic(err) // No input can cause this.
+	}
 	for _, file := range files {
-		data, _ := fs.ReadFile(builtInFiles, path.Join("builtin", file.Name()))
-		text := string(data)
-		head, _, _ := strings.Cut(text, "\n\n")
-		entries = append(entries, entry{manifest.Table[*Profile](head + "\n")(), manifest.Table[*Profile](text)})
+		entries = append(entries, entry{manifest.Table[*Profile](file.Head + "\n")(), sync.OnceValue(func() *Profile {
+			text, _ := builtInFiles.ReadFile(file.Name) // What is embedded can be read.
+			return manifest.Table[*Profile](string(text))()
+		})})
 	}
 	return entries
 })
