@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unique"
 
 	"github.com/podmend/podmend/internal/lib/linux"
 )
@@ -139,10 +138,7 @@ func (t *Tree) parseFiles(dir *node, line string) (*node, error) {
 	if err != nil {
 		return nil, err
 	}
-	description := unique.Make(file)
-	for _, name := range names {
-		t.child(dir, name).describe(description)
-	}
+	t.putAll(dir, names, file)
 	return dir, nil
 }
 

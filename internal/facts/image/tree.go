@@ -2,6 +2,7 @@ package image
 
 import (
 	"maps"
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -31,6 +32,9 @@ type node struct {
 	complete bool
 	forks    uint32 // of the tree that made it; a later fork copies it before a change
 }
+
+// ownedByNone marks a node that stands for several names, so that every tree copies it before a change.
+const ownedByNone = math.MaxUint32
 
 // nothing stands for a name that is not there, and is never changed.
 var nothing = new(node)
@@ -199,6 +203,20 @@ func (t *Tree) Put(p string, file File) {
 	if p != "/" {
 		// The clone lets go of the whole path.
 		t.child(t.directory(path.Dir(p)), strings.Clone(path.Base(p))).describe(unique.Make(file))
+	}
+}
+
+// putAll describes names alike, in a directory that has its map of children. Unless they are directories, they share one node.
+func (t *Tree) putAll(dir *node, names []string, file File) {
+	shared := &node{file: unique.Make(file), forks: ownedByNone}
+	for _, name := range names {
+		if file.Type == Directory {
+			t.child(dir, name).describe(shared.file)
+			continue
+		}
+		before := len(dir.children)
+		dir.children[name] = shared
+		t.size += len(dir.children) - before
 	}
 }
 
