@@ -1,6 +1,7 @@
 package apiserver
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"maps"
@@ -18,16 +19,16 @@ var constraints = manifest.Table[table](constraintsText)
 // table is keyed by the names of the types in k8s.io/api.
 type table struct {
 	Source string
-	// Fields holds a map of constraints for each type, which is decoded when an input has that type.
-	Fields  map[string]manifest.Value
-	Choices map[string]choice
+	// Fields gives a type its map of constraints, and Choices its choice. They are decoded when an input has that type.
+	Fields, Choices manifest.Value
 }
 
-func (t table) fieldsOf(name string) (fields map[string]constraint) {
-	if err := t.Fields[name].Decode(&fields); err != nil {
+// about returns the constraints of a type's fields, and the choice among them.
+func (t table) about(name string) (fields map[string]constraint, c choice) {
+	if err := cmp.Or(t.Fields.Get(name).Decode(&fields), t.Choices.Get(name).Decode(&c)); err != nil {
 		panic(fmt.Errorf("the constraints of %s: %w", name, err)) // No input can cause this, and a test decodes them all.
 	}
-	return fields
+	return fields, c
 }
 
 // constraint is what one field must be. For a list or map, what concerns a scalar holds for each value in it.

@@ -145,8 +145,11 @@ func integerOr(v manifest.Value, fallback int64) int64 {
 
 func percentage(v manifest.Value) (int, bool) {
 	digits, found := strings.CutSuffix(v.Text(), "%")
+	if !found {
+		return 0, false
+	}
 	n, err := strconv.Atoi(digits)
-	return n, found && err == nil
+	return n, err == nil
 }
 
 // isNone reports whether a number or share of pods is given, and is zero.

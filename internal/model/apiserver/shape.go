@@ -121,9 +121,8 @@ func (s *Shape) readLayout() *layout {
 	if s.Form != Object {
 		return &layout{}
 	}
-	table, name := constraints(), s.name
-	l := &layout{fields: fieldsOf(s.goType, nil), choice: table.Choices[name]}
-	own := table.fieldsOf(name)
+	own, choice := constraints().about(s.name)
+	l := &layout{fields: fieldsOf(s.goType, nil), choice: choice}
 	l.byName = make(map[string]*Field, len(l.fields))
 	for _, f := range l.fields {
 		l.byName[f.Name], f.constraint = f, own[f.Name]

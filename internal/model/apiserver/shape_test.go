@@ -1,6 +1,7 @@
 package apiserver
 
 import (
+	"cmp"
 	"reflect"
 	"testing"
 
@@ -42,8 +43,14 @@ func TestConstraintsNameRealFields(t *testing.T) {
 			t.Errorf("there is no field %s.%s", object, field)
 		}
 	}
-	for object := range constraints().Fields {
-		for field, c := range constraints().fieldsOf(object) {
+	// Decoding refuses a type that is listed twice.
+	var withFields, withChoice map[string]manifest.Value
+	if err := cmp.Or(constraints().Fields.Decode(&withFields), constraints().Choices.Decode(&withChoice)); err != nil {
+		t.Fatal(err)
+	}
+	for object := range withFields {
+		fields, _ := constraints().about(object)
+		for field, c := range fields {
 			exists(object, field)
 			for _, condition := range []condition{c.RequiredIf, c.OnlyIf, c.KeptIf} {
 				for sibling := range condition {
@@ -55,7 +62,8 @@ func TestConstraintsNameRealFields(t *testing.T) {
 			}
 		}
 	}
-	for object, choice := range constraints().Choices {
+	for object := range withChoice {
+		_, choice := constraints().about(object)
 		for _, field := range choice.Of {
 			exists(object, field)
 		}
