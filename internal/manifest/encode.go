@@ -11,46 +11,76 @@ import (
 // This file writes new nodes. kyaml's encoder cannot follow a file's layout,
 // leaves YAML 1.1 booleans bare, and changes the value of some folded scalars.
 
-// entry writes a map's key and value, or a list's item, in block style. It
-// starts at the entry's first character; pad indents the lines after that.
-func (l layout) entry(kids []*node, pad string) string {
-	if len(kids) == 1 {
-		return "-" + l.afterDash(kids[0], pad)
-	}
-	return l.key(kids[0], false) + ":" + l.afterColon(kids[1], pad)
+// blockWriter writes nodes in block style.
+type blockWriter struct {
+	layout
+	out strings.Builder
 }
 
-func (l layout) block(n *node, pad string) string {
-	entries := make([]string, 0, len(n.kids()))
-	for entry := range slices.Chunk(n.kids(), n.stride()) {
-		entries = append(entries, l.entry(entry, pad))
+func (w *blockWriter) write(parts ...string) {
+	for _, part := range parts {
+		w.out.WriteString(part)
 	}
-	return strings.Join(entries, l.newline+pad)
 }
 
-// afterColon writes a value as it follows the colon of a key that is indented by pad.
-func (l layout) afterColon(n *node, pad string) string {
+// entries returns the keys and values of a map, or the items of a list, in block style.
+// It starts at the first entry's first character; pad indents the lines after that.
+func (l layout) entries(kids []*node, stride int, pad string) string {
+	w := blockWriter{layout: l}
+	w.entries(kids, stride, pad)
+	return w.out.String()
+}
+
+// value returns a node as it follows the colon of its key, or else its dash, which is indented by pad.
+func (l layout) value(n *node, hasKey bool, pad string) string {
+	w := blockWriter{layout: l}
+	if hasKey {
+		w.afterColon(n, pad)
+	} else {
+		w.afterDash(n, pad)
+	}
+	return w.out.String()
+}
+
+func (w *blockWriter) entries(kids []*node, stride int, pad string) {
+	for i := 0; i < len(kids); i += stride {
+		if i > 0 {
+			w.write(w.newline, pad)
+		}
+		if stride == 1 {
+			w.write("-")
+			w.afterDash(kids[i], pad)
+		} else {
+			w.write(w.key(kids[i], false), ":")
+			w.afterColon(kids[i+1], pad)
+		}
+	}
+}
+
+func (w *blockWriter) afterColon(n *node, pad string) {
 	if !n.isBlock() {
-		return " " + l.leaf(n, pad)
+		w.write(" ", w.leaf(n, pad))
+		return
 	}
 	if n.kind == listNode {
-		pad += l.listIndent
+		pad += w.listIndent
 	} else {
-		pad += l.indent
+		pad += w.indent
 	}
-	return strings.TrimSuffix(" "+l.properties(n), " ") + l.newline + pad + l.block(n, pad)
+	w.write(strings.TrimSuffix(" "+w.properties(n), " "), w.newline, pad)
+	w.entries(n.kids(), n.stride(), pad)
 }
 
-// afterDash writes an item as it follows a dash that is indented by pad.
-func (l layout) afterDash(n *node, pad string) string {
-	gap, inner := l.dash[1:], pad+spaces(len(l.dash))
-	if !n.isBlock() {
-		return gap + l.leaf(n, pad)
+func (w *blockWriter) afterDash(n *node, pad string) {
+	if w.write(w.dash[1:]); !n.isBlock() {
+		w.write(w.leaf(n, pad))
+		return
 	}
-	if properties := l.properties(n); properties != "" {
-		gap += strings.TrimSuffix(properties, " ") + l.newline + inner
+	pad += spaces(len(w.dash))
+	if properties := w.properties(n); properties != "" {
+		w.write(strings.TrimSuffix(properties, " "), w.newline, pad)
 	}
-	return gap + l.block(n, inner)
+	w.entries(n.kids(), n.stride(), pad)
 }
 
 // leaf writes what is no block map or list, in an entry that is indented by pad.

@@ -55,7 +55,7 @@ func (p *splicer) root(old, edited *node, inFlow bool) {
 	}
 	start, edited = p.contentStart(old), edited.with(details{})
 	if edited.isBlock() {
-		p.put(start, p.lineEnd(end), p.layout.block(edited, spaces(p.column(start))))
+		p.put(start, p.lineEnd(end), p.layout.entries(edited.kids(), edited.stride(), spaces(p.column(start))))
 	} else {
 		p.put(start, end, p.layout.flow(edited))
 	}
@@ -106,10 +106,7 @@ func (p *splicer) overwriteInBlock(at slot, old, edited *node) {
 		opened := *edited // [] and {} are how block style, too, writes an empty one.
 		opened.style, edited = plainStyle, &opened
 	}
-	text := l.afterDash(edited, at.pad)
-	if at.key != nil {
-		text = l.afterColon(edited, at.pad)
-	}
+	text := l.value(edited, at.key != nil, at.pad)
 	end := at.lead
 	if !old.hasNoText() {
 		end = p.end(old)

@@ -82,7 +82,7 @@ func (b blockSplice) insert(g gap) {
 	}
 	entries := make([]string, len(g.added))
 	for i, entry := range g.added {
-		entries[i] = l.entry(entry, b.pad)
+		entries[i] = l.entries(entry, len(entry), b.pad)
 	}
 	newLine := l.newline + b.pad
 	text := strings.Join(entries, newLine)

@@ -130,7 +130,7 @@ func (s *source) editEnvelope(d *document, p *plan) ([]replacement, error) {
 func (p *splicer) addClearOfItems(list *node, entry []*node) {
 	first := int(list.kids()[0].start)
 	pad := spaces(p.column(first))
-	line := pad + p.layout.entry(entry, pad) + p.layout.newline
+	line := pad + p.layout.entries(entry, len(entry), pad) + p.layout.newline
 	at := p.skipComments(p.end(list))
 	if !p.atLineStart(at) {
 		at = first - len(pad)
