@@ -126,7 +126,7 @@ func (v Value) decodeMap(target reflect.Value) error {
 		return err
 	}
 	if target.IsNil() {
-		target.Set(reflect.MakeMap(target.Type()))
+		target.Set(reflect.MakeMapWithSize(target.Type(), len(v.node.kids())/2))
 	}
 	for key, value := range v.Entries() {
 		element := reflect.New(target.Type().Elem()).Elem()

@@ -30,7 +30,8 @@ type quickReader struct {
 	tooDeepAt    int
 }
 
-var quickReaders = sync.Pool{New: func() any { return &quickReader{pending: make([]node, 0, 256), closed: make([]node, 0, 1024)} }}
+// A new reader has room for the largest built-in table, since growing it would take longer than filling it.
+var quickReaders = sync.Pool{New: func() any { return &quickReader{pending: make([]node, 0, 256), closed: make([]node, 0, 4096)} }}
 
 // endOfText is the column at the end, and after declining. It closes every map and list.
 const endOfText = -1

@@ -74,6 +74,9 @@ func looksTyped(text string) bool {
 	if _, ok := parseBool(text); ok {
 		return true
 	}
+	if strings.Trim(text, "0123456789") == "" {
+		return true // Most runs meet no other number, and so never compile the pattern.
+	}
 	return strings.IndexByte("+-.0123456789", text[0]) >= 0 && numeric().MatchString(text)
 }
 
