@@ -16,24 +16,38 @@ type Set []*Rule
 
 // Check runs the rules that read a resource and its pods as they are written.
 func (s Set) Check(world *World, resource *manifest.Resource) []finding.Finding {
-	return s.sift(world, resource, Set.checkWritten)
+	return s.sift(world, resource, written)
 }
 
 // CheckStart walks through the start of a resource's pods, and runs the rules that judge that.
 func (s Set) CheckStart(world *World, resource *manifest.Resource) []finding.Finding {
-	return s.sift(world, resource, Set.checkPods)
+	return s.sift(world, resource, started)
 }
 
 // check is one of the two ways to run a set of rules on a resource.
-type check func(Set, *World, *manifest.Resource) []finding.Finding
+type check uint8
+
+const (
+	// written reads a resource and its pods as they are written.
+	written check = iota
+	// started walks through the start of its pods.
+	started
+)
+
+func (s Set) run(c check, world *World, resource *manifest.Resource) []finding.Finding {
+	if c == written {
+		return s.checkWritten(world, resource)
+	}
+	return s.checkPods(world, resource)
+}
 
 // sift runs a check, and weighs its findings against the fields that the rules could not read as they were meant.
-func (s Set) sift(world *World, resource *manifest.Resource, run check) []finding.Finding {
-	findings := run(s, world, resource)
+func (s Set) sift(world *World, resource *manifest.Resource, c check) []finding.Finding {
+	findings := s.run(c, world, resource)
 	if !slices.ContainsFunc(findings, isSpecificAlarm) {
 		return findings
 	}
-	return allowForPlaceholders(world, resource, s.withoutConsequences(world, resource, findings, run))
+	return allowForPlaceholders(world, resource, s.withoutConsequences(world, resource, findings, c))
 }
 
 // isSpecificAlarm reports whether a finding is a warning or error of a rule that is not general.

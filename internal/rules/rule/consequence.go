@@ -10,11 +10,14 @@ import (
 // withoutConsequences drops the findings that only follow from a misspelt, misplaced or mistyped
 // field, as a mount without a volume follows from the key "volumse". It tells them by running
 // the check again on the resource as it was meant: a fault of its own is still there.
-func (s Set) withoutConsequences(world *World, resource *manifest.Resource, findings []finding.Finding, run check) []finding.Finding {
-	general := slices.DeleteFunc(slices.Clone(s), func(r *Rule) bool { return !r.General })
-	specific := slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool { return f.YieldsAt != nil })
+func (s Set) withoutConsequences(world *World, resource *manifest.Resource, findings []finding.Finding, c check) []finding.Finding {
+	all := slices.Clone(findings)
+	if c == started { // The general rules take no part in a walk.
+		general := slices.DeleteFunc(slices.Clone(s), func(r *Rule) bool { return !r.General })
+		all = append(all, general.checkWritten(world, resource)...)
+	}
 	var edits []manifest.Edit
-	for _, f := range mostSpecific(append(specific, general.checkWritten(world, resource)...)) {
+	for _, f := range mostSpecific(all) {
 		edits = append(edits, f.Meant...)
 	}
 	if len(edits) == 0 {
@@ -27,7 +30,7 @@ func (s Set) withoutConsequences(world *World, resource *manifest.Resource, find
 	if err != nil || controlErr != nil {
 		return findings // Edits that clash, or that lie in an anchor, prove nothing.
 	}
-	inControl, inMeant := run(s, world, control), run(s, world, meant)
+	inControl, inMeant := s.run(c, world, control), s.run(c, world, meant)
 	return slices.DeleteFunc(findings, func(f finding.Finding) bool {
 		return isSpecificAlarm(f) && hasFault(inControl, f) && !hasFault(inMeant, f)
 	})
