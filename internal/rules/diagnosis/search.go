@@ -55,8 +55,11 @@ func (f Failure) Resolve(name string) vfs.Place {
 }
 
 // ExecutablesNamed returns those of FilesNamed that the container may execute.
-func (f Failure) ExecutablesNamed(base string) []Candidate {
-	return slices.DeleteFunc(f.FilesNamed(base), func(n Candidate) bool { return !IsExecutable(f.Container, n.Place) })
+func (f Failure) ExecutablesNamed(base string) []Candidate { return f.Executables(f.FilesNamed(base)) }
+
+// Executables returns the candidates that the container may execute.
+func (f Failure) Executables(candidates []Candidate) []Candidate {
+	return slices.DeleteFunc(slices.Clone(candidates), func(n Candidate) bool { return !IsExecutable(f.Container, n.Place) })
 }
 
 // IsExecutable reports whether a place is known to hold a program that is not closed to the container.

@@ -96,7 +96,7 @@ func absentSource(f diagnosis.Failure) finding.Finding {
 		name, rest = path.Dir(name), "/"+path.Base(name)
 	}
 	candidates := f.FilesNamed(path.Base(name))
-	executables := f.ExecutablesNamed(path.Base(name))
+	executables := f.Executables(candidates)
 	switch {
 	case rest != "" || f.Call.Name() == "cd":
 	case !wantsProgram(f):
@@ -104,7 +104,7 @@ func absentSource(f diagnosis.Failure) finding.Finding {
 	case len(executables) > 0:
 		candidates = executables
 	}
-	switch nearest, download := f.NearestSibling(name), downloadedBeside(f); {
+	switch download := downloadedBeside(f); {
 	case rest == "" && download != "":
 		report.Repair = scriptedit.New().Word(f.Word, download).Repair("use %s, the name that the download has", rule.Show(download))
 	case len(candidates) == 1 && rest == "":
@@ -113,11 +113,8 @@ func absentSource(f diagnosis.Failure) finding.Finding {
 		report.Repair = takeContents(f, name, candidates[0].Name)
 	case len(candidates) > 1:
 		report.Advice = "Name the one that you mean: there are " + diagnosis.PathsOf(candidates) + "."
-	case nearest != "" && rest == "":
-		r, _ := scriptedit.PointAt(f.Fault, nearest)
-		report.Repair = r.Require(suitsStep(f, nearest)).Repair("use %s", rule.Show(nearest))
-	case nearest != "":
-		report.Repair = takeContents(f, name, nearest)
+	default:
+		report.Repair = takeSibling(f, name, rest == "")
 	}
 	if len(candidates) < 2 {
 		report.Otherwise = f.WhatIsThere()
@@ -126,6 +123,19 @@ func absentSource(f diagnosis.Failure) finding.Finding {
 		report.Otherwise += " If something sets the variable later, list it in cluster.injected.env."
 	}
 	return report
+}
+
+// takeSibling corrects a misspelt element of name, which is the whole source or else its directory. It may return nil.
+func takeSibling(f diagnosis.Failure, name string, isWhole bool) *finding.Repair {
+	nearest := f.NearestSibling(name)
+	switch {
+	case nearest == "":
+		return nil
+	case !isWhole:
+		return takeContents(f, name, nearest)
+	}
+	r, _ := scriptedit.PointAt(f.Fault, nearest)
+	return r.Require(suitsStep(f, nearest)).Repair("use %s", rule.Show(nearest))
 }
 
 // suitsStep reports whether a path is a file, or the step takes a directory too.
@@ -165,6 +175,10 @@ func isInstalledProgram(c *startup.Container, candidate diagnosis.Candidate) boo
 // downloadedBeside returns the word for the one download in the directory where the step looked, or "".
 func downloadedBeside(f diagnosis.Failure) string {
 	dir, _ := path.Split(f.Word.Text)
+	byAnyStep := func(*vfs.Origin) bool { return true }
+	if !f.Resolve(diagnosis.Absolute(f.Dir, dir)).Node.Holds(byAnyStep) {
+		return "" // It has only the image's files, which may be hundreds.
+	}
 	names := slices.DeleteFunc(f.List(diagnosis.Absolute(f.Dir, dir)), func(name string) bool {
 		file := f.Resolve(diagnosis.Absolute(f.Dir, dir+name)).Node
 		isDownload := file != nil && file.Origin != nil && file.Origin.URL != ""
