@@ -27,7 +27,12 @@ var errUnmet = errors.New("something is left")
 // Run runs the command that args name, and returns its exit code.
 func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	forgetHookRepository()
-	root := newRootCommand()
+	o := &options{}
+	root := newRootCommand(o)
+	// A host runs its function with no arguments, and need not wait for the other commands to be set up.
+	if len(args) > 0 || readsTerminal(stdin) {
+		root.AddCommand(newSubcommands(o)...)
+	}
 	root.SetArgs(append([]string{}, args...)) // nil would mean the process's own
 	root.SetIn(stdin)
 	root.SetOut(stdout)
@@ -52,8 +57,7 @@ func forgetHookRepository() {
 	}
 }
 
-func newRootCommand() *cobra.Command {
-	o := &options{}
+func newRootCommand(o *options) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "podmend",
 		Short: "Find the pods that will not start, and repair their manifests",
@@ -81,7 +85,11 @@ Exit codes: 0 nothing at or above --fail-on is left; 1 something is; 2 bad input
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
-	root.AddCommand(
+	return root
+}
+
+func newSubcommands(o *options) []*cobra.Command {
+	return []*cobra.Command{
 		newCheckCommand(o),
 		newFixCommand(o),
 		newTraceCommand(o),
@@ -90,8 +98,7 @@ Exit codes: 0 nothing at or above --fail-on is left; 1 something is; 2 bad input
 		newSnapshotCommand(),
 		newExplainCommand(),
 		newVersionCommand(),
-	)
-	return root
+	}
 }
 
 func noStrayArgument(root *cobra.Command, args []string) error {
