@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/podmend/podmend/internal/facts/cluster"
 	"github.com/podmend/podmend/internal/facts/image"
 	"github.com/podmend/podmend/internal/facts/profile"
 	"github.com/podmend/podmend/internal/lib/linux"
@@ -19,8 +20,9 @@ import (
 var directoryTable string
 
 var directories = manifest.Table[struct {
-	Programs []string `yaml:"programs"`
-	Drivers  []string `yaml:"drivers"`
+	Programs          []string `yaml:"programs"`
+	Drivers           []string `yaml:"drivers"`
+	DeviceAnnotations []string `yaml:"deviceAnnotations"`
 }](directoryTable)
 
 type imageKey struct {
@@ -102,7 +104,8 @@ func (c *Container) getsDrivers() bool {
 			return true
 		}
 	}
-	return resources.Has("claims") || c.Pod.Spec.TextOf("runtimeClassName") != ""
+	return resources.Has("claims") || c.Pod.Spec.TextOf("runtimeClassName") != "" ||
+		cluster.NewMetadata(c.Pod.Annotations).Asks(directories().DeviceAnnotations)
 }
 
 // withUnknownEntries returns the tree in which a directory keeps its entries, and may have others.
