@@ -127,9 +127,10 @@ func (c Cluster) Injection(marks Marks) Injection {
 	return all
 }
 
-// asksUnlistedInjector goes by the word that most injectors have in their keys. A domain of the table's is taken to be known in full.
+// asksUnlistedInjector goes by the words that most injectors have in their keys. A domain of the table's is taken to be known in full.
 func asksUnlistedInjector(e entry) bool {
-	if !strings.Contains(e.key, "inject") || !(Metadata{e}).Asks([]string{e.key}) {
+	isSwitch := strings.Contains(e.key, "inject") || strings.Contains(e.key, "Inject") || strings.HasSuffix(e.key, "/enabled")
+	if !isSwitch || !(Metadata{e}).Asks([]string{e.key}) {
 		return false
 	}
 	domain, _, _ := strings.Cut(e.key, "/")

@@ -2,6 +2,7 @@ package diagnosis
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -15,7 +16,7 @@ import (
 
 // isInDoubt reports whether the step may yet work, or never run.
 func (f Failure) isInDoubt() bool {
-	mayWork := f.Likely || f.mayBeSupplied() || f.ownerMayDiffer() || f.mayBeSubstituted() || f.followsPlaceholder()
+	mayWork := f.Likely || f.mayBeSupplied() || f.ownerMayDiffer() || f.mayBeSubstituted() || f.followsPlaceholder() || f.mayGetVariable()
 	return mayWork || f.mayBeUnreached()
 }
 
@@ -64,6 +65,28 @@ func (f Failure) mayBeSupplied() bool {
 // mayBeInjected reports whether the pod asks for an injector of which nothing is known, and the image lacks the file's whole directory.
 func (f Failure) mayBeInjected() bool {
 	return f.Container.Walk.Injection.Unlisted && f.Place.Mount != nil && f.Place.InImage() && f.Place.Node == nil && f.Place.Parent == nil
+}
+
+// mayGetVariable reports whether such an injector may set a variable for want of which the step fails.
+func (f Failure) mayGetVariable() bool {
+	return f.Container.Walk.Injection.Unlisted && f.lacksVariable(func(string) bool { return true })
+}
+
+func (f Failure) isAboutVariables() bool {
+	return f.Kind == shell.UnsetVariable || f.Kind == shell.Refused || len(f.Word.Unset) > 0
+}
+
+// lacksVariable reports whether the step fails for want of a variable that others may set.
+// Where another container sets it, or the image has the file elsewhere, a slip is the better explanation.
+func (f Failure) lacksVariable(maySet func(name string) bool) bool {
+	switch f.Kind {
+	case shell.UnsetVariable:
+		return maySet(f.Detail) && SetElsewhere(f.Container, f.Word) == nil
+	case shell.Refused:
+		return slices.ContainsFunc(f.Inputs, func(in shell.Input) bool { return in.Empty && maySet(in.Name) })
+	default:
+		return slices.ContainsFunc(f.Word.Unset, maySet) && SetElsewhere(f.Container, f.Word) == nil && len(f.FilesNamed(path.Base(f.Word.Text))) == 0
+	}
 }
 
 func isUnreadScript(program vfs.Place) bool {

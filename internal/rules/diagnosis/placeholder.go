@@ -1,7 +1,6 @@
 package diagnosis
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -78,22 +77,14 @@ func (f Failure) followsPlaceholder() bool {
 }
 
 // mayBeSubstituted reports whether the step fails for want of a variable that the manifest's script writes as ${NAME}.
-// Where another container sets it, or the image has the file elsewhere, a slip is the better explanation.
 func (f Failure) mayBeSubstituted() bool {
 	if f.Call.Script == nil || f.Call.InImage() {
 		return false
 	}
-	isBraced := func(name string) bool { return strings.Contains(f.Call.Script.Text, "${"+name+"}") }
-	switch {
-	case f.Kind == shell.UnsetVariable:
-		return isBraced(f.Detail) && SetElsewhere(f.Container, f.Word) == nil
-	case f.Kind == shell.Refused:
-		return slices.ContainsFunc(f.Inputs, func(in shell.Input) bool { return in.Empty && isBraced(in.Name) })
-	case len(f.Word.Unset) > 0:
-		return slices.ContainsFunc(f.Word.Unset, isBraced) && SetElsewhere(f.Container, f.Word) == nil && len(f.FilesNamed(path.Base(f.Word.Text))) == 0
-	default:
-		// A variable in the place of the program leaves no word behind.
-		first, _, _ := strings.Cut(f.Call.Statement().Source(), " ")
-		return f.IsProgram() && strings.HasPrefix(first, "${") && f.holdsPlaceholder(first)
+	if f.isAboutVariables() {
+		return f.lacksVariable(func(name string) bool { return strings.Contains(f.Call.Script.Text, "${"+name+"}") })
 	}
+	// A variable in the place of the program leaves no word behind.
+	first, _, _ := strings.Cut(f.Call.Statement().Source(), " ")
+	return f.IsProgram() && strings.HasPrefix(first, "${") && f.holdsPlaceholder(first)
 }

@@ -79,7 +79,12 @@ func checkReferences(p *rule.Pass, pod *workload.Pod) {
 	dangling := mountsWithoutVolume(p, pod)
 	for _, m := range dangling {
 		alone := !slices.ContainsFunc(dangling, func(other workload.Mount) bool { return other.Name != m.Name })
-		p.Report(missingVolume(m, alone))
+		f := missingVolume(m, alone)
+		// The server checks a controller's template before any webhook for pods has run.
+		if f.Repair == nil && pod.Resource.Kind == "Pod" && p.Inventory.Injection(pod, p.Cluster).Unlisted {
+			f.Severity, f.Advice = finding.Warning, "If a webhook adds the volume, list it in cluster.injected.volumes."
+		}
+		p.Report(f)
 	}
 }
 
