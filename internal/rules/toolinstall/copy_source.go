@@ -175,10 +175,6 @@ func isInstalledProgram(c *startup.Container, candidate diagnosis.Candidate) boo
 // downloadedBeside returns the word for the one download in the directory where the step looked, or "".
 func downloadedBeside(f diagnosis.Failure) string {
 	dir, _ := path.Split(f.Word.Text)
-	byAnyStep := func(*vfs.Origin) bool { return true }
-	if !f.Resolve(diagnosis.Absolute(f.Dir, dir)).Node.Holds(byAnyStep) {
-		return "" // It has only the image's files, which may be hundreds.
-	}
 	names := slices.DeleteFunc(f.List(diagnosis.Absolute(f.Dir, dir)), func(name string) bool {
 		file := f.Resolve(diagnosis.Absolute(f.Dir, dir+name)).Node
 		isDownload := file != nil && file.Origin != nil && file.Origin.URL != ""
