@@ -7,5 +7,5 @@ programs: [/bin, /sbin, /lib, /lib64, /usr/bin, /usr/sbin, /usr/lib, /usr/lib64,
 drivers: [/etc, /lib, /lib64, /opt, /usr/bin, /usr/lib, /usr/lib64, /usr/local, /usr/local/bin, /usr/share]
 
 # The annotations by which a pod asks the runtime for a device, and so for its driver.
-# Source: https://github.com/cncf-tags/container-device-interface and the plugins of https://github.com/containerd/nri
-deviceAnnotations: [cdi.k8s.io/*, cdi.nri.io/*, cdi-devices.*]
+# Source: https://github.com/cncf-tags/container-device-interface
+deviceAnnotations: [cdi.k8s.io/*]
