@@ -72,7 +72,8 @@ func (w *blockWriter) afterColon(n *node, pad string) {
 }
 
 func (w *blockWriter) afterDash(n *node, pad string) {
-	if w.write(w.dash[1:]); !n.isBlock() {
+	w.write(w.dash[1:])
+	if !n.isBlock() {
 		w.write(w.leaf(n, pad))
 		return
 	}

@@ -16,38 +16,38 @@ type Set []*Rule
 
 // Check runs the rules that read a resource and its pods as they are written.
 func (s Set) Check(world *World, resource *manifest.Resource) []finding.Finding {
-	return s.sift(world, resource, written)
+	return s.sift(world, resource, asWritten)
 }
 
 // CheckStart walks through the start of a resource's pods, and runs the rules that judge that.
 func (s Set) CheckStart(world *World, resource *manifest.Resource) []finding.Finding {
-	return s.sift(world, resource, started)
+	return s.sift(world, resource, atStart)
 }
 
 // check is one of the two ways to run a set of rules on a resource.
 type check uint8
 
 const (
-	// written reads a resource and its pods as they are written.
-	written check = iota
-	// started walks through the start of its pods.
-	started
+	// asWritten reads a resource and its pods as they are written.
+	asWritten check = iota
+	// atStart walks through the start of its pods.
+	atStart
 )
 
-func (s Set) run(c check, world *World, resource *manifest.Resource) []finding.Finding {
-	if c == written {
+func (s Set) run(way check, world *World, resource *manifest.Resource) []finding.Finding {
+	if way == asWritten {
 		return s.checkWritten(world, resource)
 	}
 	return s.checkPods(world, resource)
 }
 
 // sift runs a check, and weighs its findings against the fields that the rules could not read as they were meant.
-func (s Set) sift(world *World, resource *manifest.Resource, c check) []finding.Finding {
-	findings := s.run(c, world, resource)
+func (s Set) sift(world *World, resource *manifest.Resource, way check) []finding.Finding {
+	findings := s.run(way, world, resource)
 	if !slices.ContainsFunc(findings, isSpecificAlarm) {
 		return findings
 	}
-	return allowForPlaceholders(world, resource, s.withoutConsequences(world, resource, findings, c))
+	return allowForPlaceholders(world, resource, s.withoutConsequences(world, resource, findings, way))
 }
 
 // isSpecificAlarm reports whether a finding is a warning or error of a rule that is not general.

@@ -10,9 +10,9 @@ import (
 // withoutConsequences drops the findings that only follow from a misspelt, misplaced or mistyped
 // field, as a mount without a volume follows from the key "volumse". It tells them by running
 // the check again on the resource as it was meant: a fault of its own is still there.
-func (s Set) withoutConsequences(world *World, resource *manifest.Resource, findings []finding.Finding, c check) []finding.Finding {
+func (s Set) withoutConsequences(world *World, resource *manifest.Resource, findings []finding.Finding, way check) []finding.Finding {
 	all := slices.Clone(findings)
-	if c == started { // The general rules take no part in a walk.
+	if way == atStart { // The general rules take no part in a walk.
 		general := slices.DeleteFunc(slices.Clone(s), func(r *Rule) bool { return !r.General })
 		all = append(all, general.checkWritten(world, resource)...)
 	}
@@ -30,7 +30,7 @@ func (s Set) withoutConsequences(world *World, resource *manifest.Resource, find
 	if err != nil || controlErr != nil {
 		return findings // Edits that clash, or that lie in an anchor, prove nothing.
 	}
-	inControl, inMeant := s.run(c, world, control), s.run(c, world, meant)
+	inControl, inMeant := s.run(way, world, control), s.run(way, world, meant)
 	return slices.DeleteFunc(findings, func(f finding.Finding) bool {
 		return isSpecificAlarm(f) && hasFault(inControl, f) && !hasFault(inMeant, f)
 	})
