@@ -127,10 +127,9 @@ func (c Cluster) Injection(marks Marks) Injection {
 	return all
 }
 
-// asksUnlistedInjector goes by the words that most injectors have in their keys. A domain of the table's is taken to be known in full.
+// asksUnlistedInjector goes by the word that most injectors have in their keys. A domain of the table's is taken to be known in full.
 func asksUnlistedInjector(e entry) bool {
-	isSwitch := strings.Contains(e.key, "inject") || strings.Contains(e.key, "Inject") || strings.HasSuffix(e.key, "/enabled")
-	if !isSwitch || !(Metadata{e}).Asks([]string{e.key}) {
+	if !strings.Contains(strings.ToLower(e.key), "inject") || !(Metadata{e}).Asks([]string{e.key}) {
 		return false
 	}
 	domain, _, _ := strings.Cut(e.key, "/")

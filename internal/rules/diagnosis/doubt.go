@@ -2,10 +2,12 @@ package diagnosis
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/podmend/podmend/internal/lib/suggest"
 	"github.com/podmend/podmend/internal/model/inventory"
 	"github.com/podmend/podmend/internal/model/shell"
 	"github.com/podmend/podmend/internal/model/startup"
@@ -68,8 +70,12 @@ func (f Failure) mayBeInjected() bool {
 }
 
 // mayGetVariable reports whether such an injector may set a variable for want of which the step fails.
+// Injectors write their names in capitals, and a name near one of the container's own is a slip.
 func (f Failure) mayGetVariable() bool {
-	return f.Container.Walk.Injection.Unlisted && f.lacksVariable(func(string) bool { return true })
+	return f.Container.Walk.Injection.Unlisted && f.lacksVariable(func(name string) bool {
+		_, isSlip := suggest.Nearest(name, slices.Sorted(maps.Keys(f.Container.Variables.Vars)))
+		return !isSlip && name == strings.ToUpper(name) && name != strings.ToLower(name)
+	})
 }
 
 func (f Failure) isAboutVariables() bool {

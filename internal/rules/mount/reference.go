@@ -31,7 +31,8 @@ var referenceRule = &rule.Rule{
 			"It is unsafe. It never chooses among the keys of a Secret, and never makes up a volume or a key.",
 		Limits: "It judges only the ConfigMaps and Secrets of the input, and not those that are empty, encrypted, or filled by a known controller or a Job. " +
 			"Where a role of the input may change them, a missing key is a warning. " +
-			"An operator or a known injector may add a volume. A missing `subPath` is a warning unless it covers a file or a script uses it.",
+			"An operator or a known injector may add a volume, and in a bare Pod [another injector](config.md) may. " +
+			"A missing `subPath` is a warning unless it covers a file or a script uses it.",
 		Example: `apiVersion: v1
 kind: ConfigMap
 metadata:
