@@ -27,10 +27,25 @@ func mapWith[T, R any](workers int, items []T, f func(T) R) []R {
 	}
 	var helpers sync.WaitGroup
 	for range min(workers, len(items)) - 1 {
-		helpers.Go(work)
+		helpers.Go(func() {
+			reserveStack(false)
+			work()
+		})
 	}
 	// The caller works too: waking another thread and growing its stack would slow a short run.
 	work()
 	helpers.Wait()
 	return results
+}
+
+// reserveStack gives a new goroutine a stack of the usual size at once, while there is next to nothing to copy.
+// Go would double it several times, and adjust every frame each time. Entering the function makes room
+// for its frame; filling that would only touch fresh memory.
+//
+//go:noinline
+func reserveStack(fill bool) {
+	if fill {
+		var frame [48 << 10]byte
+		runtime.KeepAlive(&frame)
+	}
 }
