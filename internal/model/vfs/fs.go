@@ -44,6 +44,11 @@ func New(root *Node, readOnly bool, volumes []*Node) FS {
 	}
 }
 
+// Holds is [Node.Holds] for all stores.
+func (fs FS) Holds(match func(*Origin) bool) bool {
+	return slices.ContainsFunc(fs.stores, func(n *Node) bool { return n.Holds(match) })
+}
+
 // Store returns the top of a store.
 func (fs FS) Store(store int) *Node {
 	return fs.stores[store]

@@ -46,13 +46,19 @@ func (f Failure) FilesNamed(base string) []Candidate {
 	return found
 }
 
-// Resolve follows a path as the step would have. A probe looks at the files that its container started with.
-func (f Failure) Resolve(name string) vfs.Place {
+// files returns the file system that the step saw. A probe looks at the files that its container started with.
+func (f Failure) files() vfs.FS {
 	if f.Run.Purpose != startup.Command {
-		return f.Container.FS.Resolve(name, nil)
+		return f.Container.FS
 	}
-	return f.FS.Resolve(name, nil)
+	return f.FS
 }
+
+// Resolve follows a path as the step would have.
+func (f Failure) Resolve(name string) vfs.Place { return f.files().Resolve(name, nil) }
+
+// Holds reports whether the step may have seen any file with an origin that match accepts.
+func (f Failure) Holds(match func(*vfs.Origin) bool) bool { return f.files().Holds(match) }
 
 // ExecutablesNamed returns those of FilesNamed that the container may execute.
 func (f Failure) ExecutablesNamed(base string) []Candidate { return f.Executables(f.FilesNamed(base)) }

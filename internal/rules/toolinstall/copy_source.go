@@ -174,10 +174,14 @@ func isInstalledProgram(c *startup.Container, candidate diagnosis.Candidate) boo
 
 // downloadedBeside returns the word for the one download in the directory where the step looked, or "".
 func downloadedBeside(f diagnosis.Failure) string {
+	wasDownloaded := func(o *vfs.Origin) bool { return o.URL != "" }
+	if !f.Holds(wasDownloaded) {
+		return "" // This spares a look at each of the hundreds of files in a folder such as /bin.
+	}
 	dir, _ := path.Split(f.Word.Text)
 	names := slices.DeleteFunc(f.List(diagnosis.Absolute(f.Dir, dir)), func(name string) bool {
 		file := f.Resolve(diagnosis.Absolute(f.Dir, dir+name)).Node
-		isDownload := file != nil && file.Origin != nil && file.Origin.URL != ""
+		isDownload := file != nil && file.Origin.Matches(wasDownloaded)
 		endingFits := path.Ext(f.Word.Text) == "" || path.Ext(f.Word.Text) == path.Ext(name)
 		return !isDownload || !endingFits || wellknown.ArchiveEndings.Ends(name)
 	})
