@@ -69,12 +69,13 @@ func (f Failure) mayBeInjected() bool {
 	return f.Container.Walk.Injection.Unlisted && f.Place.Mount != nil && f.Place.InImage() && f.Place.Node == nil && f.Place.Parent == nil
 }
 
-// mayGetVariable reports whether such an injector may set a variable for want of which the step fails.
+// mayGetVariable reports whether an unlisted injector may set a variable for want of which the step fails.
 // Injectors write their names in capitals, and a name near one of the container's own is a slip.
 func (f Failure) mayGetVariable() bool {
 	return f.Container.Walk.Injection.Unlisted && f.lacksVariable(func(name string) bool {
 		_, isSlip := suggest.Nearest(name, slices.Sorted(maps.Keys(f.Container.Variables.Vars)))
-		return !isSlip && name == strings.ToUpper(name) && name != strings.ToLower(name)
+		inCapitals := name == strings.ToUpper(name) && name != strings.ToLower(name)
+		return inCapitals && !isSlip
 	})
 }
 
