@@ -153,6 +153,9 @@ func (l layout) flowEntry(kids []*node, pad string, spread bool) string {
 	if len(kids) == 1 {
 		return value
 	}
+	if !kids[0].isString() {
+		l.colon = defaultLayout.colon // Only a key in quotes can do without the space.
+	}
 	return l.key(kids[0], true) + l.colon + value
 }
 
@@ -162,7 +165,7 @@ const longestKey = 1000
 func (l layout) key(n *node, inFlow bool) string {
 	var key string
 	switch {
-	case l.json && n.kind == scalarNode && n.typ != mergeType:
+	case l.json && n.isString():
 		return quoteDouble(n.text)
 	case n.kind == scalarNode:
 		key = l.properties(n) + l.scalar(n, inFlow)
