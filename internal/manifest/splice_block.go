@@ -1,6 +1,9 @@
 package manifest
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // blockSplice edits the entries of one map or list in block style.
 type blockSplice struct {
@@ -80,12 +83,7 @@ func (b blockSplice) insert(g gap) {
 	if b.old.kind == listNode {
 		l.dash = b.dashAt(b.start(0))
 	}
-	entries := make([]string, len(g.added))
-	for i, entry := range g.added {
-		entries[i] = l.entries(entry, len(entry), b.pad)
-	}
-	newLine := l.newline + b.pad
-	text := strings.Join(entries, newLine)
+	text, newLine := l.entries(slices.Concat(g.added...), b.old.stride(), b.pad), l.newline+b.pad
 	switch {
 	case g.from < g.to:
 		b.put(b.start(g.from), b.end(g.to-1), text)
