@@ -74,10 +74,11 @@ func looksTyped(text string) bool {
 	if _, ok := parseBool(text); ok {
 		return true
 	}
-	if strings.Trim(text, "0123456789") == "" {
-		return true // Most runs meet no other number, and so never compile the pattern.
+	if strings.IndexByte("+-.0123456789", text[0]) < 0 {
+		return false
 	}
-	return strings.IndexByte("+-.0123456789", text[0]) >= 0 && numeric().MatchString(text)
+	// Most runs meet only whole numbers, and so never compile the pattern.
+	return strings.Trim(text, "0123456789") == "" || numeric().MatchString(text)
 }
 
 // canBePlain reports whether a string may be written on one line without quotes.
