@@ -105,7 +105,7 @@ func (c *Container) getsDrivers() bool {
 		}
 	}
 	return resources.Has("claims") || c.Pod.Spec.TextOf("runtimeClassName") != "" ||
-		cluster.NewMetadata(c.Pod.Annotations).Asks(directories().DeviceAnnotations)
+		c.Pod.Annotations.Exists() && cluster.NewMetadata(c.Pod.Annotations).Asks(directories().DeviceAnnotations)
 }
 
 // withUnknownEntries returns the tree in which a directory keeps its entries, and may have others.
